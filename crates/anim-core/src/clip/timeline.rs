@@ -1,0 +1,107 @@
+//! From a time to the two frames around it.
+
+/// A place between two frames.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Cursor {
+    pub frame: u32,
+    pub next: u32,
+    /// 0 on `frame`, 1 on `next`.
+    pub alpha: f32,
+}
+
+impl Cursor {
+    pub const START: Self = Self::on(0);
+
+    pub const fn on(frame: usize) -> Self {
+        Self { frame: frame as u32, next: frame as u32, alpha: 0.0 }
+    }
+}
+
+/// The times of a clip's frames: a plain rate, or a table with an index into it.
+#[derive(Clone, Debug)]
+pub(crate) struct Timeline {
+    duration: f64,
+    last_frame: u32,
+    /// Frames per second, on average.
+    rate: f64,
+    /// Empty if the frames are evenly spaced.
+    times: Box<[f32]>,
+    /// For each even slice of the clip, how many frames lie in earlier slices.
+    earlier: Box<[u32]>,
+}
+
+impl Timeline {
+    /// `times` is not empty, never decreases, and runs from 0 to `duration` unless it has one entry.
+    pub fn new(times: &[f32], duration: f64) -> Self {
+        let last_frame = times.len() as u32 - 1;
+        let rate = if duration > 0.0 { f64::from(last_frame) / duration } else { 0.0 };
+        let mut timeline =
+            Self { duration, last_frame, rate, times: Box::default(), earlier: Box::default() };
+        let is_even = times.iter().enumerate().all(|(frame, &time)| {
+            let slack = 1e-5 / rate + f64::from(time * f32::EPSILON);
+            (f64::from(time) - timeline.time(frame)).abs() <= slack
+        });
+        if !is_even || times.windows(2).any(|pair| pair[0] == pair[1]) {
+            let in_earlier =
+                |slice: usize| times.partition_point(|&time| timeline.slice(time) < slice) as u32;
+            timeline.earlier = (0..=times.len()).map(in_earlier).collect();
+            timeline.times = times.into();
+        }
+        timeline
+    }
+
+    #[inline]
+    pub fn duration(&self) -> f64 {
+        self.duration
+    }
+
+    pub fn frame_count(&self) -> usize {
+        self.last_frame as usize + 1
+    }
+
+    pub fn time(&self, frame: usize) -> f64 {
+        match self.times.get(frame) {
+            Some(&time) => f64::from(time).min(self.duration),
+            None => self.duration * (frame as f64 / f64::from(self.last_frame.max(1))),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.times) + size_of_val(&*self.earlier)
+    }
+
+    /// Clamps `time` to the clip. At a jump, the later frame counts.
+    #[inline]
+    pub fn locate(&self, time: f64) -> Cursor {
+        let time = if time > 0.0 { time } else { 0.0 };
+        if time >= self.duration {
+            return Cursor::on(self.last_frame as usize);
+        }
+        let (frame, alpha) = if self.times.is_empty() {
+            let position = time * self.rate;
+            let frame = (position as u32).min(self.last_frame);
+            (frame, position - f64::from(frame))
+        } else {
+            self.search(time)
+        };
+        Cursor { frame, next: (frame + 1).min(self.last_frame), alpha: alpha as f32 }
+    }
+
+    #[inline]
+    fn search(&self, time: f64) -> (u32, f64) {
+        // The table is `f32`, so a jump typed as 0.1 must count as reached at 0.1.
+        let rounded = time as f32;
+        let slice = self.slice(rounded);
+        let (first, end) = (self.earlier[slice] as usize, self.earlier[slice + 1] as usize);
+        let next = first + self.times[first..end].partition_point(|&key| key <= rounded);
+        let start = f64::from(self.times[next - 1]);
+        let alpha =
+            self.times.get(next).map_or(0.0, |&end| (time - start) / (f64::from(end) - start));
+        (next as u32 - 1, if alpha > 0.0 { alpha } else { 0.0 })
+    }
+
+    #[inline]
+    fn slice(&self, time: f32) -> usize {
+        ((f64::from(time) * self.rate) as u32).min(self.last_frame) as usize
+    }
+}

@@ -1,0 +1,189 @@
+//! What a kernel reads: a pose, or a clip at a time.
+
+use crate::clip::{Cursor, Group, PackedChannel, PackedRow};
+use crate::lanes::{self, Lanes, Row, SimdBase, Wide, f32x8};
+use crate::pose::{Channel, Channels};
+use crate::{BoneMask, BonePose, Clip, Skeleton, each};
+
+/// A pose, or a clip at a time. The clip is decoded only where a kernel asks for it.
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    /// The pose itself or, under a clip, the rest pose.
+    plain: &'a Channels,
+    clip: Option<&'a Clip>,
+    cursor: Cursor,
+}
+
+impl<'a> Input<'a> {
+    /// A pose.
+    #[inline]
+    pub fn pose(pose: &'a BonePose) -> Self {
+        Self { plain: &pose.channels, clip: None, cursor: Cursor::START }
+    }
+
+    /// The rest pose.
+    #[inline]
+    pub fn rest(skeleton: &'a Skeleton) -> Self {
+        Self { plain: &skeleton.rest, clip: None, cursor: Cursor::START }
+    }
+
+    /// A clip at a time, which is clamped to it.
+    #[inline]
+    pub fn clip(clip: &'a Clip, time: f64) -> Self {
+        Self::between_frames(clip, clip.timeline.locate(time))
+    }
+
+    #[inline]
+    pub(crate) fn between_frames(clip: &'a Clip, cursor: Cursor) -> Self {
+        Self { plain: &clip.skeleton().rest, clip: Some(clip), cursor }
+    }
+
+    /// How many leading groups of a channel may differ from the rest pose.
+    #[inline(always)]
+    pub(super) fn extent<K: Kind<N>, const N: usize>(&self) -> usize {
+        match self.clip {
+            Some(clip) => K::of_clip(clip).groups.len(),
+            None => K::of(self.plain).extent,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn reader<K: Kind<N>, const N: usize>(&self) -> Reader<'a, N> {
+        let plain = &*K::of(self.plain).groups;
+        let Cursor { frame, next, alpha } = self.cursor;
+        let Some(clip) = self.clip else {
+            return Reader {
+                plain,
+                groups: &[],
+                packed: [&[], &[]],
+                channel: None,
+                cursor: self.cursor,
+            };
+        };
+        let channel = K::of_clip(clip);
+        let packed = [channel.packed_frame(frame), channel.packed_frame(next)];
+        Reader {
+            plain,
+            groups: &channel.groups,
+            packed,
+            channel: Some(channel),
+            cursor: Cursor { frame, next, alpha },
+        }
+    }
+}
+
+/// Picks one of the four channels out of a pose, a clip or a mask.
+pub(super) trait Kind<const N: usize> {
+    fn of(channels: &Channels) -> &Channel<N>;
+    fn of_mut(channels: &mut Channels) -> &mut Channel<N>;
+    fn of_clip(clip: &Clip) -> &PackedChannel<N>;
+
+    /// A group's weights under a mask.
+    #[inline(always)]
+    fn weights<L: Lanes>(l: L, weight: f32, mask: Option<&BoneMask>, group: usize) -> f32x8<L> {
+        match mask {
+            None => lanes::splat(l, weight),
+            Some(mask) if N == 1 => lanes::splat(l, mask.default_weight * weight),
+            Some(mask) => f32x8::load_array_ref(l, &mask.rows[group].0) * weight,
+        }
+    }
+}
+
+/// A channel that blends component by component, so that its differences have its own shape.
+pub(super) trait Linear<const N: usize>: Kind<N> {
+    fn of_delta(channels: &Channels<3>) -> &Channel<N>;
+}
+
+macro_rules! kind {
+    ($name:ident, $field:ident, $components:literal $(, $linear:ident)?) => {
+        pub(super) struct $name;
+
+        impl Kind<$components> for $name {
+            #[inline(always)]
+            fn of(channels: &Channels) -> &Channel<$components> {
+                &channels.$field
+            }
+
+            #[inline(always)]
+            fn of_mut(channels: &mut Channels) -> &mut Channel<$components> {
+                &mut channels.$field
+            }
+
+            #[inline(always)]
+            fn of_clip(clip: &Clip) -> &PackedChannel<$components> {
+                &clip.$field
+            }
+        }
+
+        $(impl $linear<$components> for $name {
+            #[inline(always)]
+            fn of_delta(channels: &Channels<3>) -> &Channel<$components> {
+                &channels.$field
+            }
+        })?
+    };
+}
+
+kind!(Rotations, rotations, 4);
+kind!(Translations, translations, 3, Linear);
+kind!(Scales, scales, 3, Linear);
+kind!(Morphs, morphs, 1, Linear);
+
+/// The groups of `out`'s channel that a kernel must fill, given that inputs reach `extent`.
+#[inline(always)]
+pub(super) fn output<K: Kind<N>, const N: usize>(
+    out: &mut BonePose,
+    extent: usize,
+) -> &mut [[Row; N]] {
+    K::of_mut(&mut out.channels).overwrite(extent, K::of(&out.skeleton.rest))
+}
+
+/// One channel of an [`Input`].
+#[derive(Clone, Copy)]
+pub(super) struct Reader<'a, const N: usize> {
+    plain: &'a [[Row; N]],
+    groups: &'a [Group],
+    packed: [&'a [[PackedRow; N]]; 2],
+    channel: Option<&'a PackedChannel<N>>,
+    cursor: Cursor,
+}
+
+impl<const N: usize> Reader<'_, N> {
+    /// One group's values. Rotations (`N` = 4) have unit length.
+    #[inline(always)]
+    pub fn read<L: Lanes>(&self, l: L, group: usize) -> Wide<L, N> {
+        let (Some(&kind), Some(channel)) = (self.groups.get(group), self.channel) else {
+            return lanes::load(l, &self.plain[group]);
+        };
+        let alpha = lanes::splat(l, self.cursor.alpha);
+        let value = match kind {
+            Group::Constant { at } => return lanes::load(l, &channel.constants[at as usize]),
+            Group::Packed { column, range } => {
+                let (from, to) =
+                    (&self.packed[0][column as usize], &self.packed[1][column as usize]);
+                let steps = each!(N, c => {
+                    let from = lanes::widen(l, &from[c]);
+                    from + (lanes::widen(l, &to[c]) - from) * alpha
+                });
+                if N == 4 {
+                    steps
+                } else {
+                    let middle = lanes::load(l, &channel.constants[range as usize]);
+                    let step = lanes::load(l, &channel.constants[range as usize + 1]);
+                    each!(N, c => middle[c] + steps[c] * step[c])
+                }
+            }
+            Group::Float { column } => {
+                let from = lanes::load(l, &channel.float_frame(self.cursor.frame)[column as usize]);
+                let to = lanes::load(l, &channel.float_frame(self.cursor.next)[column as usize]);
+                each!(N, c => from[c] + (to[c] - from[c]) * alpha)
+            }
+        };
+        if N != 4 {
+            return value;
+        }
+        // Neighbouring frames share a hemisphere, so their blend is never zero.
+        let unit = lanes::normalize(l, each!(4, c => value[c % N]));
+        each!(N, c => unit[c % 4])
+    }
+}

@@ -1,0 +1,60 @@
+//! Skeletons, poses, clips and masks, and the SIMD kernels that sample, blend and compose them.
+//! This crate knows no source file format, no graph and no thread.
+//!
+//! Space is right-handed with Y up, in metres, radians and seconds.
+//!
+//! ```
+//! use anim_core::glam::Vec3;
+//! use anim_core::source::{Keys, SourceClip, SourceJoint, Track};
+//! use anim_core::{BonePose, Clip, Skeleton, Transform};
+//!
+//! let up = Transform::from_translation(Vec3::Y);
+//! let joints = [SourceJoint::new("hips", None, up), SourceJoint::new("head", Some(0), up)];
+//! let (skeleton, ids) = Skeleton::new("pole", &joints, Vec::new())?;
+//! let hop = Keys::linear([(0.0, Vec3::Y), (1.0, Vec3::Y * 3.0)]);
+//! let clip = Clip::compile(&skeleton, &SourceClip::new("hop", vec![Track::Translation(ids[0], hop)]))?;
+//!
+//! let mut pose = BonePose::rest(&skeleton);
+//! pose.sample(&clip, 0.5)?;
+//! assert_eq!(pose.to_character()[ids[1]].translation.y, 3.0);
+//! # Ok::<(), anim_core::Error>(())
+//! ```
+
+mod channel_set;
+mod clip;
+mod error;
+mod id;
+mod layout;
+pub mod limits;
+mod mask;
+mod pose;
+mod rig;
+mod skeleton;
+mod skin;
+pub mod source;
+mod transform;
+
+// Shared with the other `anim` crates, and no part of the stable API.
+#[doc(hidden)]
+pub mod kernels;
+#[doc(hidden)]
+pub mod lanes;
+#[doc(hidden)]
+pub mod names;
+#[doc(hidden)]
+pub mod rotation;
+
+pub use glam;
+
+pub use self::channel_set::ChannelSet;
+pub use self::clip::{Clip, Tolerance};
+pub use self::error::{Error, ErrorKind, Result};
+pub use self::id::{ClipId, JointId, MorphId};
+pub use self::lanes::Simd;
+pub use self::layout::{MatrixFormat, MatrixLayout};
+pub use self::mask::{BoneMask, JointRef};
+pub use self::pose::{BonePose, CharacterPose, GlobalPose, PoseDelta};
+pub use self::rig::Rig;
+pub use self::skeleton::{Joint, Morph, Skeleton};
+pub use self::skin::{Influence, Mesh, Skin};
+pub use self::transform::Transform;

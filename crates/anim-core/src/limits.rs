@@ -1,0 +1,16 @@
+//! The largest inputs that are accepted. Past one, a call fails with `LimitExceeded`.
+
+/// Joints in a skeleton.
+pub const MAX_JOINTS: usize = 16_384;
+
+/// Morph targets in a skeleton.
+pub const MAX_MORPHS: usize = 16_384;
+
+/// Length of a clip, in seconds: a day.
+pub const MAX_CLIP_SECONDS: f64 = 86_400.0;
+
+/// Frames of a clip times its moving tracks: an hour at 60 Hz with 300 of them.
+pub const MAX_CLIP_SAMPLES: usize = 1 << 26;
+
+/// Magnitude of a translation, scale or morph weight.
+pub const MAX_MAGNITUDE: f32 = 1e12;

@@ -1,0 +1,110 @@
+//! A difference between two bone poses, or its rate of change.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+
+use super::{BonePose, Channel, Channels};
+use crate::lanes::{LANES, Row};
+use crate::{JointId, Result, Skeleton, error, rotation};
+
+/// For each joint a translation, a rotation vector and a change of scale, all in the parent's
+/// frame. Per second, it is a velocity.
+#[derive(Clone, Debug)]
+pub struct PoseDelta {
+    skeleton: Arc<Skeleton>,
+    pub(crate) channels: Channels<3>,
+}
+
+impl PoseDelta {
+    /// No difference.
+    pub fn zero(skeleton: &Arc<Skeleton>) -> Self {
+        fn zeros<const N: usize>(count: usize) -> Channel<N> {
+            Channel::new(std::iter::repeat_n([0.0; N], count), [0.0; N])
+        }
+        let joints = skeleton.joint_count();
+        let channels = Channels {
+            rotations: zeros(joints),
+            translations: zeros(joints),
+            scales: zeros(joints),
+            morphs: zeros(skeleton.morphs().len()),
+        };
+        Self { skeleton: Arc::clone(skeleton), channels }
+    }
+
+    /// The skeleton that it was made for.
+    pub fn skeleton(&self) -> &Arc<Skeleton> {
+        &self.skeleton
+    }
+
+    /// Goes back to no difference.
+    pub fn clear(&mut self) {
+        fn clear<const N: usize>(channel: &mut Channel<N>) {
+            channel.groups[..channel.extent].fill([Row::ZERO; N]);
+            channel.extent = 0;
+        }
+        clear(&mut self.channels.rotations);
+        clear(&mut self.channels.translations);
+        clear(&mut self.channels.scales);
+        clear(&mut self.channels.morphs);
+    }
+
+    /// Sets one joint's translation, rotation vector and scale parts.
+    pub fn set_joint(&mut self, joint: JointId, linear: Vec3, angular: Vec3, scale: Vec3) {
+        let slot = self.skeleton.slot(joint);
+        self.channels.translations.change(slot, linear.into());
+        self.channels.rotations.change(slot, angular.into());
+        self.channels.scales.change(slot, scale.into());
+    }
+
+    /// One joint's translation, rotation vector and scale parts.
+    pub fn joint(&self, joint: JointId) -> [Vec3; 3] {
+        let (slot, all) = (self.skeleton.slot(joint), &self.channels);
+        [&all.translations, &all.rotations, &all.scales].map(|channel| channel.get(slot).into())
+    }
+
+    /// Adds `factor` times what takes `from` to `to`. Both are poses of its skeleton.
+    #[doc(hidden)]
+    pub fn add_difference(&mut self, from: &BonePose, to: &BonePose, factor: f32) {
+        fn subtract<const N: usize>(from: [f32; N], to: [f32; N]) -> [f32; N] {
+            std::array::from_fn(|component| to[component] - from[component])
+        }
+        let turn = |from: [f32; 4], to: [f32; 4]| {
+            rotation::to_vector(Quat::from_array(to) * Quat::from_array(from).conjugate()).into()
+        };
+        let (sum, from, to) = (&mut self.channels, &from.channels, &to.channels);
+        accumulate(&mut sum.rotations, [&from.rotations, &to.rotations], factor, turn);
+        accumulate(&mut sum.translations, [&from.translations, &to.translations], factor, subtract);
+        accumulate(&mut sum.scales, [&from.scales, &to.scales], factor, subtract);
+        accumulate(&mut sum.morphs, [&from.morphs, &to.morphs], factor, subtract);
+    }
+
+    /// Appends the delta to a snapshot.
+    #[doc(hidden)]
+    pub fn write(&self, bytes: &mut Vec<u8>) {
+        self.channels.write(bytes);
+    }
+
+    /// Takes what [`PoseDelta::write`] gave off the front of `bytes`.
+    #[doc(hidden)]
+    pub fn read(skeleton: &Arc<Skeleton>, bytes: &mut &[u8]) -> Result<Self> {
+        let mut delta = Self::zero(skeleton);
+        delta.channels.read(bytes).ok_or_else(|| error!(BadData, "stored offsets are broken"))?;
+        Ok(delta)
+    }
+}
+
+fn accumulate<const N: usize, const D: usize>(
+    sum: &mut Channel<D>,
+    [from, to]: [&Channel<N>; 2],
+    factor: f32,
+    difference: impl Fn([f32; N], [f32; N]) -> [f32; D],
+) {
+    for slot in 0..from.extent.max(to.extent) * LANES {
+        let (from, to) = (from.get(slot), to.get(slot));
+        if from != to {
+            let (old, change) = (sum.get(slot), difference(from, to));
+            sum.set(slot, std::array::from_fn(|c| old[c] + change[c] * factor));
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! A skeleton with its skins, meshes and compiled clips.
+
+use std::sync::Arc;
+
+use crate::source::SourceRig;
+use crate::{Clip, ClipId, JointId, Mesh, Result, Skeleton, Skin, Tolerance, ensure, names};
+
+/// Everything that characters of one kind share. Immutable; hold it in an `Arc`.
+#[derive(Clone, Debug)]
+pub struct Rig {
+    skeleton: Arc<Skeleton>,
+    skins: Vec<Skin>,
+    meshes: Vec<Mesh>,
+    clips: Vec<Arc<Clip>>,
+    warnings: Vec<String>,
+}
+
+impl Rig {
+    /// Checks a source and compiles its clips.
+    pub fn compile(source: SourceRig) -> Result<Self> {
+        let SourceRig { skeleton, skins, meshes, clips, mut warnings } = source;
+        let mut compiled = Vec::with_capacity(clips.len());
+        for source in &clips {
+            let clip = Clip::compile(&skeleton, source)?;
+            let (error, tolerance) = (clip.error(), clip.tolerance());
+            if !error.is_within(tolerance) {
+                let Tolerance { distance, angle } = error;
+                warnings.push(format!(
+                    "clip {:?} misses its tolerance of {} units and {} rad: its worst error is \
+                     {distance} units and {angle} rad",
+                    source.name, tolerance.distance, tolerance.angle,
+                ));
+            }
+            compiled.push(Arc::new(clip));
+        }
+        Ok(Self { warnings, ..Self::new(skeleton, skins, meshes, compiled)? })
+    }
+
+    /// A rig from parts that are already compiled.
+    pub fn new(
+        skeleton: Arc<Skeleton>,
+        skins: Vec<Skin>,
+        meshes: Vec<Mesh>,
+        clips: Vec<Arc<Clip>>,
+    ) -> Result<Self> {
+        for (index, skin) in skins.iter().enumerate() {
+            skin.check(&skeleton).map_err(|e| e.at(format!("skin #{index} {:?}", skin.name)))?;
+        }
+        for mesh in &meshes {
+            mesh.check(&skeleton, &skins).map_err(|e| e.at(format!("mesh {:?}", mesh.name)))?;
+        }
+        for clip in &clips {
+            skeleton.check_same(clip.skeleton(), format_args!("clip {:?}", clip.name()))?;
+        }
+        Ok(Self { skeleton, skins, meshes, clips, warnings: Vec::new() })
+    }
+
+    /// The joints.
+    #[inline]
+    pub fn skeleton(&self) -> &Arc<Skeleton> {
+        &self.skeleton
+    }
+
+    /// The file's skins in its order, then any that were made for rigid meshes.
+    pub fn skins(&self) -> &[Skin] {
+        &self.skins
+    }
+
+    /// The meshes, where the source had any.
+    pub fn meshes(&self) -> &[Mesh] {
+        &self.meshes
+    }
+
+    /// Every clip, by id.
+    pub fn clips(&self) -> &[Arc<Clip>] {
+        &self.clips
+    }
+
+    /// What was skipped or approximated on the way from the source.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The clip with this name, or `#3` for clip 3.
+    pub fn find_clip(&self, name: &str) -> Result<ClipId> {
+        let all = self.clips.iter().map(|clip| clip.name());
+        let owner = format_args!("rig {:?}", self.skeleton.name());
+        names::find_or_index(all, name, "clip", owner).map(ClipId::new)
+    }
+
+    /// One clip, or an error for an id of another rig.
+    pub fn clip(&self, id: ClipId) -> Result<&Arc<Clip>> {
+        let (name, count) = (self.skeleton.name(), self.clips.len());
+        ensure!(
+            id.index() < count,
+            NotFound,
+            "no clip #{} in rig {name:?}, which has {count}",
+            id.0
+        );
+        Ok(&self.clips[id.index()])
+    }
+
+    /// The joint that root motion comes from by default: the topmost whose translation moves in
+    /// any clip or, failing that, has keys in any.
+    pub fn motion_root(&self) -> Option<JointId> {
+        let topmost = |test: fn(&Clip, JointId) -> bool| {
+            let mut joints = self.skeleton.joints_by_slot().iter().copied();
+            joints.find(|&joint| self.clips.iter().any(|clip| test(clip, joint)))
+        };
+        topmost(|clip, joint| clip.moving_channels(joint).translation())
+            .or_else(|| topmost(|clip, joint| clip.channels(joint).translation()))
+    }
+}

@@ -1,0 +1,38 @@
+//! Quaternion operations that stay accurate at small angles, where `acos` does not.
+
+use glam::{Quat, Vec3};
+
+/// Axis times angle, the short way round.
+pub fn to_vector(rotation: Quat) -> Vec3 {
+    let q = if rotation.w < 0.0 { -rotation } else { rotation };
+    let sine = q.xyz().length();
+    if sine < 1e-4 { q.xyz() * 2.0 } else { q.xyz() * (2.0 * libm::atan2f(sine, q.w) / sine) }
+}
+
+/// The inverse of [`to_vector`].
+pub fn from_vector(vector: Vec3) -> Quat {
+    Quat::from_scaled_axis(vector)
+}
+
+/// The angle between two rotations, in radians.
+pub fn angle_between(a: Quat, b: Quat) -> f32 {
+    to_vector(a.conjugate() * b).length()
+}
+
+/// Normalised linear blend, the short way round.
+#[inline]
+pub fn nlerp(from: Quat, to: Quat, weight: f32) -> Quat {
+    let to = if from.dot(to) < 0.0 { -to } else { to };
+    (from * (1.0 - weight) + to * weight).normalize()
+}
+
+/// Blend at constant angular speed, the short way round.
+pub fn slerp(from: Quat, to: Quat, weight: f32) -> Quat {
+    (from * from_vector(to_vector(from.conjugate() * to) * weight)).normalize()
+}
+
+/// The twist about +Y, in -π..=π; 0 when the rotation turns Y upside down.
+pub fn yaw(rotation: Quat) -> f32 {
+    let q = if rotation.w < 0.0 { -rotation } else { rotation };
+    if q.y * q.y + q.w * q.w < 1e-12 { 0.0 } else { 2.0 * libm::atan2f(q.y, q.w) }
+}
