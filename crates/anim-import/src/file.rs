@@ -1,0 +1,95 @@
+//! A source file's bytes, from disk or from memory.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anim_core::{Result, ensure, error};
+use serde::de::DeserializeOwned;
+
+use crate::limits::MAX_FILE_BYTES;
+
+/// One input of [`crate::load_files`].
+#[derive(Clone)]
+pub struct File<'a> {
+    path: PathBuf,
+    bytes: Cow<'a, [u8]>,
+    is_on_disk: bool,
+}
+
+impl<'a> File<'a> {
+    /// Reads a regular file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let bytes = read(path).map_err(|e| e.at(path.display()))?;
+        Ok(Self { path: path.to_owned(), bytes: bytes.into(), is_on_disk: true })
+    }
+
+    /// Bytes that the host has read. `name` stands for the path in messages, in the names of clips
+    /// and where the content does not tell the format. Nothing is read from disk on its behalf.
+    pub fn from_memory(name: impl Into<PathBuf>, bytes: impl Into<Cow<'a, [u8]>>) -> Self {
+        Self { path: name.into(), bytes: bytes.into(), is_on_disk: false }
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The name without its folder and its last extension.
+    pub(crate) fn stem(&self) -> Cow<'_, str> {
+        self.path.file_stem().unwrap_or_default().to_string_lossy()
+    }
+
+    /// Whether the name ends so, in any case.
+    pub(crate) fn name_ends_with(&self, suffix: &str) -> bool {
+        self.path.to_string_lossy().to_ascii_lowercase().ends_with(suffix)
+    }
+
+    /// The whole content as text.
+    pub(crate) fn text(&self) -> Cow<'_, str> {
+        encoding_rs::UTF_8.decode(&self.bytes).0
+    }
+
+    /// The first few thousand characters, past any white space, to tell the format by.
+    pub(crate) fn opening(&self) -> String {
+        let head = &self.bytes[..self.bytes.len().min(4096)];
+        encoding_rs::UTF_8.decode(head).0.trim_start().to_owned()
+    }
+}
+
+impl fmt::Debug for File<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "File({:?}, {} bytes)", self.path, self.bytes.len())
+    }
+}
+
+/// Parses JSON. An error names its path in the document, its line and its column.
+pub(crate) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
+    // Tracking the path slows parsing, so only a document that fails pays for it.
+    serde_json::from_str(text).map_err(|plain| {
+        let mut parser = serde_json::Deserializer::from_str(text);
+        match serde_path_to_error::deserialize::<_, T>(&mut parser) {
+            Err(e) if e.path().iter().next().is_some() => error!(BadData, "{plain}").at(e.path()),
+            _ => error!(BadData, "{plain}"),
+        }
+    })
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let failed = |e: std::io::Error| error!(Io, "cannot be read: {e}");
+    // Asked before opening, which would wait for ever on a pipe.
+    let metadata = std::fs::metadata(path).map_err(failed)?;
+    ensure!(metadata.is_file(), Io, "it is not a regular file");
+    let size = metadata.len();
+    ensure!(size <= MAX_FILE_BYTES, LimitExceeded, "{size} bytes; the limit is {MAX_FILE_BYTES}");
+    let mut bytes = Vec::with_capacity(size as usize);
+    std::fs::File::open(path)
+        .and_then(|file| file.take(size).read_to_end(&mut bytes))
+        .map_err(failed)?;
+    Ok(bytes)
+}

@@ -1,0 +1,42 @@
+//! The one list of formats.
+
+use anim_core::source::SourceRig;
+use anim_core::{Result, Rig, ensure, error};
+
+use crate::File;
+
+/// What a file of some format holds, and the function that reads it.
+#[derive(Clone, Copy)]
+pub(crate) enum Reader {
+    /// A skeleton, with any skins, meshes and clips.
+    Rig(fn(&File) -> Result<SourceRig>),
+    /// Clips alone, which it adds to the rig of an earlier file.
+    Clips(fn(&File, &mut SourceRig) -> Result<()>),
+    /// A rig that is already compiled.
+    Baked(fn(&[u8]) -> Result<Rig>),
+}
+
+pub(crate) struct Format {
+    /// How the names of such files end, in lower case.
+    pub suffixes: &'static [&'static str],
+    /// Whether the content is surely of this format. It counts for more than the name.
+    pub recognises: fn(&File) -> bool,
+    pub reader: Reader,
+    /// Whether the only clip of a later file takes the file's name, as exporters give all such
+    /// clips the same one.
+    pub lends_name: bool,
+}
+
+const FORMATS: &[Format] = &[];
+
+impl Format {
+    pub fn of(file: &File) -> Result<&'static Self> {
+        ensure!(!file.bytes().is_empty(), BadData, "the file is empty");
+        let is_named = |format: &&Self| format.suffixes.iter().any(|s| file.name_ends_with(s));
+        let by_content = FORMATS.iter().find(|format| (format.recognises)(file));
+        by_content.or_else(|| FORMATS.iter().find(is_named)).ok_or_else(|| {
+            let known: Vec<&str> = FORMATS.iter().flat_map(|f| f.suffixes).copied().collect();
+            error!(BadData, "its format is none of those that can be read: {}", known.join(", "))
+        })
+    }
+}

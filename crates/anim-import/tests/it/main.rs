@@ -1,0 +1,1 @@
+//! Tests of the importers through their public API.
