@@ -1,0 +1,11 @@
+//! The kernels against a scalar oracle, and the faults that other runtimes shipped.
+
+mod cases;
+mod clips;
+mod hierarchy;
+mod kernels;
+mod masks;
+mod oracle;
+mod random;
+mod same_bits;
+mod spaces;
