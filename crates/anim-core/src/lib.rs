@@ -23,6 +23,7 @@
 mod channel_set;
 mod clip;
 mod error;
+mod humanoid;
 mod id;
 mod layout;
 pub mod limits;
@@ -32,6 +33,7 @@ mod rig;
 mod skeleton;
 mod skin;
 pub mod source;
+mod springs;
 mod transform;
 
 // Shared with the other `anim` crates, and no part of the stable API.
@@ -49,6 +51,7 @@ pub use glam;
 pub use self::channel_set::ChannelSet;
 pub use self::clip::{Clip, Tolerance};
 pub use self::error::{Error, ErrorKind, Result};
+pub use self::humanoid::{BodyAxes, HumanBone, Humanoid, Limb};
 pub use self::id::{ClipId, JointId, MorphId};
 pub use self::lanes::Simd;
 pub use self::layout::{MatrixFormat, MatrixLayout};
@@ -57,4 +60,5 @@ pub use self::pose::{BonePose, CharacterPose, GlobalPose, PoseDelta};
 pub use self::rig::Rig;
 pub use self::skeleton::{Joint, Morph, Skeleton};
 pub use self::skin::{Influence, Mesh, Skin};
+pub use self::springs::{SpringCollider, SpringJoint, SpringSet};
 pub use self::transform::Transform;

@@ -6,6 +6,9 @@ pub const MAX_JOINTS: usize = 16_384;
 /// Morph targets in a skeleton.
 pub const MAX_MORPHS: usize = 16_384;
 
+/// Colliders of a rig's spring bones.
+pub const MAX_SPRING_COLLIDERS: usize = 256;
+
 /// Length of a clip, in seconds: a day.
 pub const MAX_CLIP_SECONDS: f64 = 86_400.0;
 

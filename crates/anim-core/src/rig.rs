@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use crate::source::SourceRig;
-use crate::{Clip, ClipId, JointId, Mesh, Result, Skeleton, Skin, Tolerance, ensure, names};
+use crate::{
+    Clip, ClipId, HumanBone, Humanoid, JointId, Mesh, Result, Skeleton, Skin, SpringSet, Tolerance,
+    ensure, names,
+};
 
 /// Everything that characters of one kind share. Immutable; hold it in an `Arc`.
 #[derive(Clone, Debug)]
@@ -12,13 +15,15 @@ pub struct Rig {
     skins: Vec<Skin>,
     meshes: Vec<Mesh>,
     clips: Vec<Arc<Clip>>,
+    humanoid: Vec<(HumanBone, JointId)>,
+    springs: SpringSet,
     warnings: Vec<String>,
 }
 
 impl Rig {
     /// Checks a source and compiles its clips.
     pub fn compile(source: SourceRig) -> Result<Self> {
-        let SourceRig { skeleton, skins, meshes, clips, mut warnings } = source;
+        let SourceRig { skeleton, skins, meshes, clips, humanoid, springs, mut warnings } = source;
         let mut compiled = Vec::with_capacity(clips.len());
         for source in &clips {
             let clip = Clip::compile(&skeleton, source)?;
@@ -33,7 +38,9 @@ impl Rig {
             }
             compiled.push(Arc::new(clip));
         }
-        Ok(Self { warnings, ..Self::new(skeleton, skins, meshes, compiled)? })
+        Self { warnings, ..Self::new(skeleton, skins, meshes, compiled)? }
+            .with_humanoid(humanoid)?
+            .with_springs(springs)
     }
 
     /// A rig from parts that are already compiled.
@@ -52,7 +59,44 @@ impl Rig {
         for clip in &clips {
             skeleton.check_same(clip.skeleton(), format_args!("clip {:?}", clip.name()))?;
         }
-        Ok(Self { skeleton, skins, meshes, clips, warnings: Vec::new() })
+        Ok(Self {
+            skeleton,
+            skins,
+            meshes,
+            clips,
+            humanoid: Vec::new(),
+            springs: SpringSet::default(),
+            warnings: Vec::new(),
+        })
+    }
+
+    /// The same rig with these roles given to joints, in place of any that it had.
+    pub fn with_humanoid(self, humanoid: Vec<(HumanBone, JointId)>) -> Result<Self> {
+        for (bone, joint) in &humanoid {
+            self.skeleton.joint_at(joint.index()).map_err(|e| e.at(bone.name()))?;
+        }
+        Ok(Self { humanoid, ..self })
+    }
+
+    /// The same rig with these spring bones, in place of any that it had.
+    pub fn with_springs(self, springs: SpringSet) -> Result<Self> {
+        springs.check(&self.skeleton)?;
+        Ok(Self { springs, ..self })
+    }
+
+    /// The spring bones of the rig's file. Only VRM files have any.
+    pub fn springs(&self) -> &SpringSet {
+        &self.springs
+    }
+
+    /// The roles that the file or the user gave to joints.
+    pub fn humanoid_overrides(&self) -> &[(HumanBone, JointId)] {
+        &self.humanoid
+    }
+
+    /// Detects the human body, heeding the overrides. It reads every name, so keep the result.
+    pub fn humanoid(&self) -> Result<Humanoid> {
+        Humanoid::with_overrides(&self.skeleton, &self.humanoid)
     }
 
     /// The joints.

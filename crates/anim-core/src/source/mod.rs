@@ -12,7 +12,9 @@ pub(crate) use self::keys::Side;
 pub use self::keys::{Interpolation, KeyValue, Keys};
 use crate::limits::MAX_CLIP_SECONDS;
 pub use crate::skeleton::SourceJoint;
-use crate::{BonePose, JointId, Mesh, MorphId, Result, Skeleton, Skin, ensure};
+use crate::{
+    BonePose, HumanBone, JointId, Mesh, MorphId, Result, Skeleton, Skin, SpringSet, ensure,
+};
 
 /// A rig whose clips are still keys.
 #[derive(Clone, Debug)]
@@ -26,6 +28,10 @@ pub struct SourceRig {
     pub meshes: Vec<Mesh>,
     /// In the order of the files.
     pub clips: Vec<SourceClip>,
+    /// Roles that the file or the user gave to joints; detection fills in the others.
+    pub humanoid: Vec<(HumanBone, JointId)>,
+    /// The file's spring bones.
+    pub springs: SpringSet,
     /// What was skipped or approximated.
     pub warnings: Vec<String>,
 }
@@ -33,7 +39,15 @@ pub struct SourceRig {
 impl SourceRig {
     /// A bare skeleton.
     pub fn new(skeleton: Arc<Skeleton>) -> Self {
-        Self { skeleton, skins: vec![], meshes: vec![], clips: vec![], warnings: vec![] }
+        Self {
+            skeleton,
+            skins: vec![],
+            meshes: vec![],
+            clips: vec![],
+            humanoid: vec![],
+            springs: SpringSet::default(),
+            warnings: vec![],
+        }
     }
 }
 
