@@ -6,6 +6,8 @@ mod file;
 mod format;
 pub mod limits;
 mod load;
+mod mannequin;
 
 pub use self::file::File;
 pub use self::load::{load, load_files, load_source};
+pub use self::mannequin::{mannequin, mannequin_source};

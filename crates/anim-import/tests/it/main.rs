@@ -1,1 +1,3 @@
 //! Tests of the importers through their public API.
+
+mod mannequin;
