@@ -1,0 +1,177 @@
+//! `anim inspect`: what a rig holds.
+
+use std::path::PathBuf;
+
+use anim_core::{Clip, Result, Rig};
+use serde::Serialize;
+
+use crate::console::{self, out, printable};
+use crate::{files, report};
+
+/// Deeper joints are indented no further.
+const DEEPEST_INDENT: u32 = 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The first gives the skeleton and the others add clips; `mannequin` is the built-in one
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    name: &'a str,
+    size: f32,
+    joints: Vec<report::Joint<'a>>,
+    morphs: Vec<&'a str>,
+    skins: Vec<SkinReport<'a>>,
+    meshes: Vec<MeshReport<'a>>,
+    clips: Vec<ClipReport<'a>>,
+    motion_root: Option<usize>,
+    warnings: &'a [String],
+}
+
+#[derive(Serialize)]
+struct SkinReport<'a> {
+    name: &'a str,
+    joints: Vec<usize>,
+}
+
+#[derive(Serialize)]
+struct MeshReport<'a> {
+    name: &'a str,
+    skin: usize,
+    vertices: usize,
+    triangles: usize,
+}
+
+#[derive(Serialize)]
+struct ClipReport<'a> {
+    name: &'a str,
+    duration: f64,
+    frames: usize,
+    bytes: usize,
+    distance_error: f32,
+    angle_error: f32,
+    events: Vec<Moment<'a>>,
+    markers: Vec<Moment<'a>>,
+    curves: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Moment<'a> {
+    name: &'a str,
+    time: f64,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let rig = files::rig_quietly(&args.files)?;
+    let report = Report::new(&rig);
+    if args.json {
+        console::json(&report);
+    } else {
+        report.print(&rig);
+    }
+    Ok(())
+}
+
+impl<'a> Report<'a> {
+    fn new(rig: &'a Rig) -> Self {
+        let skeleton = rig.skeleton();
+        let skins = rig.skins().iter().map(|skin| SkinReport {
+            name: &skin.name,
+            joints: skin.joints.iter().map(|joint| joint.index()).collect(),
+        });
+        let meshes = rig.meshes().iter().map(|mesh| MeshReport {
+            name: &mesh.name,
+            skin: mesh.skin,
+            vertices: mesh.positions.len(),
+            triangles: mesh.triangles.len(),
+        });
+        Self {
+            name: skeleton.name(),
+            size: skeleton.size(),
+            joints: report::joints(skeleton, &[]),
+            morphs: skeleton.morphs().iter().map(|morph| &*morph.name).collect(),
+            skins: skins.collect(),
+            meshes: meshes.collect(),
+            clips: rig.clips().iter().map(|clip| ClipReport::new(clip)).collect(),
+            motion_root: rig.motion_root().map(|joint| joint.index()),
+            warnings: rig.warnings(),
+        }
+    }
+
+    fn print(&self, rig: &Rig) {
+        out!("{}, {:.3} units across at rest", printable(self.name), self.size);
+        let joints = rig.skeleton().joints().iter().enumerate().map(|(index, joint)| {
+            let indent = " ".repeat(joint.depth.min(DEEPEST_INDENT) as usize);
+            let note = if self.motion_root == Some(index) { "root motion" } else { "" };
+            [format!("#{index}"), indent + &joint.name, note.into()]
+        });
+        section("Joints", ["", "name", ""], joints);
+        let morphs = self.morphs.iter().enumerate();
+        section("Morph targets", ["", "name"], morphs.map(|(n, &m)| [format!("#{n}"), m.into()]));
+        let skins = self.skins.iter().enumerate().map(|(index, skin)| {
+            [format!("#{index}"), skin.name.into(), skin.joints.len().to_string()]
+        });
+        section("Skins", ["", "name", "joints"], skins);
+        let meshes = self.meshes.iter().map(|&MeshReport { name, skin, vertices, triangles }| {
+            [name.into(), format!("#{skin}"), vertices.to_string(), triangles.to_string()]
+        });
+        section("Meshes", ["name", "skin", "vertices", "triangles"], meshes);
+        let heading = ["", "name", "seconds", "frames", "bytes", "worst error", "annotations"];
+        section("Clips", heading, self.clips.iter().enumerate().map(|(n, clip)| clip.row(n)));
+        if !self.clips.is_empty() {
+            out!("  {} bytes in all", self.clips.iter().map(|clip| clip.bytes).sum::<usize>());
+        }
+        if !self.warnings.is_empty() {
+            out!("\nWarnings: {}", self.warnings.len());
+            self.warnings.iter().for_each(|warning| out!("  {}", printable(warning)));
+        }
+    }
+}
+
+impl<'a> ClipReport<'a> {
+    fn new(clip: &'a Clip) -> Self {
+        let notes = clip.annotations();
+        Self {
+            name: clip.name(),
+            duration: clip.duration(),
+            frames: clip.frame_times().len(),
+            bytes: clip.size_in_bytes(),
+            distance_error: clip.error().distance,
+            angle_error: clip.error().angle,
+            events: notes.events.iter().map(|e| Moment { name: &e.name, time: e.time }).collect(),
+            markers: notes.markers.iter().map(|m| Moment { name: &m.name, time: m.time }).collect(),
+            curves: notes.curves.iter().map(|curve| &*curve.name).collect(),
+        }
+    }
+
+    fn row(&self, index: usize) -> [String; 7] {
+        let counts = [self.events.len(), self.markers.len(), self.curves.len()];
+        let notes = ["events", "markers", "curves"].into_iter().zip(counts).filter(|(_, n)| *n > 0);
+        [
+            format!("#{index}"),
+            self.name.into(),
+            format!("{:.3}", self.duration),
+            self.frames.to_string(),
+            self.bytes.to_string(),
+            format!("{:.5} units, {:.2} deg", self.distance_error, self.angle_error.to_degrees()),
+            notes.map(|(what, count)| format!("{what}: {count}")).collect::<Vec<_>>().join(", "),
+        ]
+    }
+}
+
+fn section<const N: usize>(
+    title: &str,
+    heading: [&str; N],
+    rows: impl ExactSizeIterator<Item = [String; N]>,
+) {
+    out!("\n{title}: {}", rows.len());
+    if rows.len() > 0 {
+        console::table(heading, rows);
+    }
+}

@@ -1,0 +1,13 @@
+//! The largest inputs that the command accepts.
+
+/// Bytes in a scenario, a graph or a snapshot.
+pub const MAX_TEXT_BYTES: u64 = 64 << 20;
+
+/// Updates in a scenario: over four hours at 60 Hz.
+pub const MAX_UPDATES: u64 = 1_000_000;
+
+/// Magnitude of a coordinate of the ground or of a character.
+pub const MAX_COORDINATE: f32 = 1e9;
+
+/// Frames of a GIF. A longer run is shown at a lower rate.
+pub const MAX_GIF_FRAMES: usize = 1500;

@@ -1,0 +1,34 @@
+//! The `anim` command. It owns the command line, scenarios, pictures and benchmarks, and holds no
+//! animation logic of its own.
+#![forbid(unsafe_code)]
+
+mod commands;
+mod console;
+mod files;
+mod limits;
+mod picture;
+mod report;
+mod scenario;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Inspects, checks, plays, renders and benchmarks skeletal animation.
+#[derive(Parser)]
+#[command(name = "anim", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    // A wrong call exits here, with 2.
+    match Cli::parse().command.run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console::complain("error", error);
+            ExitCode::FAILURE
+        }
+    }
+}

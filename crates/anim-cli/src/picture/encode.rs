@@ -1,0 +1,111 @@
+//! Finished pictures, and their GIF and PNG files.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use anim_core::{Error, Result, error};
+use color_quant::NeuQuant;
+use glam::{UVec2, Vec3};
+
+/// 8-bit RGB, row by row from the top.
+pub struct Image {
+    size: UVec2,
+    pixels: Vec<[u8; 3]>,
+}
+
+impl Image {
+    /// `color` gives each pixel in linear RGB.
+    pub fn from_fn(size: UVec2, color: impl Fn(UVec2) -> Vec3) -> Self {
+        let places = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
+        // A gamma of 2 is near enough to sRGB.
+        let encode = |at| color(at).to_array().map(|linear| (linear.sqrt() * 255.0) as u8);
+        Self { size, pixels: places.map(encode).collect() }
+    }
+
+    /// Equally large pictures in rows, with a line between them.
+    pub fn sheet(cells: &[Self], columns: u32) -> Self {
+        let cell = cells.first().map_or(UVec2::ONE, |first| first.size) + 1;
+        let size = cell * UVec2::new(columns, (cells.len() as u32).div_ceil(columns).max(1)) - 1;
+        let mut sheet = Self { size, pixels: vec![[255; 3]; size.element_product() as usize] };
+        for (index, image) in (0..).zip(cells) {
+            let corner = cell * UVec2::new(index % columns, index / columns);
+            for (y, row) in (corner.y..).zip(image.pixels.chunks(image.size.x as usize)) {
+                sheet.pixels[(y * size.x + corner.x) as usize..][..row.len()].copy_from_slice(row);
+            }
+        }
+        sheet
+    }
+
+    /// Writes ASCII text in the top left corner, as far as it fits.
+    pub fn label(&mut self, text: &str) {
+        let glyphs = text.chars().filter_map(|c| font8x8::legacy::BASIC_LEGACY.get(c as usize));
+        for (left, glyph) in (4..self.size.x.saturating_sub(8)).step_by(8).zip(glyphs) {
+            for (y, row) in (4..self.size.y).zip(glyph) {
+                for x in (0..8).filter(|x| row >> x & 1 == 1) {
+                    self.pixels[(y * self.size.x + left + x) as usize] = [40, 44, 52];
+                }
+            }
+        }
+    }
+}
+
+pub fn write_png(path: &Path, image: &Image) -> Result<()> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, image.size.x, image.size.y);
+    encoder.set_color(png::ColorType::Rgb);
+    let written = encoder.write_header().and_then(|mut writer| {
+        writer.write_image_data(image.pixels.as_flattened())?;
+        writer.finish()
+    });
+    written.map_err(cannot_encode)?;
+    crate::files::write(path, &bytes)
+}
+
+/// A looping GIF, put together in memory. One palette serves all frames, so that none flickers.
+pub struct Gif {
+    encoder: gif::Encoder<Vec<u8>>,
+    palette: NeuQuant,
+    /// The palette's nearest entry for each 6-6-6-bit colour that has come up.
+    nearest: Vec<Option<u8>>,
+}
+
+impl Gif {
+    /// A file with the size and the colours of `example`.
+    pub fn new(example: &Image) -> Result<Self> {
+        // Each colour counts once, or the sky and the ground would take most of the palette.
+        let mut seen = vec![false; 1 << 18];
+        let is_new = |pixel: &&[u8; 3]| !std::mem::replace(&mut seen[key(pixel)], true);
+        let colors: Vec<u8> =
+            example.pixels.iter().filter(is_new).flat_map(|&[r, g, b]| [r, g, b, 255]).collect();
+        let palette = NeuQuant::new(1, 256, &colors.repeat((200_000 / colors.len()).max(1)));
+        let (width, height) = (example.size.x as u16, example.size.y as u16);
+        let mut encoder = gif::Encoder::new(Vec::new(), width, height, &palette.color_map_rgb())
+            .map_err(cannot_encode)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(cannot_encode)?;
+        Ok(Self { encoder, palette, nearest: vec![None; 1 << 18] })
+    }
+
+    /// Adds a frame that shows for this many hundredths of a second.
+    pub fn add(&mut self, image: &Image, delay: u16) -> Result<()> {
+        let index = |pixel @ &[r, g, b]: &[u8; 3]| {
+            let find = || self.palette.index_of(&[r, g, b, 255]) as u8;
+            *self.nearest[key(pixel)].get_or_insert_with(find)
+        };
+        let buffer = Cow::Owned(image.pixels.iter().map(index).collect());
+        let (width, height) = (image.size.x as u16, image.size.y as u16);
+        let frame = gif::Frame { width, height, delay, buffer, ..Default::default() };
+        self.encoder.write_frame(&frame).map_err(cannot_encode)
+    }
+
+    pub fn write(self, path: &Path) -> Result<()> {
+        crate::files::write(path, &self.encoder.into_inner().map_err(cannot_encode)?)
+    }
+}
+
+fn key(pixel: &[u8; 3]) -> usize {
+    pixel.iter().fold(0, |key, &channel| key << 6 | usize::from(channel >> 2))
+}
+
+fn cannot_encode(cause: impl std::fmt::Display) -> Error {
+    error!(Io, "cannot encode the picture: {cause}")
+}

@@ -1,0 +1,55 @@
+//! The ground that a scenario stands on.
+
+use anim_core::{Result, ensure};
+use glam::Vec2;
+use serde::Deserialize;
+
+use crate::limits::MAX_COORDINATE;
+
+/// Height along world X: straight between the points and level beyond them. Flat at 0 with none.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Ground {
+    /// In order of X. Two points at one X make a wall.
+    profile: Vec<Vec2>,
+}
+
+impl Ground {
+    pub fn check(&self) -> Result<()> {
+        let mut last = f32::MIN;
+        for (index, point) in self.profile.iter().enumerate() {
+            ensure!(
+                point.abs().max_element() <= MAX_COORDINATE,
+                LimitExceeded,
+                "profile[{index}]: {point} is past the limit of {MAX_COORDINATE:e}"
+            );
+            ensure!(
+                point.x >= last,
+                BadData,
+                "profile[{index}]: x goes back from {last} to {}; list the points in order",
+                point.x
+            );
+            last = point.x;
+        }
+        Ok(())
+    }
+
+    pub fn height(&self, x: f32) -> f32 {
+        let (a, b) = self.stretch(x);
+        if a.x < b.x { a.y + (b.y - a.y) * ((x - a.x) / (b.x - a.x)) } else { a.y }
+    }
+
+    /// The corners of the profile from one X to another, both ends included.
+    pub fn outline(&self, from: f32, to: f32) -> Vec<Vec2> {
+        let between = self.profile.iter().copied().filter(|point| from < point.x && point.x <= to);
+        let end = |x: f32| [Vec2::new(x, self.height(x))];
+        end(from).into_iter().chain(between).chain(end(to)).collect()
+    }
+
+    /// The points on either side of an X; beyond the profile, its end twice.
+    fn stretch(&self, x: f32) -> (Vec2, Vec2) {
+        let next = self.profile.partition_point(|point| point.x <= x);
+        let before = self.profile.get(next.saturating_sub(1)).copied().unwrap_or_default();
+        (before, self.profile.get(next).copied().unwrap_or(before))
+    }
+}

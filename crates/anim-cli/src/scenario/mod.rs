@@ -1,0 +1,5 @@
+//! Scenarios: small, repeatable runs of one character.
+
+mod ground;
+
+pub use self::ground::Ground;
