@@ -38,7 +38,8 @@ pub fn complain(level: &str, message: impl fmt::Display) {
 
 /// A name from a user's file, with the characters that a terminal would obey spelt out.
 pub fn printable(name: &str) -> String {
-    let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+    let spell =
+        |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
     name.chars().map(spell).collect()
 }
 

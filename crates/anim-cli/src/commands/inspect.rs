@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use anim_core::{Clip, Result, Rig};
+use anim_core::{Clip, HumanBone, Result, Rig};
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use crate::console::{self, out, printable};
@@ -31,6 +32,8 @@ struct Report<'a> {
     meshes: Vec<MeshReport<'a>>,
     clips: Vec<ClipReport<'a>>,
     motion_root: Option<usize>,
+    /// The joint in each role.
+    humanoid: Option<IndexMap<&'static str, usize>>,
     warnings: &'a [String],
 }
 
@@ -100,6 +103,10 @@ impl<'a> Report<'a> {
             meshes: meshes.collect(),
             clips: rig.clips().iter().map(|clip| ClipReport::new(clip)).collect(),
             motion_root: rig.motion_root().map(|joint| joint.index()),
+            humanoid: rig.humanoid().ok().map(|humanoid| {
+                let role = |bone: &HumanBone| Some((bone.name(), humanoid.joint(*bone)?.index()));
+                HumanBone::ALL.iter().filter_map(role).collect()
+            }),
             warnings: rig.warnings(),
         }
     }
@@ -112,6 +119,16 @@ impl<'a> Report<'a> {
             [format!("#{index}"), indent + &joint.name, note.into()]
         });
         section("Joints", ["", "name", ""], joints);
+        match rig.humanoid() {
+            Err(reason) => out!("\nHumanoid: none found ({})", printable(reason.message())),
+            Ok(_) => {
+                out!("\nHumanoid");
+                let roles = self.humanoid.iter().flatten().map(|(&role, &joint)| {
+                    [role.into(), format!("#{joint}"), rig.skeleton().joints()[joint].name.clone()]
+                });
+                console::table(["role", "", "joint"], roles);
+            }
+        }
         let morphs = self.morphs.iter().enumerate();
         section("Morph targets", ["", "name"], morphs.map(|(n, &m)| [format!("#{n}"), m.into()]));
         let skins = self.skins.iter().enumerate().map(|(index, skin)| {

@@ -77,13 +77,19 @@ impl Camera {
 
     /// One camera per shot, all at one scale. They stand still if the action stays in one place,
     /// and otherwise follow it. A shot is its bounds in the camera's axes.
-    pub fn following(rotation: Quat, shots: &[Bounds], shape: Vec2, steadiness: usize) -> Vec<Self> {
+    pub fn following(
+        rotation: Quat,
+        shots: &[Bounds],
+        shape: Vec2,
+        steadiness: usize,
+    ) -> Vec<Self> {
         let around = |focus: &dyn Fn(usize) -> Vec3| {
             let focuses: Vec<Vec3> = (0..shots.len()).map(focus).collect();
             let corners = shots.iter().zip(&focuses).flat_map(|(b, f)| [b.low - *f, b.high - *f]);
             let reach = Bounds::of(corners);
             let extent = fit(reach.size().truncate(), shape);
-            let camera = |at: &Vec3| Self { rotation, focus: rotation * (*at + reach.centre()), extent };
+            let camera =
+                |at: &Vec3| Self { rotation, focus: rotation * (*at + reach.centre()), extent };
             (extent.y, focuses.iter().map(camera).collect())
         };
         let still = around(&|_| Vec3::ZERO);

@@ -70,7 +70,8 @@ mod tests {
     use super::*;
 
     fn canvas() -> Canvas {
-        let camera = Camera { rotation: Quat::IDENTITY, focus: Vec3::ZERO, extent: Vec2::splat(2.0) };
+        let camera =
+            Camera { rotation: Quat::IDENTITY, focus: Vec3::ZERO, extent: Vec2::splat(2.0) };
         Canvas::new(&camera, UVec2::splat(16))
     }
 
@@ -89,7 +90,8 @@ mod tests {
     #[test]
     fn a_fan_of_triangles_leaves_no_gap() {
         let mut random = fastrand::Rng::with_seed(1);
-        let rim = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, y)| vec3(x, y, 0.0));
+        let rim =
+            [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, y)| vec3(x, y, 0.0));
         for _ in 0..200 {
             let mut canvas = canvas();
             let hub = vec3(random.i32(-15..16) as f32, random.i32(-15..16) as f32, 0.0) / 16.0;

@@ -19,7 +19,8 @@ pub fn draw(ground: &Ground, shapes: &[Shape], camera: &Camera, size: UVec2) -> 
     let mut shadows = Canvas::new(&sun, UVec2::splat(size.max_element()));
     for shape in shapes {
         for triangle in shape.triangles.iter() {
-            shadows.triangle(triangle.map(|vertex| shape.positions[vertex as usize]), |_| Vec3::ZERO);
+            shadows
+                .triangle(triangle.map(|vertex| shape.positions[vertex as usize]), |_| Vec3::ZERO);
         }
     }
 

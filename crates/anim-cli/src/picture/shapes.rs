@@ -19,14 +19,16 @@ pub struct Shape {
 impl Shape {
     /// A rig's meshes in a pose, given the weight of each morph target.
     pub fn meshes(rig: &Rig, pose: &CharacterPose, morphs: &[f32], world: &Affine3) -> Vec<Self> {
-        let skins = rig.skins().iter().map(|skin| skin.matrices(pose).map(|matrix| *world * matrix));
+        let skins =
+            rig.skins().iter().map(|skin| skin.matrices(pose).map(|matrix| *world * matrix));
         let skins: Vec<Vec<Affine3>> = skins.map(Iterator::collect).collect();
-        let shapes = rig.meshes().iter().filter(|mesh| !mesh.triangles.is_empty()).map(|mesh| Self {
-            positions: mesh.deform(&skins[mesh.skin], morphs),
-            triangles: mesh.triangles.clone(),
-            // Pure white, which files use under a texture, would vanish against the sky.
-            color: mesh.color.map_or(PLAIN, |color| Vec3::from(color).min(Vec3::splat(0.8))),
-        });
+        let shapes =
+            rig.meshes().iter().filter(|mesh| !mesh.triangles.is_empty()).map(|mesh| Self {
+                positions: mesh.deform(&skins[mesh.skin], morphs),
+                triangles: mesh.triangles.clone(),
+                // Pure white, which files use under a texture, would vanish against the sky.
+                color: mesh.color.map_or(PLAIN, |color| Vec3::from(color).min(Vec3::splat(0.8))),
+            });
         shapes.collect()
     }
 
@@ -72,7 +74,9 @@ impl Shape {
         let Some(axis) = (to - from).try_normalize() else { return };
         let (u, v) = axis.any_orthonormal_pair();
         let rim = [u, v, -u, -v, u].map(|out| from.lerp(to, waist) + out * radius);
-        for corners in rim.windows(2).flat_map(|edge| [[from, edge[1], edge[0]], [to, edge[0], edge[1]]]) {
+        for corners in
+            rim.windows(2).flat_map(|edge| [[from, edge[1], edge[0]], [to, edge[0], edge[1]]])
+        {
             self.triangles.push([0, 1, 2].map(|corner| self.positions.len() as u32 + corner));
             self.positions.extend(corners);
         }
