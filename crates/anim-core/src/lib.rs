@@ -1,5 +1,5 @@
 //! Skeletons, poses, clips and masks, and the SIMD kernels that sample, blend and compose them.
-//! This crate knows no source file format, no graph and no thread.
+//! This crate reads no file format but its own, and knows no graph and no thread.
 //!
 //! Space is right-handed with Y up, in metres, radians and seconds.
 //!
@@ -20,6 +20,7 @@
 //! # Ok::<(), anim_core::Error>(())
 //! ```
 
+mod baked;
 mod channel_set;
 mod clip;
 mod error;
@@ -38,9 +39,13 @@ mod transform;
 
 // Shared with the other `anim` crates, and no part of the stable API.
 #[doc(hidden)]
+pub mod euler;
+#[doc(hidden)]
 pub mod kernels;
 #[doc(hidden)]
 pub mod lanes;
+#[doc(hidden)]
+pub mod molang;
 #[doc(hidden)]
 pub mod names;
 #[doc(hidden)]
@@ -48,6 +53,9 @@ pub mod rotation;
 
 pub use glam;
 
+pub use self::baked::{BakeOptions, Baked, is_baked};
+#[doc(hidden)]
+pub use self::baked::{seal, write_atomically};
 pub use self::channel_set::ChannelSet;
 pub use self::clip::{Clip, Tolerance};
 pub use self::error::{Error, ErrorKind, Result};

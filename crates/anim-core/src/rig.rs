@@ -11,13 +11,13 @@ use crate::{
 /// Everything that characters of one kind share. Immutable; hold it in an `Arc`.
 #[derive(Clone, Debug)]
 pub struct Rig {
-    skeleton: Arc<Skeleton>,
-    skins: Vec<Skin>,
-    meshes: Vec<Mesh>,
-    clips: Vec<Arc<Clip>>,
-    humanoid: Vec<(HumanBone, JointId)>,
-    springs: SpringSet,
-    warnings: Vec<String>,
+    pub(crate) skeleton: Arc<Skeleton>,
+    pub(crate) skins: Vec<Skin>,
+    pub(crate) meshes: Vec<Mesh>,
+    pub(crate) clips: Vec<Arc<Clip>>,
+    pub(crate) humanoid: Vec<(HumanBone, JointId)>,
+    pub(crate) springs: SpringSet,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Rig {

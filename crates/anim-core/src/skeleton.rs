@@ -26,12 +26,15 @@ pub struct SourceJoint {
     pub rest: Transform,
     /// Index of the glTF node, if it came from one.
     pub node: Option<u32>,
+    /// See [`Joint::rest_euler`].
+    #[doc(hidden)]
+    pub rest_euler: Option<Vec3>,
 }
 
 impl SourceJoint {
     /// A joint that came from no glTF node.
     pub fn new(name: impl Into<String>, parent: Option<usize>, rest: Transform) -> Self {
-        Self { name: name.into(), parent, rest, node: None }
+        Self { name: name.into(), parent, rest, node: None, rest_euler: None }
     }
 }
 
@@ -49,6 +52,8 @@ pub struct Joint {
     pub rest_model: Affine3,
     /// Index of the glTF node, if it came from one.
     pub node: Option<u32>,
+    /// On a Bedrock model, the rest rotation as its file gives it: radians about X, then Y, then Z.
+    pub rest_euler: Option<Vec3>,
     /// Number of ancestors.
     pub depth: u32,
     subtree_end: u32,
@@ -135,6 +140,12 @@ impl Skeleton {
     #[inline]
     pub fn joint(&self, id: JointId) -> &Joint {
         &self.joints[id.index()]
+    }
+
+    /// Whether it is a Bedrock model, on which rotations add as Euler angles.
+    #[inline]
+    pub fn is_euler(&self) -> bool {
+        self.joints[0].rest_euler.is_some()
     }
 
     /// Every morph target, by id.
@@ -253,9 +264,17 @@ fn sort_joints(source: &[SourceJoint]) -> Result<(Vec<Joint>, Vec<JointId>)> {
     let mut ids: Vec<Option<JointId>> = vec![None; count];
     let mut joints: Vec<Joint> = Vec::with_capacity(count);
     while let Some(index) = pending.pop() {
-        let SourceJoint { name, parent, rest, node } = source[index].clone();
+        let SourceJoint { name, parent, rest, node, rest_euler } = source[index].clone();
         let mut rest = rest.checked().map_err(|e| e.at(place(index)))?;
         rest.scale = snap_scale(rest.scale);
+        let is_sound = |angles: Vec3| angles.abs().cmple(Vec3::splat(MAX_MAGNITUDE)).all();
+        ensure!(
+            rest_euler.is_some() == source[0].rest_euler.is_some()
+                && rest_euler.is_none_or(|angles| is_sound(angles) && rest.scale == Vec3::ONE),
+            BadData,
+            "{}: its rest angles are broken",
+            place(index)
+        );
         let parent = parent.and_then(|parent| ids[parent]);
         let above = parent.map(|parent| &joints[parent.index()]);
         let rest_model = above.map_or(rest.to_matrix(), |p| p.rest_model * rest.to_matrix());
@@ -263,7 +282,7 @@ fn sort_joints(source: &[SourceJoint]) -> Result<(Vec<Joint>, Vec<JointId>)> {
         let depth = above.map_or(0, |p| p.depth + 1);
         ids[index] = Some(JointId::new(joints.len()));
         let subtree_end = joints.len() as u32 + 1;
-        joints.push(Joint { name, parent, rest, rest_model, node, depth, subtree_end });
+        joints.push(Joint { name, parent, rest, rest_model, node, rest_euler, depth, subtree_end });
         pending.append(&mut children[index]);
     }
     if let Some(lost) = ids.iter().position(Option::is_none) {

@@ -22,7 +22,7 @@ const INTERPOLATION_SHARE: f32 = 0.7;
 /// A change that costs less than this share of the tolerance is an exporter's noise.
 const NOISE_SHARE: f32 = 1.0 / 256.0;
 /// Where error is measured between two frames. That of nlerp peaks near the outer two.
-const PROBES: [f32; 3] = [0.21, 0.5, 0.79];
+pub(crate) const PROBES: [f32; 3] = [0.21, 0.5, 0.79];
 /// The span between two keys is cut into at most this many frames.
 const MAX_CUTS: f32 = 256.0;
 
@@ -46,6 +46,12 @@ impl Clip {
                 BadData,
                 "its scales overflow down the hierarchy"
             );
+            // Curves that were made for another skeleton give way to the keys that were moved here.
+            if let Some(curves) = source.euler.as_ref().filter(|curves| curves.fits(skeleton)) {
+                let error = crate::euler::stands_for(&clip, curves);
+                (clip.is_live, clip.error) = (error.is_none(), error.unwrap_or_default());
+                clip.euler = Some(Arc::clone(curves));
+            }
             Ok(clip)
         };
         compile().map_err(|e: crate::Error| e.at(format!("clip {:?}", source.name)))
@@ -65,12 +71,7 @@ struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     fn new(skeleton: &'a Arc<Skeleton>, source: &'a SourceClip, noise_share: f32) -> Self {
-        let tolerance = Tolerance {
-            distance: source
-                .max_distance_error
-                .unwrap_or_else(|| size(skeleton, source) * DEFAULT_SHARE_OF_SIZE),
-            angle: source.max_angle_error.unwrap_or(DEFAULT_ANGLE),
-        };
+        let tolerance = default_tolerance(skeleton, source);
         let mut compiler = Self {
             skeleton,
             source,
@@ -287,6 +288,8 @@ impl<'a> Compiler<'a> {
             annotations,
             tolerance: self.tolerance,
             error: Tolerance::default(),
+            euler: None,
+            is_live: false,
         };
         clip.error = self.measure(&clip, frames);
         clip
@@ -364,6 +367,15 @@ fn rotation_values(keys: &Keys<Quat>, frames: &[Frame], rest: Quat) -> Vec<[f32;
         *value = previous.into();
     }
     values
+}
+
+/// The source's own limits, and the defaults where it has none.
+pub(crate) fn default_tolerance(skeleton: &Skeleton, source: &SourceClip) -> Tolerance {
+    let distance = || size(skeleton, source) * DEFAULT_SHARE_OF_SIZE;
+    Tolerance {
+        distance: source.max_distance_error.unwrap_or_else(distance),
+        angle: source.max_angle_error.unwrap_or(DEFAULT_ANGLE),
+    }
 }
 
 /// The skeleton's size or, if its joints all lie in one place, how far the clip moves them.

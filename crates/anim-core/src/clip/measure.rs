@@ -25,18 +25,18 @@ impl Tolerance {
         self.distance <= limit.distance && self.angle <= limit.angle
     }
 
-    pub(super) fn max(self, other: Self) -> Self {
+    pub(crate) fn max(self, other: Self) -> Self {
         Self { distance: self.distance.max(other.distance), angle: self.angle.max(other.angle) }
     }
 
     /// How many times `limit` fits into the worse part.
-    pub(super) fn excess(self, limit: Self) -> f32 {
+    pub(crate) fn excess(self, limit: Self) -> f32 {
         (self.distance / limit.distance).max(self.angle / limit.angle)
     }
 }
 
 /// Compares pairs of poses.
-pub(super) struct Gauge {
+pub(crate) struct Gauge {
     models: [CharacterPose; 2],
 }
 

@@ -9,9 +9,12 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
+pub(crate) use self::compile::{PROBES, default_tolerance};
+pub(crate) use self::measure::Gauge;
 pub use self::measure::Tolerance;
 pub(crate) use self::packed::{Group, PackedChannel, PackedRow};
 pub(crate) use self::timeline::{Cursor, Timeline};
+use crate::euler::EulerClip;
 use crate::source::{Annotations, KeyValue, Keys, SourceClip, Track};
 use crate::{ChannelSet, JointId, MorphId, Skeleton, Transform};
 
@@ -19,21 +22,25 @@ use crate::{ChannelSet, JointId, MorphId, Skeleton, Transform};
 /// reverse play costs no more than forward play.
 #[derive(Clone, Debug)]
 pub struct Clip {
-    name: String,
-    skeleton: Arc<Skeleton>,
+    pub(crate) name: String,
+    pub(crate) skeleton: Arc<Skeleton>,
     pub(crate) timeline: Timeline,
     pub(crate) rotations: PackedChannel<4>,
     pub(crate) translations: PackedChannel<3>,
     pub(crate) scales: PackedChannel<3>,
     pub(crate) morphs: PackedChannel<1>,
     /// By joint: the channels that have keys.
-    keyed: Box<[ChannelSet]>,
+    pub(crate) keyed: Box<[ChannelSet]>,
     /// By joint: the channels that change.
-    moving: Box<[ChannelSet]>,
-    keyed_morphs: Box<[bool]>,
-    annotations: Annotations,
-    tolerance: Tolerance,
-    error: Tolerance,
+    pub(crate) moving: Box<[ChannelSet]>,
+    pub(crate) keyed_morphs: Box<[bool]>,
+    pub(crate) annotations: Annotations,
+    pub(crate) tolerance: Tolerance,
+    pub(crate) error: Tolerance,
+    /// What a Bedrock clip was made from.
+    pub(crate) euler: Option<Arc<EulerClip>>,
+    /// The frames only sketch the curves, so poses come from `euler`.
+    pub(crate) is_live: bool,
 }
 
 impl Clip {
@@ -52,6 +59,27 @@ impl Clip {
     #[inline]
     pub fn duration(&self) -> f64 {
         self.timeline.duration()
+    }
+
+    /// Whether it has no end, as a Bedrock clip without a length or timed keys. Its time is never
+    /// wrapped or clamped, and [`Clip::duration`] only reaches to its last event.
+    #[inline]
+    pub fn is_endless(&self) -> bool {
+        self.euler.as_ref().is_some_and(|curves| curves.source().is_endless)
+    }
+
+    /// Whether its Molang or its Euler curves run for every pose, as frames cannot stand for them.
+    /// It still has frames, made with every query at 0, for root motion and [`Clip::to_source`].
+    #[inline]
+    pub fn is_live(&self) -> bool {
+        self.is_live
+    }
+
+    /// The curves of a Bedrock clip, live or not.
+    #[doc(hidden)]
+    #[inline]
+    pub fn euler(&self) -> Option<&Arc<EulerClip>> {
+        self.euler.as_ref()
     }
 
     /// The time of each stored frame. A jump has two frames at one time.
@@ -102,7 +130,8 @@ impl Clip {
             + self.keyed_morphs.len()
     }
 
-    /// One joint's transform at a time, with the bits that sampling the whole pose gives it.
+    /// One joint's transform at a time, with the bits that sampling the whole pose gives it,
+    /// unless the clip [is live](Clip::is_live).
     pub fn sample_joint(&self, joint: JointId, time: f64) -> Transform {
         self.joint_between(joint, self.timeline.locate(time))
     }

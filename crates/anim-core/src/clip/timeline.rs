@@ -33,10 +33,8 @@ pub(crate) struct Timeline {
 impl Timeline {
     /// `times` is not empty, never decreases, and runs from 0 to `duration` unless it has one entry.
     pub fn new(times: &[f32], duration: f64) -> Self {
-        let last_frame = times.len() as u32 - 1;
-        let rate = if duration > 0.0 { f64::from(last_frame) / duration } else { 0.0 };
-        let mut timeline =
-            Self { duration, last_frame, rate, times: Box::default(), earlier: Box::default() };
+        let mut timeline = Self::even(times.len(), duration);
+        let rate = timeline.rate;
         let is_even = times.iter().enumerate().all(|(frame, &time)| {
             let slack = 1e-5 / rate + f64::from(time * f32::EPSILON);
             (f64::from(time) - timeline.time(frame)).abs() <= slack
@@ -48,6 +46,18 @@ impl Timeline {
             timeline.times = times.into();
         }
         timeline
+    }
+
+    /// At least one frame, evenly spaced.
+    pub fn even(frames: usize, duration: f64) -> Self {
+        let last_frame = frames as u32 - 1;
+        let rate = if duration > 0.0 { f64::from(last_frame) / duration } else { 0.0 };
+        Self { duration, last_frame, rate, times: Box::default(), earlier: Box::default() }
+    }
+
+    /// The frames' times, unless they are evenly spaced.
+    pub fn table(&self) -> &[f32] {
+        &self.times
     }
 
     #[inline]

@@ -6,6 +6,7 @@ use glam::{Affine3, Quat, Vec3};
 
 use super::{Channels, CharacterPose};
 use crate::kernels::{self, Input};
+use crate::molang::{Machine, Moment};
 use crate::{BoneMask, Clip, JointId, MorphId, Result, Simd, Skeleton, Transform, ensure, error};
 
 /// Each joint's transform in its parent's frame, and each morph target's weight. Clips are sampled
@@ -124,8 +125,8 @@ impl BonePose {
         Ok(())
     }
 
-    /// Becomes the clip's pose at `time`, in seconds, clamped to the clip. Channels that the clip
-    /// lacks take the rest pose.
+    /// Becomes the clip's pose at `time`, in seconds, clamped to the clip unless that is endless.
+    /// Channels that the clip lacks take the rest pose, and Molang queries read as 0.
     pub fn sample(&mut self, clip: &Clip, time: f64) -> Result<()> {
         self.skeleton.check_same(clip.skeleton(), format_args!("clip {:?}", clip.name()))?;
         ensure!(
@@ -134,7 +135,13 @@ impl BonePose {
             "cannot sample clip {:?} at time {time}",
             clip.name()
         );
-        kernels::copy(Simd::auto(), self, Input::clip(clip, time));
+        match clip.euler().filter(|_| clip.is_live()) {
+            None => kernels::copy(Simd::auto(), self, Input::clip(clip, time)),
+            Some(curves) => {
+                let time = if clip.is_endless() { time } else { time.clamp(0.0, clip.duration()) };
+                curves.pose(&mut Machine::new(Moment::at(time)), self);
+            }
+        }
         Ok(())
     }
 

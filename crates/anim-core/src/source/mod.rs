@@ -233,6 +233,9 @@ pub struct SourceClip {
     pub max_distance_error: Option<f32>,
     /// How far a joint's axes may turn in the compiled clip, in radians. By default 0.3 degrees.
     pub max_angle_error: Option<f32>,
+    /// The Bedrock curves that `tracks` follow. Where the two differ, the curves count.
+    #[doc(hidden)]
+    pub euler: Option<Arc<crate::euler::EulerClip>>,
 }
 
 impl SourceClip {
@@ -246,6 +249,7 @@ impl SourceClip {
             annotations: Annotations::default(),
             max_distance_error: None,
             max_angle_error: None,
+            euler: None,
         }
     }
 

@@ -1,0 +1,145 @@
+//! The `.anim` file: a compiled rig, bit for bit. docs/baked-format.md gives its layout.
+
+mod atomic;
+mod bits;
+mod body;
+mod channel;
+mod clip;
+mod container;
+mod euler;
+mod model;
+mod series;
+mod validate;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use self::atomic::write_atomically;
+use self::bits::Reader;
+pub use self::container::seal;
+use self::container::{Sections, Tag};
+use crate::lanes::FloatMode;
+use crate::{Result, Rig, SpringSet, ensure, error};
+
+const SKELETON: Tag = *b"SKEL";
+const SKIN: Tag = *b"SKIN";
+const CLIP: Tag = *b"CLIP";
+const HUMANOID: Tag = *b"HUMN";
+const SPRINGS: Tag = *b"SPRG";
+const MESH: Tag = *b"mesh";
+const WARNINGS: Tag = *b"warn";
+
+/// What [`Rig::bake`] stores beside what every game needs.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct BakeOptions {
+    /// Keeps the meshes, which only pictures and export read.
+    pub meshes: bool,
+}
+
+/// The content of a `.anim` file.
+#[derive(Clone, Debug)]
+pub struct Baked {
+    bytes: Vec<u8>,
+    clip_sizes: Vec<usize>,
+}
+
+impl Baked {
+    /// The whole file. The same rig always gives the same bytes.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The bytes that each clip takes, by id.
+    pub fn clip_sizes(&self) -> &[usize] {
+        &self.clip_sizes
+    }
+
+    /// Writes the file atomically: after a failure or a crash, any earlier file is still whole.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        write_atomically(path.as_ref(), &self.bytes)
+    }
+}
+
+/// Whether these bytes begin as a `.anim` file does.
+pub fn is_baked(bytes: &[u8]) -> bool {
+    bytes.starts_with(&container::MAGIC)
+}
+
+impl Rig {
+    /// The rig in the runtime's own format, which loads without any importer.
+    pub fn bake(&self, options: &BakeOptions) -> Baked {
+        let _mode = FloatMode::standard();
+        let Self { skeleton, skins, meshes, clips, humanoid, springs, warnings } = self;
+        let mut file = Sections::new();
+        file.add(SKELETON, |out| model::write_skeleton(out, skeleton));
+        for skin in skins {
+            file.add(SKIN, |out| model::write_skin(out, skin));
+        }
+        for mesh in meshes.iter().filter(|_| options.meshes) {
+            file.add(MESH, |out| model::write_mesh(out, mesh));
+        }
+        let clip_sizes = clips.iter().map(|c| file.add(CLIP, |out| clip::write(out, c))).collect();
+        if !humanoid.is_empty() {
+            file.add(HUMANOID, |out| body::write_humanoid(out, humanoid));
+        }
+        if *springs != SpringSet::default() {
+            file.add(SPRINGS, |out| body::write_springs(out, springs));
+        }
+        if !warnings.is_empty() {
+            file.add(WARNINGS, |out| out.list(warnings, |out, warning| out.text(warning)));
+        }
+        Baked { bytes: file.finish(), clip_sizes }
+    }
+
+    /// Loads what [`Rig::bake`] made, checking all of it. The bytes need no alignment and are not
+    /// kept.
+    pub fn from_baked(bytes: &[u8]) -> Result<Self> {
+        let _mode = FloatMode::standard();
+        let sections = container::open(bytes)?;
+        let Some((&(SKELETON, content), sections)) = sections.split_first() else {
+            return Err(error!(BadData, "it does not begin with a skeleton"));
+        };
+        let skeleton = section(SKELETON, content, model::read_skeleton)?;
+        let (mut skins, mut meshes, mut clips, mut warnings) = (vec![], vec![], vec![], vec![]);
+        let (mut humanoid, mut springs) = (vec![], SpringSet::default());
+        for &(tag, content) in sections {
+            match tag {
+                SKIN => skins.push(section(tag, content, model::read_skin)?),
+                MESH => meshes.push(section(tag, content, model::read_mesh)?),
+                CLIP => clips.push(Arc::new(section(tag, content, |r| clip::read(r, &skeleton))?)),
+                HUMANOID => humanoid = section(tag, content, body::read_humanoid)?,
+                SPRINGS => springs = section(tag, content, body::read_springs)?,
+                WARNINGS => warnings = section(tag, content, |r| r.list(Reader::text))?,
+                SKELETON => return Err(error!(BadData, "it has two skeletons")),
+                _ => ensure!(
+                    tag[0].is_ascii_lowercase(),
+                    BadData,
+                    "its section {} needs a newer version of this library",
+                    tag.escape_ascii()
+                ),
+            }
+        }
+        let rig = Self::new(skeleton, skins, meshes, clips).and_then(|rig| {
+            Self { warnings, ..rig }.with_humanoid(humanoid)?.with_springs(springs)
+        });
+        rig.map_err(|e| error!(BadData, "{e}"))
+    }
+
+    /// Loads a `.anim` file.
+    pub fn load_baked(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let bytes = std::fs::read(path).map_err(|cause| error!(Io, "cannot read it: {cause}"));
+        bytes.and_then(|bytes| Self::from_baked(&bytes)).map_err(|e| e.at(path.display()))
+    }
+}
+
+fn section<'a, T>(
+    tag: Tag,
+    content: &'a [u8],
+    read: impl FnOnce(&mut Reader<'a>) -> Result<T>,
+) -> Result<T> {
+    let mut input = Reader::new(content);
+    let value = read(&mut input).and_then(|value| input.finish().map(|()| value));
+    value.map_err(|e| error!(BadData, "section {}: {e}", tag.escape_ascii()))
+}
