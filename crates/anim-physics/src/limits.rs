@@ -1,0 +1,13 @@
+//! The largest inputs that are accepted.
+
+/// Bodies of a ragdoll.
+pub const MAX_BODIES: usize = 256;
+
+/// Legs that take recovery steps.
+pub const MAX_LEGS: usize = 8;
+
+/// Bytes of a ragdoll definition or a tuning, as JSON.
+pub const MAX_JSON_BYTES: usize = 1 << 20;
+
+/// Magnitude of any length, mass, torque, impulse or speed, in SI units.
+pub const MAX_QUANTITY: f32 = 1e15;

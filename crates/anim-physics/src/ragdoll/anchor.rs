@@ -1,0 +1,65 @@
+//! The hold on the pelvis, which carries the character's weight.
+
+use anim_core::rotation;
+use glam::Vec3;
+
+use super::muscles::closing_rate;
+use super::{Ragdoll, RagdollState};
+use crate::frame::horizontal;
+use crate::{AnchorCommand, Frame};
+
+/// The furthest that the anchor leads the pelvis, in metres and in radians.
+const MAX_LEAD: f32 = 0.5;
+const MAX_TURN: f32 = 1.0;
+/// The missing speed at which the anchor gives all its force, in m/s.
+const YIELD_SPEED: f32 = 0.05;
+/// The pelvis strength below which the anchor starts to let go of the weight.
+const FULL_HOLD: f32 = 0.05;
+
+impl Ragdoll {
+    pub(super) fn command_anchor(&mut self, dt: f32) {
+        let (tuning, definition) = (&self.memory.tuning, self.rig.definition());
+        let pelvis = self.memory.bodies[0].frame;
+        let share = self.torque_share(0);
+        if share == 0.0 {
+            self.commands.anchor = AnchorCommand { frame: pelvis, ..AnchorCommand::default() };
+            return;
+        }
+        let strength = self.memory.muscles[0].strength;
+        let force = definition.anchor_force * tuning.anchor_scale * (strength / FULL_HOLD).min(1.0);
+        let torque = definition.anchor_torque * tuning.anchor_scale * share;
+        let offset = |to: &Frame| (to.position - pelvis.position).clamp_length_max(MAX_LEAD);
+        let turn = |to: &Frame| turn_between(&pelvis, to).clamp_length_max(MAX_TURN);
+
+        let (from, to) = (self.previous[0].frame, self.memory.targets[0].frame);
+        let (lag, angular_lag) = (offset(&from), turn(&from));
+        // Gravity takes its part of the force first.
+        let rate = closing_rate(tuning.anchor_rate, lag.length(), 0.6 * force / self.rig.mass(), dt);
+        let braking = torque / self.rig.bodies()[0].load;
+        let angular_rate = closing_rate(tuning.anchor_rate, angular_lag.length(), braking, dt);
+        let ahead = tuning.feed_forward / dt;
+        let spin = turn_between(&from, &to) * ahead + angular_lag * angular_rate;
+        let mut anchor = AnchorCommand {
+            frame: Frame::new(pelvis.position + offset(&to), rotation::from_vector(turn(&to)) * pelvis.rotation),
+            motor_velocity: (to.position - from.position) * ahead + lag * rate,
+            motor_angular_velocity: spin.clamp_length_max(tuning.max_motor_speed),
+            damping: force / (YIELD_SPEED * self.rig.size),
+            angular_damping: torque * strength / tuning.yield_speed,
+            max_force: Vec3::splat(force),
+            max_torque: torque,
+        };
+        if self.memory.state == RagdollState::Stagger {
+            // The character goes where its momentum takes it, and the anchor only brakes. The cap
+            // is per axis, so it is shared out along the travel.
+            let travel = horizontal(self.centre_velocity()).normalize_or_zero().abs();
+            let brake = travel.max(Vec3::splat(0.5)) * tuning.stagger_braking * self.rig.mass();
+            anchor.max_force = brake.min(anchor.max_force).with_y(force);
+            anchor.motor_velocity *= Vec3::Y;
+        }
+        self.commands.anchor = anchor;
+    }
+}
+
+fn turn_between(from: &Frame, to: &Frame) -> Vec3 {
+    rotation::to_vector(to.rotation * from.rotation.conjugate())
+}

@@ -1,0 +1,232 @@
+//! One tick of a ragdoll: from the animated pose to motor commands.
+
+use anim_core::{BonePose, JointId, Result, Transform, ensure, rotation};
+use glam::Vec3;
+
+use super::memory::Activity;
+use super::{Ragdoll, RagdollState};
+use crate::frame::{unscaled, walk};
+use crate::{BodyAction, BodyState, Frame};
+
+/// Velocities are differences over a tick, which below this many seconds are rounding noise.
+const SHORTEST_TICK: f32 = 1e-5;
+
+impl Ragdoll {
+    /// Decides the commands for a physics step of `dt` seconds. `animated` is the pose at the end
+    /// of that step, with IK and without physics, and `world` places the character. A `dt` of 0
+    /// pauses.
+    pub fn drive(&mut self, dt: f32, animated: &BonePose, world: &Transform) -> Result<()> {
+        self.rig.skeleton().check_same(animated.skeleton(), "the animated pose")?;
+        self.check_world(world)?;
+        self.begin_tick(dt)?;
+        if dt < SHORTEST_TICK || !self.wake() {
+            return Ok(());
+        }
+        let given = unscaled(world);
+        self.follow_teleport(&given);
+        self.memory.place = given;
+        self.advance_state(dt, animated);
+        self.commands.placement = (self.memory.place != given).then_some(self.memory.place);
+
+        self.previous.copy_from_slice(&self.memory.targets);
+        self.aim_at_animation(animated);
+        self.aim_get_up();
+        self.aim_steps(dt);
+        self.aim_joints();
+        self.relax_passive_joints(dt);
+
+        if self.settle_activity(dt) {
+            self.write_strength();
+            self.command_muscles(dt);
+            self.command_anchor(dt);
+            self.command_blows();
+            self.command_surfaces();
+        }
+        Ok(())
+    }
+
+    /// Lets `dt` seconds pass without a pose: fatigue and pain fade, and nothing else changes.
+    pub fn rest(&mut self, dt: f32) -> Result<()> {
+        self.begin_tick(dt)?;
+        self.is_refused = false;
+        Ok(())
+    }
+
+    /// An error unless a character placed by `world` has the size of this ragdoll's bodies.
+    pub fn check_world(&self, world: &Transform) -> Result<()> {
+        let (given, scale) = (world.checked()?.scale, self.rig.definition().scale);
+        ensure!(
+            given.abs_diff_eq(Vec3::splat(scale), scale * 0.01),
+            InvalidArgument,
+            "the character has scale {given}, but its ragdoll was made for scale {scale}"
+        );
+        Ok(())
+    }
+
+    pub(crate) fn wants_bodies(&self) -> bool {
+        self.memory.is_summoned || self.memory.tuning.always_simulated
+    }
+
+    pub(crate) fn refuse_bodies(&mut self) {
+        self.is_refused = true;
+        if !self.memory.state.is_limp() {
+            self.enter(RagdollState::Normal);
+        }
+        let is_corpse = self.memory.activity == Activity::Frozen && self.state() == RagdollState::Dead;
+        if is_corpse || !self.memory.state.is_limp() {
+            self.memory.is_summoned = false;
+            self.memory.blows.fill(Default::default());
+        }
+    }
+
+    fn begin_tick(&mut self, dt: f32) -> Result<()> {
+        ensure!(dt >= 0.0 && dt.is_finite(), InvalidArgument, "cannot drive a ragdoll for {dt} s");
+        self.commands.placement = None;
+        self.commands.action = match self.memory.activity {
+            Activity::Simulated if self.must_place => BodyAction::Place,
+            Activity::Simulated => BodyAction::Keep,
+            _ => BodyAction::Remove,
+        };
+        self.must_place = false;
+        for command in &mut self.commands.bodies {
+            (command.impulse, command.angular_impulse) = (Vec3::ZERO, Vec3::ZERO);
+        }
+        self.recover(dt);
+        Ok(())
+    }
+
+    /// Whether there is anything to do on this tick.
+    fn wake(&mut self) -> bool {
+        let is_admitted = !std::mem::take(&mut self.is_refused) && self.wants_bodies();
+        if is_admitted && self.memory.activity == Activity::Frozen {
+            self.memory.activity = Activity::Simulated;
+            self.memory.still_time = 0.0;
+            self.commands.action = BodyAction::Place;
+        }
+        is_admitted || self.memory.activity != Activity::Animated
+    }
+
+    /// Carries the bodies along with a character that jumped, rather than drag them there.
+    fn follow_teleport(&mut self, place: &Frame) {
+        let memory = &mut self.memory;
+        let distance = place.position.distance(memory.place.position);
+        let has_jumped = distance > memory.tuning.teleport_distance * self.rig.size;
+        if !has_jumped || memory.activity == Activity::Animated {
+            return;
+        }
+        let jump = *place * memory.place.inverse();
+        for (body, target) in memory.bodies.iter_mut().zip(&mut memory.targets) {
+            body.frame = jump * body.frame;
+            body.velocity = jump.rotation * body.velocity;
+            body.angular_velocity = jump.rotation * body.angular_velocity;
+            target.frame = jump * target.frame;
+        }
+        memory.stance.carry(&jump);
+        memory.get_up.carry(&jump);
+        memory.ground = None;
+        if memory.activity == Activity::Simulated {
+            self.commands.action = BodyAction::Place;
+        }
+    }
+
+    pub(super) fn world(&self) -> Transform {
+        let Frame { position: translation, rotation } = self.memory.place;
+        Transform { translation, rotation, scale: Vec3::splat(self.rig.definition().scale) }
+    }
+
+    fn aim_at_animation(&mut self, animated: &BonePose) {
+        let (world, share) = (self.world(), self.sample_get_up_clip());
+        let clip = self.clip_pose.as_ref().filter(|_| share > 0.0);
+        let local = |joint: JointId| {
+            let mut local = animated.joint(joint);
+            if let Some(clip) = clip {
+                local.translation = local.translation.lerp(clip.translation(joint), share);
+                local.rotation = rotation::nlerp(local.rotation, clip.rotation(joint), share);
+            }
+            self.locals[joint.index()] = local.rotation;
+            local
+        };
+        walk(self.rig.skeleton(), &world, local, &mut self.joints);
+        let offset = world.rotation * self.memory.get_up.clip_offset * share;
+        for (body, target) in self.rig.bodies().iter().zip(&mut self.memory.targets) {
+            target.frame = unscaled(&self.joints[body.bone.index()]);
+            target.frame.position += offset;
+        }
+    }
+
+    pub(super) fn aim_joints(&mut self) {
+        let targets = &mut self.memory.targets;
+        for (index, body) in self.rig.bodies().iter().enumerate() {
+            if let Some(parent) = body.parent {
+                let (parent, own) = (targets[parent].frame.rotation, targets[index].frame.rotation);
+                targets[index].joint = body.range.clamp(body.joint_rotation(parent, own));
+            }
+        }
+    }
+
+    /// Moves between levels of detail, and says whether there are bodies to command.
+    fn settle_activity(&mut self, dt: f32) -> bool {
+        match self.memory.activity {
+            Activity::Animated => {
+                self.previous.copy_from_slice(&self.memory.targets);
+                self.start_bodies(dt);
+                self.memory.activity = Activity::Starting;
+            }
+            Activity::Starting => {
+                self.start_bodies(dt);
+                self.memory.activity = Activity::Simulated;
+                self.memory.shown = 1.0;
+                self.commands.action = BodyAction::Place;
+            }
+            Activity::Simulated => self.release_bodies_if_done(dt),
+            Activity::Frozen => {}
+        }
+        let has_bodies = self.memory.activity == Activity::Simulated;
+        self.memory.is_summoned &= !has_bodies;
+        has_bodies
+    }
+
+    /// Puts the bodies on the last pose, moving towards this one, so that nothing pops.
+    fn start_bodies(&mut self, dt: f32) {
+        let (rig, memory) = (&self.rig, &mut self.memory);
+        for (index, body) in rig.bodies().iter().enumerate() {
+            let (mut from, mut to) = (self.previous[index].frame, memory.targets[index].frame);
+            // A bone between two bodies moves the pivot in the animation, but not in the engine.
+            if let Some(parent) = body.parent {
+                let pivot = body.parent_frame.position;
+                let BodyState { frame, velocity, angular_velocity } = memory.bodies[parent];
+                from.position = frame.transform_point(pivot);
+                let arm = from.position - rig.bodies()[parent].centre(&frame);
+                to.position = from.position + (velocity + angular_velocity.cross(arm)) * dt;
+            }
+            let angular_velocity = rotation::to_vector(to.rotation * from.rotation.conjugate()) / dt;
+            let swing = angular_velocity.cross(from.rotation * body.shape_frame.position);
+            let velocity = (to.position - from.position) / dt + swing;
+            memory.bodies[index] = BodyState { frame: from, velocity, angular_velocity };
+        }
+    }
+
+    fn release_bodies_if_done(&mut self, dt: f32) {
+        let may_go = !self.wants_bodies();
+        let is_fading = may_go && self.has_recovered();
+        let memory = &mut self.memory;
+        let goal = if is_fading { 0.0 } else { 1.0 };
+        memory.shown = super::toward(memory.shown, goal, dt / memory.tuning.fade_time);
+        // Longer than a get-up waits, since whatever moves now is frozen for good.
+        let lies_still = memory.still_time > 2.0 * memory.tuning.settle_time + 1.0;
+        if is_fading && memory.shown == 0.0 {
+            memory.activity = Activity::Animated;
+            self.commands.action = BodyAction::Remove;
+        } else if may_go && memory.state == RagdollState::Dead && lies_still {
+            memory.activity = Activity::Frozen;
+            self.commands.action = BodyAction::Remove;
+        }
+    }
+
+    fn command_surfaces(&mut self) {
+        let (tuning, is_limp) = (&self.memory.tuning, self.memory.state.is_limp());
+        self.commands.is_limp = is_limp;
+        (self.commands.friction, self.commands.angular_damping) =
+            if is_limp { (tuning.friction, tuning.limp_damping) } else { (0.0, 0.0) };
+    }
+}

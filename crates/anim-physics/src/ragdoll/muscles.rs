@@ -1,0 +1,62 @@
+//! The motor command of each joint.
+
+use anim_core::rotation;
+use glam::{Quat, Vec3};
+
+use super::Ragdoll;
+
+/// The share of its rate that a muscle with no strength left keeps, so that a weak limb drifts
+/// back rather than snaps.
+const WEAKEST_RATE: f32 = 0.2;
+/// Below this strength a muscle is off.
+const LIMP: f32 = 1e-3;
+
+impl Ragdoll {
+    pub(super) fn command_muscles(&mut self, dt: f32) {
+        let tuning = &self.memory.tuning;
+        for (index, body) in self.rig.bodies().iter().enumerate().skip(1) {
+            let (from, to) = (self.previous[index].joint, self.memory.targets[index].joint);
+            let strength = self.memory.muscles[index].strength;
+            let max_torque = body.torque * tuning.torque_scale * self.torque_share(index);
+            // The body is still at the start of the step, so its error is against the last target.
+            let error = turn_within_limits(self.joint_rotation(index), from);
+            let rate = tuning.muscle_rate * (WEAKEST_RATE + (1.0 - WEAKEST_RATE) * strength);
+            let rate = closing_rate(rate, error.length(), max_torque / body.load, dt);
+            let feed_forward = turn_within_limits(from, to) * (tuning.feed_forward / dt);
+
+            let command = &mut self.commands.bodies[index];
+            command.target_rotation = to;
+            command.max_torque = max_torque;
+            command.damping = max_torque * strength / tuning.yield_speed;
+            command.stiffness = command.damping * rate;
+            let speed = if max_torque > 0.0 { tuning.max_motor_speed } else { 0.0 };
+            command.target_velocity = feed_forward.clamp_length_max(speed);
+            command.motor_velocity = (feed_forward + error * rate).clamp_length_max(speed);
+        }
+    }
+
+    /// The share of its torque that a body's strength leaves it.
+    pub(super) fn torque_share(&self, body: usize) -> f32 {
+        match self.memory.muscles[body].strength {
+            strength if strength < LIMP => 0.0,
+            1.0 => 1.0,
+            strength => libm::powf(strength, self.memory.tuning.strength_curve),
+        }
+    }
+}
+
+/// The speed to ask for per unit of error, in 1/s. It never closes more than the error in one
+/// step, and never asks for a speed that `acceleration` could not brake in time: a capped motor
+/// that does so overshoots for ever.
+pub(super) fn closing_rate(rate: f32, error: f32, acceleration: f32, dt: f32) -> f32 {
+    let rate = -libm::expm1f(-rate * dt) / dt;
+    if rate * rate * error > acceleration { (acceleration / error).sqrt() } else { rate }
+}
+
+/// The rotation vector from one joint rotation to another, in the parent's axes. Both have
+/// `w ≥ 0`; the shorter way round could lead through a limit.
+fn turn_within_limits(from: Quat, to: Quat) -> Vec3 {
+    let turn = to * from.conjugate();
+    let short = rotation::to_vector(turn);
+    if turn.w >= 0.0 { short } else { short - short.normalize_or_zero() * std::f32::consts::TAU }
+}

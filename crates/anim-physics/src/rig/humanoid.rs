@@ -1,0 +1,267 @@
+//! A ragdoll for any humanoid, sized by its bones.
+
+use anim_core::{Humanoid, JointId, Limb, Result, Rig, Skeleton, Transform, ensure};
+use glam::{Mat3, Quat, Vec3};
+
+use super::compile::stance;
+use super::definition::VERSION;
+use super::{BodyDefinition, JointDefinition, RagdollDefinition, Shape};
+use crate::Frame;
+use crate::frame::{horizontal, unscaled};
+
+/// From ankle to hip plus from pelvis to head, in metres, on the 82 kg body of the table below.
+const HUMAN_LENGTH: f32 = 1.48;
+/// Soles end this far above the ground, so that a standing foot does not press on it.
+const SOLE_CLEARANCE: f32 = 0.01;
+/// Iterative solvers converge badly on bodies that turn much more easily than they swing, so each
+/// inertia is this many times the shape's largest.
+const INERTIA_FACTOR: f32 = 2.0;
+
+/// A body of a human: kg, N·m, and limits in degrees.
+#[derive(Clone, Copy)]
+struct Part {
+    mass: f32,
+    torque: f32,
+    /// From straight: backwards, and in the direction that the joint folds.
+    flexion: (f32, f32),
+    twist: f32,
+    side: f32,
+    min_strength: f32,
+}
+
+const fn part(mass: f32, torque: f32, flexion: (f32, f32), twist: f32, side: f32, min_strength: f32) -> Part {
+    Part { mass, torque, flexion, twist, side, min_strength }
+}
+
+const HIPS: Part = part(15.0, 400.0, (0.0, 0.0), 0.0, 0.0, 0.25);
+const SPINE: Part = part(10.0, 150.0, (-25.0, 45.0), 30.0, 25.0, 0.15);
+const CHEST: Part = part(12.0, 150.0, (-25.0, 45.0), 30.0, 25.0, 0.15);
+const HEAD: Part = part(5.0, 30.0, (-55.0, 55.0), 70.0, 40.0, 0.05);
+const UPPER_ARM: Part = part(3.0, 60.0, (-95.0, 95.0), 80.0, 90.0, 0.0);
+const LOWER_ARM: Part = part(2.0, 40.0, (-5.0, 145.0), 45.0, 25.0, 0.0);
+const HAND: Part = part(1.0, 10.0, (-55.0, 55.0), 60.0, 55.0, 0.0);
+const UPPER_LEG: Part = part(8.0, 200.0, (-30.0, 120.0), 40.0, 45.0, 0.15);
+const LOWER_LEG: Part = part(4.0, 150.0, (-5.0, 145.0), 15.0, 10.0, 0.15);
+const FOOT: Part = part(2.0, 60.0, (-50.0, 35.0), 30.0, 25.0, 0.15);
+const ANCHOR_FORCE: f32 = 2500.0;
+
+impl RagdollDefinition {
+    /// The ragdoll of a rig's humanoid, with a human's limits: 16 bodies, or fewer on a spine of
+    /// fewer than two joints. `scale` is the characters' scale in the world, usually 1.
+    pub fn humanoid(rig: &Rig, scale: f32) -> Result<Self> {
+        ensure!(scale > 0.0 && scale.is_finite(), InvalidArgument, "a ragdoll cannot have scale {scale}");
+        let human = rig.humanoid()?;
+        let mut builder = Builder::new(rig, &human, scale, None)?;
+        if !builder.stands(&human) && !rig.clips().is_empty() {
+            builder = Builder::new(rig, &human, scale, Some("#0".into()))?;
+        }
+        builder.trunk(&human);
+        for (index, side) in ["left", "right"].into_iter().enumerate() {
+            builder.arm(side, &human.arms[index], &human.arms[1 - index]);
+        }
+        builder.leg("left", &human.legs[0]);
+        builder.leg("right", &human.legs[1]);
+        Ok(builder.definition)
+    }
+
+    /// [`Self::humanoid`], widened to fit all of the rig's clips.
+    pub fn fitted(rig: &Rig, scale: f32) -> Result<Self> {
+        let mut definition = Self::humanoid(rig, scale)?;
+        definition.widen_to_fit(rig, rig.clips().iter().map(|clip| &**clip))?;
+        Ok(definition)
+    }
+}
+
+/// A body in model space.
+struct Piece {
+    name: String,
+    bone: JointId,
+    part: Part,
+    shape: Shape,
+    shape_frame: Frame,
+    /// The joint's axes on this body, and where they are when the joint is straight.
+    axes: Quat,
+    straight: Quat,
+}
+
+struct Builder<'a> {
+    skeleton: &'a Skeleton,
+    joints: Vec<Transform>,
+    /// The rig's size over a human's.
+    size: f32,
+    forward: Vec3,
+    bones: Vec<JointId>,
+    definition: RagdollDefinition,
+}
+
+impl<'a> Builder<'a> {
+    fn new(rig: &'a Rig, human: &Humanoid, scale: f32, clip: Option<String>) -> Result<Self> {
+        let (pose, joints) = stance(rig, clip.as_deref(), scale)?;
+        let length = |a: JointId, b: JointId| joints[a.index()].translation.distance(joints[b.index()].translation);
+        let Limb { upper, lower, end, .. } = human.legs[0];
+        let size = (length(upper, lower) + length(lower, end) + length(human.hips, human.head)) / HUMAN_LENGTH;
+        let axes = if clip.is_some() { human.axes_in(&pose) } else { human.axes };
+        let forward = horizontal(axes.forward).normalize_or(Vec3::Z);
+        let bulk = size * size * size;
+        let definition = RagdollDefinition {
+            version: VERSION,
+            scale,
+            stance: clip,
+            forward,
+            anchor_force: ANCHOR_FORCE * bulk,
+            anchor_torque: HIPS.torque * bulk * size,
+            chest: String::new(),
+            feet: Vec::new(),
+            get_up_face_up: None,
+            get_up_face_down: None,
+            bodies: Vec::new(),
+        };
+        Ok(Self { skeleton: rig.skeleton(), joints, size, forward, bones: Vec::new(), definition })
+    }
+
+    fn at(&self, joint: JointId) -> Vec3 {
+        self.joints[joint.index()].translation
+    }
+
+    fn stands(&self, human: &Humanoid) -> bool {
+        let rises = |from, to| (self.at(to) - self.at(from)).normalize_or_zero().y > 0.7;
+        rises(human.hips, human.head) && human.legs.iter().all(|leg| rises(leg.end, leg.upper))
+    }
+
+    fn trunk(&mut self, human: &Humanoid) {
+        let size = self.size;
+        let span = |limbs: &[Limb; 2]| self.at(limbs[0].upper).distance(self.at(limbs[1].upper));
+        let (hip_width, chest_width) = (span(&human.legs) + 0.13 * size, 0.8 * span(&human.arms));
+        let mut chain = match human.spine[..] {
+            [] => vec![("hips", human.hips, Part { mass: HIPS.mass + SPINE.mass + CHEST.mass, ..HIPS })],
+            [only] => vec![("hips", human.hips, HIPS), ("chest", only, Part { mass: SPINE.mass + CHEST.mass, ..CHEST })],
+            [first, .., last] => vec![("hips", human.hips, HIPS), ("spine", first, SPINE), ("chest", last, CHEST)],
+        };
+        let neck = human.neck.first().copied().unwrap_or(human.head);
+        chain.push(("head", neck, HEAD));
+        let upright = axes(Vec3::Y, self.forward);
+        for (index, pair) in chain.windows(2).enumerate() {
+            let ((name, bone, part), top) = (pair[0], self.at(pair[1].1));
+            let mut bottom = self.at(bone);
+            if index == 0 {
+                bottom.y = bottom.y.min(self.at(human.legs[0].upper).y) - 0.07 * size;
+            }
+            let width = if name == "chest" { chest_width } else { hip_width };
+            let extents = Vec3::new(width, top.y - bottom.y, 0.2 * size).max(Vec3::splat(0.06 * size));
+            let shape = Shape::Box { half_extents: extents / 2.0 };
+            let shape_frame = Frame::new(bottom.midpoint(top), upright);
+            self.add(Piece { name: name.into(), bone, part, shape, shape_frame, axes: upright, straight: upright });
+            self.definition.chest = name.into();
+        }
+        let (shape, centre) = (Shape::Sphere { radius: 0.11 * size }, self.at(human.head) + Vec3::Y * (0.1 * size));
+        let (name, shape_frame) = ("head".into(), Frame::new(centre, upright));
+        self.add(Piece { name, bone: human.head, part: HEAD, shape, shape_frame, axes: upright, straight: upright });
+    }
+
+    fn arm(&mut self, side: &str, arm: &Limb, other: &Limb) {
+        let [mut upper, lower] = self.limb(arm, self.forward, [(UPPER_ARM, 0.05), (LOWER_ARM, 0.042)]);
+        // The middle of a shoulder's range is out, forward and down, whether the rig rests in a T or an A.
+        let out = (self.at(arm.upper) - self.at(other.upper)).normalize_or_zero();
+        let middle = (out * 0.7 + self.forward * 0.45 - Vec3::Y * 0.55).normalize();
+        upper.straight = Quat::from_rotation_arc(upper.axes * Vec3::Y, middle) * upper.axes;
+
+        let (axes, half_extents) = (lower.axes, Vec3::new(0.022, 0.08, 0.045) * self.size);
+        let shape_frame = Frame::new(self.at(arm.end) + axes * Vec3::Y * half_extents.y, axes);
+        let shape = Shape::Box { half_extents };
+        let hand = Piece { name: String::new(), bone: arm.end, part: HAND, shape, shape_frame, axes, straight: axes };
+        for (piece, name) in [upper, lower, hand].into_iter().zip(["upper_arm", "lower_arm", "hand"]) {
+            self.add(Piece { name: format!("{side}_{name}"), ..piece });
+        }
+    }
+
+    fn leg(&mut self, side: &str, leg: &Limb) {
+        let [mut upper, lower] = self.limb(leg, -self.forward, [(UPPER_LEG, 0.075), (LOWER_LEG, 0.055)]);
+        // A hip folds the other way from its knee.
+        upper.axes *= Quat::from_rotation_y(std::f32::consts::PI);
+        upper.straight = upper.axes;
+
+        let (size, ankle) = (self.size, self.at(leg.end));
+        let ball = leg.toes.map(|toes| horizontal(self.at(toes) - ankle));
+        let ball = ball.filter(|ball| ball.length() > 0.03 * size).unwrap_or(self.forward * (0.14 * size));
+        // Most rigs stand on height 0, but some have their hips there.
+        let height = if (0.03..0.2).contains(&(ankle.y / size)) { ankle.y } else { 0.08 * size };
+        let height = height - SOLE_CLEARANCE * size;
+        let shape = Shape::Box { half_extents: Vec3::new(0.045 * size, height / 2.0, 0.7 * ball.length()) };
+        let shape_frame = Frame::new(ankle + ball * 0.35 - Vec3::Y * (height / 2.0), axes(Vec3::Y, ball));
+        let axes = axes(-Vec3::Y, ball);
+        let foot = Piece { name: String::new(), bone: leg.end, part: FOOT, shape, shape_frame, axes, straight: axes };
+        for (piece, name) in [upper, lower, foot].into_iter().zip(["upper_leg", "lower_leg", "foot"]) {
+            self.add(Piece { name: format!("{side}_{name}"), ..piece });
+        }
+        self.definition.feet.push(format!("{side}_foot"));
+    }
+
+    /// The two capsules of a limb whose lower half folds towards `fold`.
+    fn limb(&self, limb: &Limb, fold: Vec3, parts: [(Part, f32); 2]) -> [Piece; 2] {
+        let points = [limb.upper, limb.lower, limb.end].map(|joint| self.at(joint));
+        let along = [0, 1].map(|i| (points[i + 1] - points[i]).normalize_or(-Vec3::Y));
+        // A limb that rests clearly bent shows its own hinge.
+        let bend = along[1].reject_from_normalized(along[0]);
+        let is_bent = bend.length() > 0.25 && bend.normalize().dot(fold) > 0.3;
+        let straight = axes(along[0], if is_bent { bend } else { fold });
+        [0, 1].map(|i| {
+            let axes = Quat::from_rotation_arc(along[0], along[i]) * straight;
+            let (part, radius) = (parts[i].0, parts[i].1 * self.size);
+            let half_height = (points[i].distance(points[i + 1]) / 2.0 - 0.6 * radius).max(0.1 * radius);
+            let shape = Shape::Capsule { radius, half_height };
+            let shape_frame = Frame::new(points[i].midpoint(points[i + 1]), axes);
+            Piece { name: String::new(), bone: [limb.upper, limb.lower][i], part, shape, shape_frame, axes, straight }
+        })
+    }
+
+    fn add(&mut self, piece: Piece) {
+        let Piece { name, bone, part, shape, shape_frame, axes, straight } = piece;
+        let into = |joint: JointId| unscaled(&self.joints[joint.index()]).inverse();
+        let bulk = self.size * self.size * self.size;
+        // A foot that an IK rig keeps apart from its leg hangs from the last body, its shin.
+        let mut above = self.skeleton.ancestors(bone);
+        let carrier = above.find_map(|joint| self.bones.iter().position(|&bone| bone == joint));
+        let last = self.bones.len().checked_sub(1);
+        let is_end = name.ends_with("foot") || name.ends_with("hand");
+        let joint = last.map(|last| {
+            let parent = if is_end { last } else { carrier.unwrap_or(0) };
+            let (back, forth) = part.flexion;
+            let middle = straight * Quat::from_rotation_x(((back + forth) / 2.0).to_radians());
+            let max = Vec3::new((forth - back) / 2.0, part.twist, part.side).map(f32::to_radians);
+            JointDefinition {
+                parent: self.definition.bodies[parent].name.clone(),
+                frame: (into(bone).rotation * axes).normalize(),
+                parent_frame: (into(self.bones[parent]).rotation * middle).normalize(),
+                min: -max,
+                max,
+                torque: part.torque * bulk * self.size,
+            }
+        });
+        let (mass, extents) = (part.mass * bulk, shape.half_extents());
+        let largest = mass / 3.0 * (extents.length_squared() - extents.min_element() * extents.min_element());
+        let body = BodyDefinition {
+            name,
+            bone: self.bone_name(bone),
+            mass,
+            inertia: INERTIA_FACTOR * largest,
+            shape,
+            shape_frame: into(bone) * shape_frame,
+            min_strength: part.min_strength,
+            joint,
+        };
+        self.definition.bodies.push(body);
+        self.bones.push(bone);
+    }
+
+    fn bone_name(&self, bone: JointId) -> String {
+        let name = &self.skeleton.joint(bone).name;
+        if self.skeleton.find_joint(name) == Ok(bone) { name.clone() } else { format!("#{}", bone.0) }
+    }
+}
+
+/// Axes with Y along `along`, and Z as near to `towards` as that leaves it. A positive turn about
+/// their X takes the one towards the other.
+fn axes(along: Vec3, towards: Vec3) -> Quat {
+    let x = along.cross(towards).normalize_or(along.any_orthonormal_vector());
+    Quat::from_mat3(&Mat3::from_cols(x, along, x.cross(along))).normalize()
+}

@@ -1,0 +1,170 @@
+//! The bodies and joints of a ragdoll, bound to a skeleton.
+
+mod compile;
+mod definition;
+mod humanoid;
+pub(crate) mod range;
+mod shape;
+mod widen;
+
+use std::sync::Arc;
+
+use anim_core::{Clip, JointId, Result, Skeleton, names};
+use glam::{Quat, Vec3};
+
+pub use self::definition::{BodyDefinition, GetUpClip, JointDefinition, RagdollDefinition};
+pub use self::range::JointRange;
+pub use self::shape::Shape;
+use crate::Frame;
+
+/// What an engine needs to make one rigid body, and the ball joint to its parent.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Body {
+    /// As the definition spells it.
+    pub name: String,
+    /// The skeleton's joint that it drives.
+    pub bone: JointId,
+    /// An earlier body; `None` for body 0, the pelvis, whose joint fields mean nothing.
+    pub parent: Option<usize>,
+    /// In kg.
+    pub mass: f32,
+    /// About every axis through the centre of mass, in kg·m².
+    pub inertia: f32,
+    /// What it collides with.
+    pub shape: Shape,
+    /// The shape in the body's frame. Its position is the centre of mass.
+    pub shape_frame: Frame,
+    /// The joint's axes in the body's frame. The joint is at the body's origin.
+    pub frame: Quat,
+    /// The joint in the parent's frame.
+    pub parent_frame: Frame,
+    /// The joint's limits.
+    pub range: JointRange,
+    /// The muscle's cap at full strength, in N·m on each axis.
+    pub torque: f32,
+    /// The body in the rest pose, for a character at the origin.
+    pub rest: Frame,
+    /// A hand, a foot, the head, or the body before one in an unbranched limb. These can collide
+    /// with the rest of a limp ragdoll without being wedged in it from the start.
+    pub is_extremity: bool,
+    pub(crate) min_strength: f32,
+    /// The inertia of the body and all that hangs from it, about its joint, at rest.
+    pub(crate) load: f32,
+}
+
+impl Body {
+    /// The joint's rotation, given the rotations of the parent and of this body.
+    #[inline]
+    pub fn joint_rotation(&self, parent: Quat, body: Quat) -> Quat {
+        range::upper_half((parent * self.parent_frame.rotation).conjugate() * body * self.frame)
+    }
+
+    /// Where the body is when its joint has this rotation.
+    #[inline]
+    pub(crate) fn hang_from(&self, parent: &Frame, joint_rotation: Quat) -> Frame {
+        let joint = *parent * self.parent_frame;
+        let rotation = joint.rotation * joint_rotation * self.frame.conjugate();
+        Frame::new(joint.position, rotation.normalize())
+    }
+
+    #[inline]
+    pub(crate) fn centre(&self, frame: &Frame) -> Vec3 {
+        frame.transform_point(self.shape_frame.position)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Leg {
+    pub thigh: usize,
+    pub shin: usize,
+    pub foot: usize,
+    /// From hip to ankle, when straight.
+    pub length: f32,
+    /// The corners of the sole, in the foot's frame.
+    pub sole: [Vec3; 4],
+}
+
+/// What a skeleton's joint is to the ragdoll.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// Above or beside all bodies: only animated.
+    Free,
+    /// The bone of this body.
+    Body(usize),
+    /// Between two bodies, such as a neck. It rides on this one.
+    Link(usize),
+    /// Below the last body, such as a finger. It rides on this one.
+    Tip(usize),
+}
+
+/// A checked ragdoll. Immutable; characters of one kind share it in an `Arc`.
+#[derive(Clone, Debug)]
+pub struct RagdollRig {
+    definition: RagdollDefinition,
+    skeleton: Arc<Skeleton>,
+    bodies: Vec<Body>,
+    pub(crate) roles: Vec<Role>,
+    /// By joint: its rotation in the pose that the pivots were taken from.
+    pub(crate) stance: Vec<Quat>,
+    pub(crate) legs: Vec<Leg>,
+    pub(crate) chest: usize,
+    /// Level and of unit length, in model space.
+    pub(crate) forward: Vec3,
+    /// Face up, then face down, each with its speed.
+    pub(crate) get_up_clips: [Option<(Arc<Clip>, f32)>; 2],
+    /// The rig's size over a human's.
+    pub(crate) size: f32,
+    mass: f32,
+}
+
+impl RagdollRig {
+    /// What it was compiled from.
+    pub fn definition(&self) -> &RagdollDefinition {
+        &self.definition
+    }
+
+    /// The skeleton that it drives.
+    pub fn skeleton(&self) -> &Arc<Skeleton> {
+        &self.skeleton
+    }
+
+    /// The pelvis first, and each parent before its children.
+    #[inline]
+    pub fn bodies(&self) -> &[Body] {
+        &self.bodies
+    }
+
+    /// Of all bodies, in kg.
+    pub fn mass(&self) -> f32 {
+        self.mass
+    }
+
+    /// The index of the body with this name.
+    pub fn find_body(&self, name: &str) -> Result<usize> {
+        names::find(self.bodies.iter().map(|body| body.name.as_str()), name, "body", "the ragdoll")
+    }
+
+    /// The index of the body that carries a joint; the pelvis for a joint that none carries.
+    pub fn carrier(&self, joint: JointId) -> Result<usize> {
+        Ok(match self.roles[self.skeleton.joint_at(joint.index())?.index()] {
+            Role::Body(body) | Role::Link(body) | Role::Tip(body) => body,
+            Role::Free => 0,
+        })
+    }
+
+    /// The number of joints between two bodies.
+    pub(crate) fn distance(&self, mut a: usize, mut b: usize) -> u32 {
+        let mut joints = 0;
+        while a != b {
+            let later = if a > b { &mut a } else { &mut b };
+            *later = self.bodies[*later].parent.unwrap_or(0);
+            joints += 1;
+        }
+        joints
+    }
+
+    pub(crate) fn is_leg(&self, body: usize) -> bool {
+        self.legs.iter().any(|leg| [leg.thigh, leg.shin, leg.foot].contains(&body))
+    }
+}

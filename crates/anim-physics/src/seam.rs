@@ -1,0 +1,182 @@
+//! The pose that a physics engine hands to the animation, and how it blends in.
+
+use std::sync::Arc;
+
+use anim_core::limits::MAX_MAGNITUDE;
+use anim_core::{BonePose, JointId, Result, Skeleton, Transform, ensure, error, rotation};
+use glam::{Affine3, Vec3};
+
+use crate::Frame;
+use crate::frame::{compose, walk};
+
+/// One model-space frame and one weight per joint.
+#[derive(Clone, Debug)]
+pub struct PhysicsPose {
+    skeleton: Arc<Skeleton>,
+    pub(crate) frames: Vec<Frame>,
+    pub(crate) weights: Vec<f32>,
+    /// A matrix alone cannot tell a mirrored joint from a turned one; these signs can.
+    rest_scales: Vec<Vec3>,
+    /// The blended joints in model space, while [`Self::blend_into`] runs.
+    blended: Vec<Transform>,
+}
+
+impl PhysicsPose {
+    /// A pose with every weight at 0, which changes nothing.
+    pub fn new(skeleton: &Arc<Skeleton>) -> Self {
+        let mut rest = Vec::new();
+walk(skeleton, &Transform::IDENTITY, |joint| skeleton.joint(joint).rest, &mut rest);
+        Self {
+            skeleton: Arc::clone(skeleton),
+            frames: vec![Frame::IDENTITY; rest.len()],
+            weights: vec![0.0; rest.len()],
+            rest_scales: rest.iter().map(|joint| joint.scale).collect(),
+            blended: rest,
+        }
+    }
+
+    /// The skeleton that it poses.
+    pub fn skeleton(&self) -> &Arc<Skeleton> {
+        &self.skeleton
+    }
+
+    /// Each joint's frame in model space.
+    pub fn frames(&self) -> &[Frame] {
+        &self.frames
+    }
+
+    /// Each joint's weight, in 0..=1.
+    pub fn weights(&self) -> &[f32] {
+        &self.weights
+    }
+
+    /// An error unless [`Self::set_matrices`] would take these for a pose of this skeleton.
+    pub fn check_matrices(skeleton: &Skeleton, matrices: &[Affine3], weights: &[f32]) -> Result<()> {
+        check(skeleton, matrices, weights, |matrix| {
+            let columns = matrix.to_cols_array();
+            columns.iter().all(|value| value.abs() <= MAX_MAGNITUDE)
+        })
+    }
+
+    /// Takes one model matrix and one weight per joint. Scale is dropped, weights are clamped to
+    /// 0..=1, and the matrix of a joint at weight 0 is not read.
+    pub fn set_matrices(&mut self, matrices: &[Affine3], weights: &[f32]) -> Result<()> {
+        Self::check_matrices(&self.skeleton, matrices, weights)?;
+        for (index, (matrix, &weight)) in matrices.iter().zip(weights).enumerate() {
+            let scale = self.rest_scales[index];
+            self.set(index, weight, || {
+                // A rigid body's matrix has no mirror in it, whatever the joint's scale.
+                let mirrors = |determinant: f32| determinant < 0.0;
+                let fits = mirrors(matrix.matrix3.determinant()) == mirrors(scale.element_product());
+                let split = Transform::from_matrix_like(matrix, if fits { scale } else { Vec3::ONE });
+                Frame::new(split.translation, split.rotation)
+            });
+        }
+        Ok(())
+    }
+
+    /// Like [`Self::set_matrices`], from positions and rotations.
+    pub fn set_frames(&mut self, frames: &[Frame], weights: &[f32]) -> Result<()> {
+        check(&self.skeleton, frames, weights, |frame| {
+            frame.position.abs().cmple(Vec3::splat(MAX_MAGNITUDE)).all()
+                && (1e-6..MAX_MAGNITUDE).contains(&frame.rotation.length())
+        })?;
+        for (index, (frame, &weight)) in frames.iter().zip(weights).enumerate() {
+            self.set(index, weight, || Frame::new(frame.position, frame.rotation.normalize()));
+        }
+        Ok(())
+    }
+
+    /// Blends this pose over an animated one.
+    ///
+    /// A joint turns towards its frame, seen from its already blended parent. Only the head of a
+    /// driven subtree moves, so no bone below it stretches. A joint at weight 0 rides on its parent.
+    pub fn blend_into(&mut self, pose: &mut BonePose) -> Result<()> {
+        self.skeleton.check_same(pose.skeleton(), "the pose")?;
+        for (index, joint) in self.skeleton.joints().iter().enumerate() {
+            let (id, weight, frame) = (JointId::new(index), self.weights[index], self.frames[index]);
+            let parent = joint.parent.map_or(Transform::IDENTITY, |p| self.blended[p.index()]);
+            let mut local = pose.joint(id);
+            if weight > 0.0 {
+                let into_parent = parent.rotation.conjugate();
+                let turned = into_parent * frame.rotation;
+                local.rotation = if weight < 1.0 {
+                    rotation::slerp(local.rotation, turned, weight)
+                } else {
+                    turned.normalize()
+                };
+                pose.set_rotation(id, local.rotation);
+                if joint.parent.is_none_or(|parent| self.weights[parent.index()] == 0.0) {
+                    let moved = into_parent * (frame.position - parent.translation) / parent.scale;
+                    // Along a collapsed axis every translation leads to the same place.
+                    let moved = Vec3::select(moved.is_finite_mask(), moved, local.translation);
+                    local.translation = local.translation * (1.0 - weight) + moved * weight;
+                    pose.set_translation(id, local.translation);
+                }
+            }
+            self.blended[index] = compose(&parent, &local);
+        }
+        Ok(())
+    }
+
+    /// Appends the pose to a snapshot.
+    #[doc(hidden)]
+    pub fn write(&self, bytes: &mut Vec<u8>) {
+        for (Frame { position: p, rotation: q }, &weight) in self.frames.iter().zip(&self.weights) {
+            let values = [p.x, p.y, p.z, q.x, q.y, q.z, q.w, weight];
+            bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
+        }
+    }
+
+    /// Takes what [`Self::write`] gave off the front of `bytes`.
+    #[doc(hidden)]
+    pub fn read(skeleton: &Arc<Skeleton>, bytes: &mut &[u8]) -> Result<Self> {
+        let broken = || error!(BadData, "a stored physics pose is broken");
+        let mut pose = Self::new(skeleton);
+        for (frame, weight) in pose.frames.iter_mut().zip(&mut pose.weights) {
+            let (words, _) = bytes.split_off(..32).ok_or_else(broken)?.as_chunks();
+            let values: [f32; 8] = std::array::from_fn(|index| f32::from_le_bytes(words[index]));
+            *frame = Frame::new(Vec3::from_slice(&values), glam::Quat::from_slice(&values[3..]));
+            *weight = values[7];
+            let is_unit = (frame.rotation.length() - 1.0).abs() < 1e-2;
+            if !(is_unit && frame.position.is_finite() && (0.0..=1.0).contains(weight)) {
+                return Err(broken());
+            }
+        }
+        Ok(pose)
+    }
+
+    fn set(&mut self, index: usize, weight: f32, frame: impl FnOnce() -> Frame) {
+        (self.frames[index], self.weights[index]) =
+            if is_driven(weight) { (frame(), weight.min(1.0)) } else { (Frame::IDENTITY, 0.0) };
+    }
+}
+
+/// Subnormal weights count as 0, as they do on a thread that flushes them.
+fn is_driven(weight: f32) -> bool {
+    weight >= f32::MIN_POSITIVE
+}
+
+fn check<T>(
+    skeleton: &Skeleton,
+    transforms: &[T],
+    weights: &[f32],
+    is_sound: impl Fn(&T) -> bool,
+) -> Result<()> {
+    let (joints, given, weighted) = (skeleton.joint_count(), transforms.len(), weights.len());
+    ensure!(
+        given == joints && weighted == joints,
+        InvalidArgument,
+        "the physics pose has {given} transforms and {weighted} weights, but {skeleton} has {joints} joints"
+    );
+    for (index, (transform, &weight)) in transforms.iter().zip(weights).enumerate() {
+        let name = &skeleton.joints()[index].name;
+        ensure!(!weight.is_nan(), InvalidArgument, "the physics weight of joint #{index} {name:?} is NaN");
+        ensure!(
+            !is_driven(weight) || is_sound(transform),
+            InvalidArgument,
+            "the physics transform of joint #{index} {name:?} is not finite, is too large or has no rotation"
+        );
+    }
+    Ok(())
+}
