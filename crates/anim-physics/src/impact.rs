@@ -37,7 +37,14 @@ impl Impact {
     /// A push that weakens nothing. Only its impulse can upset the character.
     pub const SHOVE: Self = Self::preset(100.0, 0.0, 0.0, 0, 0.4, 0.0);
 
-    const fn preset(impulse: f32, lift: f32, weakening: f32, spread: u32, recovery: f32, chance: f32) -> Self {
+    const fn preset(
+        impulse: f32,
+        lift: f32,
+        weakening: f32,
+        spread: u32,
+        recovery: f32,
+        chance: f32,
+    ) -> Self {
         Self { impulse, lift, weakening, spread, recovery, knock_down_chance: chance }
     }
 
@@ -84,15 +91,28 @@ impl Hit {
 
     /// An error unless every number is in range.
     pub fn check(&self) -> Result<()> {
-        for (name, vector) in [("impulse", self.impulse), ("point", self.point.unwrap_or_default())] {
+        for (name, vector) in [("impulse", self.impulse), ("point", self.point.unwrap_or_default())]
+        {
             let is_sound = vector.abs().cmple(Vec3::splat(MAX_QUANTITY)).all();
-            ensure!(is_sound, InvalidArgument, "the hit's {name} {vector} is not finite, or is past {MAX_QUANTITY:e}");
+            ensure!(
+                is_sound,
+                InvalidArgument,
+                "the hit's {name} {vector} is not finite, or is past {MAX_QUANTITY:e}"
+            );
         }
         let Impact { weakening, recovery, knock_down_chance, .. } = self.impact;
         for (name, value) in [("weakening", weakening), ("knock_down_chance", knock_down_chance)] {
-            ensure!((0.0..=1.0).contains(&value), InvalidArgument, "the hit's {name} {value} is outside 0..=1");
+            ensure!(
+                (0.0..=1.0).contains(&value),
+                InvalidArgument,
+                "the hit's {name} {value} is outside 0..=1"
+            );
         }
-        ensure!(recovery > 0.0 && recovery.is_finite(), InvalidArgument, "the hit's recovery {recovery} is not positive");
+        ensure!(
+            recovery > 0.0 && recovery.is_finite(),
+            InvalidArgument,
+            "the hit's recovery {recovery} is not positive"
+        );
         Ok(())
     }
 }

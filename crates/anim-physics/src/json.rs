@@ -7,7 +7,11 @@ use crate::limits::MAX_JSON_BYTES;
 
 pub(crate) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     let length = bytes.len();
-    ensure!(length <= MAX_JSON_BYTES, LimitExceeded, "{length} bytes; the limit is {MAX_JSON_BYTES}");
+    ensure!(
+        length <= MAX_JSON_BYTES,
+        LimitExceeded,
+        "{length} bytes; the limit is {MAX_JSON_BYTES}"
+    );
     let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
     from_value(serde_json::from_str(&text).map_err(|e| error!(BadData, "{e}"))?)
 }

@@ -25,7 +25,7 @@ impl PhysicsPose {
     /// A pose with every weight at 0, which changes nothing.
     pub fn new(skeleton: &Arc<Skeleton>) -> Self {
         let mut rest = Vec::new();
-walk(skeleton, &Transform::IDENTITY, |joint| skeleton.joint(joint).rest, &mut rest);
+        walk(skeleton, &Transform::IDENTITY, |joint| skeleton.joint(joint).rest, &mut rest);
         Self {
             skeleton: Arc::clone(skeleton),
             frames: vec![Frame::IDENTITY; rest.len()],
@@ -51,7 +51,11 @@ walk(skeleton, &Transform::IDENTITY, |joint| skeleton.joint(joint).rest, &mut re
     }
 
     /// An error unless [`Self::set_matrices`] would take these for a pose of this skeleton.
-    pub fn check_matrices(skeleton: &Skeleton, matrices: &[Affine3], weights: &[f32]) -> Result<()> {
+    pub fn check_matrices(
+        skeleton: &Skeleton,
+        matrices: &[Affine3],
+        weights: &[f32],
+    ) -> Result<()> {
         check(skeleton, matrices, weights, |matrix| {
             let columns = matrix.to_cols_array();
             columns.iter().all(|value| value.abs() <= MAX_MAGNITUDE)
@@ -67,8 +71,10 @@ walk(skeleton, &Transform::IDENTITY, |joint| skeleton.joint(joint).rest, &mut re
             self.set(index, weight, || {
                 // A rigid body's matrix has no mirror in it, whatever the joint's scale.
                 let mirrors = |determinant: f32| determinant < 0.0;
-                let fits = mirrors(matrix.matrix3.determinant()) == mirrors(scale.element_product());
-                let split = Transform::from_matrix_like(matrix, if fits { scale } else { Vec3::ONE });
+                let fits =
+                    mirrors(matrix.matrix3.determinant()) == mirrors(scale.element_product());
+                let split =
+                    Transform::from_matrix_like(matrix, if fits { scale } else { Vec3::ONE });
                 Frame::new(split.translation, split.rotation)
             });
         }
@@ -94,7 +100,8 @@ walk(skeleton, &Transform::IDENTITY, |joint| skeleton.joint(joint).rest, &mut re
     pub fn blend_into(&mut self, pose: &mut BonePose) -> Result<()> {
         self.skeleton.check_same(pose.skeleton(), "the pose")?;
         for (index, joint) in self.skeleton.joints().iter().enumerate() {
-            let (id, weight, frame) = (JointId::new(index), self.weights[index], self.frames[index]);
+            let (id, weight, frame) =
+                (JointId::new(index), self.weights[index], self.frames[index]);
             let parent = joint.parent.map_or(Transform::IDENTITY, |p| self.blended[p.index()]);
             let mut local = pose.joint(id);
             if weight > 0.0 {
@@ -171,7 +178,11 @@ fn check<T>(
     );
     for (index, (transform, &weight)) in transforms.iter().zip(weights).enumerate() {
         let name = &skeleton.joints()[index].name;
-        ensure!(!weight.is_nan(), InvalidArgument, "the physics weight of joint #{index} {name:?} is NaN");
+        ensure!(
+            !weight.is_nan(),
+            InvalidArgument,
+            "the physics weight of joint #{index} {name:?} is NaN"
+        );
         ensure!(
             !is_driven(weight) || is_sound(transform),
             InvalidArgument,

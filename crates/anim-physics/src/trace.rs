@@ -99,7 +99,11 @@ impl TraceRow {
             past_limit: ragdoll.limit_excess(index),
             strength,
             torque: ragdoll.applied_torques()[index],
-            max_torque: if index == 0 { commands.anchor.max_torque } else { commands.bodies[index].max_torque },
+            max_torque: if index == 0 {
+                commands.anchor.max_torque
+            } else {
+                commands.bodies[index].max_torque
+            },
         });
         Self {
             character: 0,

@@ -34,13 +34,17 @@ impl Ragdoll {
         let (from, to) = (self.previous[0].frame, self.memory.targets[0].frame);
         let (lag, angular_lag) = (offset(&from), turn(&from));
         // Gravity takes its part of the force first.
-        let rate = closing_rate(tuning.anchor_rate, lag.length(), 0.6 * force / self.rig.mass(), dt);
+        let rate =
+            closing_rate(tuning.anchor_rate, lag.length(), 0.6 * force / self.rig.mass(), dt);
         let braking = torque / self.rig.bodies()[0].load;
         let angular_rate = closing_rate(tuning.anchor_rate, angular_lag.length(), braking, dt);
         let ahead = tuning.feed_forward / dt;
         let spin = turn_between(&from, &to) * ahead + angular_lag * angular_rate;
         let mut anchor = AnchorCommand {
-            frame: Frame::new(pelvis.position + offset(&to), rotation::from_vector(turn(&to)) * pelvis.rotation),
+            frame: Frame::new(
+                pelvis.position + offset(&to),
+                rotation::from_vector(turn(&to)) * pelvis.rotation,
+            ),
             motor_velocity: (to.position - from.position) * ahead + lag * rate,
             motor_angular_velocity: spin.clamp_length_max(tuning.max_motor_speed),
             damping: force / (YIELD_SPEED * self.rig.size),

@@ -50,7 +50,13 @@ impl Ragdoll {
         let reach = horizontal(velocity) / self.pendulum_rate(centre_of_mass.y - ground);
         let capture_point = (centre_of_mass + reach).with_y(ground);
         let support = hull(self.planted_corners(ground));
-        Balance { centre_of_mass, velocity, capture_point, margin: margin(&support, capture_point.xz()), support }
+        Balance {
+            centre_of_mass,
+            velocity,
+            capture_point,
+            margin: margin(&support, capture_point.xz()),
+            support,
+        }
     }
 
     pub(super) fn centre_velocity(&self) -> Vec3 {
@@ -74,7 +80,8 @@ impl Ragdoll {
             let foot = &self.memory.bodies[leg.foot];
             let sole = leg.sole.map(|corner| foot.frame.transform_point(corner));
             let is_still = foot.velocity.length() < PLANTED_SPEED * self.rig.size;
-            let highest = ground + self.rig.size * if is_still { STAIR_HEIGHT } else { CONTACT_HEIGHT };
+            let highest =
+                ground + self.rig.size * if is_still { STAIR_HEIGHT } else { CONTACT_HEIGHT };
             if sole.iter().any(|corner| corner.y < highest) {
                 corners.extend(sole.map(Vec3::xz));
             }
@@ -102,11 +109,16 @@ fn hull(mut points: Polygon) -> Polygon {
 }
 
 fn margin(polygon: &[Vec2], point: Vec2) -> Option<f32> {
-    let mut edges = polygon.iter().zip(polygon.iter().cycle().skip(1)).map(|(&a, &b)| (b - a, point - a));
+    let mut edges =
+        polygon.iter().zip(polygon.iter().cycle().skip(1)).map(|(&a, &b)| (b - a, point - a));
     let distances = edges.clone().map(|(edge, to_point)| {
         let along = to_point.dot(edge) / edge.length_squared().max(f32::MIN_POSITIVE);
         to_point.distance(edge * along.clamp(0.0, 1.0))
     });
     let distance = distances.min_by(f32::total_cmp)?;
-    Some(if edges.all(|(edge, to_point)| edge.perp_dot(to_point) > 0.0) { distance } else { -distance })
+    Some(if edges.all(|(edge, to_point)| edge.perp_dot(to_point) > 0.0) {
+        distance
+    } else {
+        -distance
+    })
 }

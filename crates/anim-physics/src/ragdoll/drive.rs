@@ -72,7 +72,8 @@ impl Ragdoll {
         if !self.memory.state.is_limp() {
             self.enter(RagdollState::Normal);
         }
-        let is_corpse = self.memory.activity == Activity::Frozen && self.state() == RagdollState::Dead;
+        let is_corpse =
+            self.memory.activity == Activity::Frozen && self.state() == RagdollState::Dead;
         if is_corpse || !self.memory.state.is_limp() {
             self.memory.is_summoned = false;
             self.memory.blows.fill(Default::default());
@@ -199,7 +200,8 @@ impl Ragdoll {
                 let arm = from.position - rig.bodies()[parent].centre(&frame);
                 to.position = from.position + (velocity + angular_velocity.cross(arm)) * dt;
             }
-            let angular_velocity = rotation::to_vector(to.rotation * from.rotation.conjugate()) / dt;
+            let angular_velocity =
+                rotation::to_vector(to.rotation * from.rotation.conjugate()) / dt;
             let swing = angular_velocity.cross(from.rotation * body.shape_frame.position);
             let velocity = (to.position - from.position) / dt + swing;
             memory.bodies[index] = BodyState { frame: from, velocity, angular_velocity };

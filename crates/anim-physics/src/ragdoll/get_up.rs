@@ -41,8 +41,20 @@ struct Routine {
 
 /// From the back it sits up first; from the front the hips rise first, and the feet come under.
 const ROUTINES: [Routine; 2] = [
-    Routine { turn: (0.02, 0.42), squat: (0.3, 0.65), stand: (0.55, 1.0), feet: (0.15, 0.6), lean: 0.7 },
-    Routine { turn: (0.25, 0.95), squat: (0.02, 0.4), stand: (0.5, 1.0), feet: (0.15, 0.6), lean: 0.2 },
+    Routine {
+        turn: (0.02, 0.42),
+        squat: (0.3, 0.65),
+        stand: (0.55, 1.0),
+        feet: (0.15, 0.6),
+        lean: 0.7,
+    },
+    Routine {
+        turn: (0.25, 0.95),
+        squat: (0.02, 0.4),
+        stand: (0.5, 1.0),
+        feet: (0.15, 0.6),
+        lean: 0.2,
+    },
 ];
 /// The height of a squat, as a share of the way from lying to standing.
 const SQUAT: f32 = 0.45;
@@ -85,7 +97,8 @@ impl Ragdoll {
             let parent = body.parent.map_or(frame, |parent| memory.bodies[parent].frame);
             memory.get_up.fallen[index] = frame;
             memory.targets[index].frame = frame;
-            memory.targets[index].joint = body.range.clamp(body.joint_rotation(parent.rotation, frame.rotation));
+            memory.targets[index].joint =
+                body.range.clamp(body.joint_rotation(parent.rotation, frame.rotation));
             memory.muscles[index].vigour = 1.0;
         }
         let (pelvis, chest) = (memory.bodies[0].frame, memory.bodies[self.rig.chest].frame);
@@ -104,7 +117,8 @@ impl Ragdoll {
         }
         let yaw = libm::atan2f(start_heading.cross(heading).y, start_heading.dot(heading));
         let rotation = Quat::from_rotation_y(yaw);
-        self.memory.place = Frame::new((pelvis.position - rotation * start).with_y(ground), rotation);
+        self.memory.place =
+            Frame::new((pelvis.position - rotation * start).with_y(ground), rotation);
     }
 
     /// Where a chest with this rotation faces, and the level direction that it would face after
@@ -132,7 +146,9 @@ impl Ragdoll {
 
     fn get_up_duration(&self) -> f32 {
         let tuning = &self.memory.tuning;
-        let played = |(clip, speed): (&Clip, f32)| clip.duration() as f32 / speed.abs() + tuning.get_up_blend;
+        let played = |(clip, speed): (&Clip, f32)| {
+            clip.duration() as f32 / speed.abs() + tuning.get_up_blend
+        };
         self.get_up_clip().map_or(tuning.get_up_time, played)
     }
 
@@ -158,7 +174,10 @@ impl Ragdoll {
         let late = self.memory.time - self.get_up_duration();
         let mut bodies = self.memory.bodies.iter().zip(self.targets());
         late > PATIENCE
-            || (late >= 0.0 && bodies.all(|(body, to)| rotation::angle_between(body.frame.rotation, to.rotation) < UPRIGHT))
+            || (late >= 0.0
+                && bodies.all(|(body, to)| {
+                    rotation::angle_between(body.frame.rotation, to.rotation) < UPRIGHT
+                }))
     }
 
     /// Turns the animated targets into a moment on the way from the fallen pose to them.
@@ -178,7 +197,11 @@ impl Ragdoll {
         let routine = &ROUTINES[self.facing() as usize];
         let during = |(from, to): (f32, f32)| ease(from, to, done);
         let (fallen, targets) = (&self.memory.get_up.fallen, &self.memory.targets);
-        let feet = self.rig.legs.iter().map(|leg| mix(&fallen[leg.foot], &targets[leg.foot].frame, during(routine.feet)));
+        let feet = self
+            .rig
+            .legs
+            .iter()
+            .map(|leg| mix(&fallen[leg.foot], &targets[leg.foot].frame, during(routine.feet)));
         let feet: ArrayVec<Frame, MAX_LEGS> = feet.collect();
 
         let height = SQUAT * during(routine.squat) + (1.0 - SQUAT) * during(routine.stand);
@@ -189,7 +212,10 @@ impl Ragdoll {
         // A squat keeps its hips behind its heels.
         let back = forward * (0.18 * self.rig.size * crouching);
         let rotation = lean * rotation::slerp(from.rotation, to.rotation, during(routine.turn));
-        self.unfold(Frame::new(from.position.lerp(to.position, height) - back, rotation), during((0.0, 0.6)));
+        self.unfold(
+            Frame::new(from.position.lerp(to.position, height) - back, rotation),
+            during((0.0, 0.6)),
+        );
         for (leg, foot) in self.rig.legs.iter().zip(feet) {
             leg::reach(&self.rig, leg, &mut self.memory.targets, foot);
         }
@@ -204,7 +230,8 @@ impl Ragdoll {
             let Some(parent) = body.parent else { continue };
             let lay = body.joint_rotation(fallen[parent].rotation, fallen[index].rotation);
             // No flip to the short way: this line stays within the limits.
-            let joint = (body.range.clamp(lay) * (1.0 - share) + targets[index].joint * share).normalize();
+            let joint =
+                (body.range.clamp(lay) * (1.0 - share) + targets[index].joint * share).normalize();
             targets[index].frame = body.hang_from(&targets[parent].frame, joint);
         }
     }

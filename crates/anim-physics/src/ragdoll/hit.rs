@@ -74,7 +74,8 @@ impl Ragdoll {
             || upset > tuning.fall_distance
             || (state == RagdollState::GettingUp && harm >= INTERRUPTION);
         let staggers = upset > tuning.stagger_distance
-            || (harm > 0.0 && (pain >= tuning.stagger_pain || self.weakness() > tuning.stagger_weakness));
+            || (harm > 0.0
+                && (pain >= tuning.stagger_pain || self.weakness() > tuning.stagger_weakness));
 
         if falls && tuning.can_fall {
             self.knock_down();
@@ -96,7 +97,8 @@ impl Ragdoll {
     fn upset_velocity(&self) -> Vec3 {
         let memory = &self.memory;
         let pending = memory.blows.iter().map(|blow| blow.impulse).sum::<Vec3>() / self.rig.mass();
-        let is_moving = memory.state == RagdollState::Stagger && memory.activity == Activity::Simulated;
+        let is_moving =
+            memory.state == RagdollState::Stagger && memory.activity == Activity::Simulated;
         horizontal(if is_moving { pending + self.centre_velocity() } else { pending })
     }
 
@@ -115,14 +117,16 @@ impl Ragdoll {
             if impulse == Vec3::ZERO && pointed == Vec3::ZERO {
                 continue;
             }
-            let taken = impulse.clamp_length_max(body.mass * memory.tuning.max_hit_speed * self.rig.size);
+            let taken =
+                impulse.clamp_length_max(body.mass * memory.tuning.max_hit_speed * self.rig.size);
             if let Some(parent) = body.parent {
                 memory.blows[parent].impulse += impulse - taken;
             }
             let spin = moment - body.centre(&memory.bodies[index].frame).cross(pointed);
             let command = &mut self.commands.bodies[index];
             command.impulse = taken;
-            command.angular_impulse = spin.clamp_length_max(taken.length() * body.shape.half_extents().length());
+            command.angular_impulse =
+                spin.clamp_length_max(taken.length() * body.shape.half_extents().length());
         }
     }
 }

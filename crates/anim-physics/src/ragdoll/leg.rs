@@ -17,14 +17,17 @@ pub(super) fn reach(rig: &RagdollRig, leg: &Leg, targets: &mut [Target], goal: F
     // the straight leg is the one that folds forwards.
     let along = upper.dot(axis) * lower.dot(axis);
     let (a, b) = (upper.dot(lower) - along, upper.dot(axis.cross(lower)));
-    let c = 0.5 * (wanted.length_squared() - upper.length_squared() - lower.length_squared()) - along;
+    let c =
+        0.5 * (wanted.length_squared() - upper.length_squared() - lower.length_squared()) - along;
     let cosine = c / libm::hypotf(a, b).max(f32::MIN_POSITIVE);
-    let bend = Quat::from_axis_angle(axis, libm::atan2f(b, a) + libm::acosf(cosine.clamp(-1.0, 1.0)));
+    let bend =
+        Quat::from_axis_angle(axis, libm::atan2f(b, a) + libm::acosf(cosine.clamp(-1.0, 1.0)));
 
     let reached = upper + bend * lower;
     let (Some(from), Some(to)) = (reached.try_normalize(), wanted.try_normalize()) else { return };
     let swing = Quat::from_rotation_arc(from, to);
     targets[leg.thigh].frame.rotation = swing * thigh.rotation;
-    targets[leg.shin].frame = Frame::new(thigh.position + swing * upper, swing * bend * shin.rotation);
+    targets[leg.shin].frame =
+        Frame::new(thigh.position + swing * upper, swing * bend * shin.rotation);
     targets[leg.foot].frame = Frame::new(thigh.position + swing * reached, goal.rotation);
 }

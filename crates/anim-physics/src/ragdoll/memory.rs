@@ -126,7 +126,11 @@ impl Ragdoll {
         let broken = || error!(BadData, "the saved ragdoll is broken, or is of another rig");
         let (content, hash) = bytes.split_last_chunk().ok_or_else(broken)?;
         let (&version, fields) = content.split_first().ok_or_else(broken)?;
-        ensure!(version == SNAPSHOT_VERSION, BadData, "the saved ragdoll has version {version}; {SNAPSHOT_VERSION} is supported");
+        ensure!(
+            version == SNAPSHOT_VERSION,
+            BadData,
+            "the saved ragdoll has version {version}; {SNAPSHOT_VERSION} is supported"
+        );
         let is_whole = xxhash_rust::xxh3::xxh3_64(content) == u64::from_le_bytes(*hash);
         let memory = is_whole.then(|| postcard::from_bytes::<Memory>(fields).ok()).flatten();
         let memory = memory.filter(|memory| memory.fits(&self.rig)).ok_or_else(broken)?;

@@ -60,7 +60,10 @@ impl Ragdoll {
         let memory = Memory::new(rig, tuning, seed);
         Ok(Self {
             rig: Arc::clone(rig),
-            commands: Commands { bodies: vec![BodyCommand::default(); count], ..Commands::default() },
+            commands: Commands {
+                bodies: vec![BodyCommand::default(); count],
+                ..Commands::default()
+            },
             is_refused: false,
             must_place: false,
             applied_torques: vec![Vec3::ZERO; count],
@@ -149,7 +152,11 @@ impl Ragdoll {
     /// with the anchor's for the pelvis. Only traces read it.
     pub fn set_applied_torques(&mut self, torques: &[Vec3]) -> Result<()> {
         self.check_count(torques.len(), "torques")?;
-        ensure!(torques.iter().all(|torque| torque.is_finite()), InvalidArgument, "an applied torque is not finite");
+        ensure!(
+            torques.iter().all(|torque| torque.is_finite()),
+            InvalidArgument,
+            "an applied torque is not finite"
+        );
         self.applied_torques.copy_from_slice(torques);
         Ok(())
     }
@@ -171,7 +178,8 @@ impl Ragdoll {
     /// The height of the lowest point of any shape, and the index of its body.
     pub fn lowest_point(&self) -> (f32, usize) {
         let shapes = self.rig.bodies().iter().zip(&self.memory.bodies);
-        let heights = shapes.map(|(body, state)| body.shape.lowest(&(state.frame * body.shape_frame)));
+        let heights =
+            shapes.map(|(body, state)| body.shape.lowest(&(state.frame * body.shape_frame)));
         heights.zip(0..).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
     }
 
@@ -183,7 +191,8 @@ impl Ragdoll {
     fn joint_rotation(&self, index: usize) -> Quat {
         let body = &self.rig.bodies()[index];
         let rotation = |body: usize| self.memory.bodies[body].frame.rotation;
-        body.parent.map_or(Quat::IDENTITY, |parent| body.joint_rotation(rotation(parent), rotation(index)))
+        body.parent
+            .map_or(Quat::IDENTITY, |parent| body.joint_rotation(rotation(parent), rotation(index)))
     }
 
     fn check_count(&self, given: usize, what: &str) -> Result<()> {

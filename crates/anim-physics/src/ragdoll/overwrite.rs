@@ -27,12 +27,18 @@ impl Ragdoll {
                     let axes = above.frame.rotation * body.parent_frame.rotation;
                     let lever = state.frame.position - bodies[parent].centre(&above.frame);
                     let spin = axes * self.commands.bodies[index].motor_velocity;
-                    (above.velocity + above.angular_velocity.cross(lever), above.angular_velocity + spin)
+                    (
+                        above.velocity + above.angular_velocity.cross(lever),
+                        above.angular_velocity + spin,
+                    )
                 }
                 None => {
                     let own = state.velocity - state.angular_velocity.cross(arm);
                     let most = anchor.max_force * (dt / self.rig.mass());
-                    (own + (anchor.motor_velocity - own).min(most).max(-most), anchor.motor_angular_velocity)
+                    (
+                        own + (anchor.motor_velocity - own).min(most).max(-most),
+                        anchor.motor_angular_velocity,
+                    )
                 }
             };
             if strength > 0.0 {

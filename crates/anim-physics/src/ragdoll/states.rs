@@ -85,7 +85,8 @@ impl Ragdoll {
             RagdollState::Stagger if self.has_caught_itself() => self.enter(RagdollState::Normal),
             RagdollState::Stagger => self.follow_pelvis(),
             RagdollState::Ragdoll | RagdollState::Dead => {
-                self.memory.still_time = if self.is_still() { self.memory.still_time + dt } else { 0.0 };
+                self.memory.still_time =
+                    if self.is_still() { self.memory.still_time + dt } else { 0.0 };
                 if self.memory.state == RagdollState::Ragdoll && self.has_settled() {
                     self.enter(RagdollState::GettingUp);
                     self.begin_get_up(animated);

@@ -82,7 +82,8 @@ impl Ragdoll {
         if memory.state == RagdollState::Stagger {
             // From wherever the last release had got to.
             for (planted, leg) in stance.planted.iter_mut().zip(&self.rig.legs) {
-                *planted = mix(&memory.targets[leg.foot].frame, planted, ease(0.0, 1.0, stance.weight));
+                *planted =
+                    mix(&memory.targets[leg.foot].frame, planted, ease(0.0, 1.0, stance.weight));
             }
             stance.weight = 1.0;
             self.advance_step(dt);
@@ -140,7 +141,11 @@ impl Ragdoll {
             let lift = self.memory.tuning.step_height * self.rig.size;
             goal.position.y += lift * libm::sinf(std::f32::consts::PI * done);
         }
-        mix(&self.memory.targets[self.rig.legs[leg].foot].frame, &goal, ease(0.0, 1.0, stance.weight))
+        mix(
+            &self.memory.targets[self.rig.legs[leg].foot].frame,
+            &goal,
+            ease(0.0, 1.0, stance.weight),
+        )
     }
 
     fn crouch_to_reach(&mut self, goals: &[Frame], dt: f32) {
@@ -159,5 +164,8 @@ impl Ragdoll {
 }
 
 pub(super) fn mix(from: &Frame, to: &Frame, share: f32) -> Frame {
-    Frame::new(from.position.lerp(to.position, share), rotation::nlerp(from.rotation, to.rotation, share))
+    Frame::new(
+        from.position.lerp(to.position, share),
+        rotation::nlerp(from.rotation, to.rotation, share),
+    )
 }

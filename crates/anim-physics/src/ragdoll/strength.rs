@@ -114,7 +114,8 @@ impl Ragdoll {
     /// The share of their strength that the bodies have lost to hits, by mass.
     pub(super) fn weakness(&self) -> f32 {
         let muscles = self.rig.bodies().iter().zip(&self.memory.muscles);
-        muscles.map(|(body, muscle)| body.mass * (1.0 - muscle.vigour)).sum::<f32>() / self.rig.mass()
+        muscles.map(|(body, muscle)| body.mass * (1.0 - muscle.vigour)).sum::<f32>()
+            / self.rig.mass()
     }
 
     /// Whether physics has nothing left to add to the animation.

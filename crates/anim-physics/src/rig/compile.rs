@@ -7,7 +7,9 @@ use glam::{Quat, Vec3};
 
 use super::definition::check_version;
 use super::range::MAX_ANGLE;
-use super::{Body, BodyDefinition, GetUpClip, JointRange, Leg, RagdollDefinition, RagdollRig, Role};
+use super::{
+    Body, BodyDefinition, GetUpClip, JointRange, Leg, RagdollDefinition, RagdollRig, Role,
+};
 use crate::Frame;
 use crate::frame::{horizontal, unscaled, walk};
 use crate::limits::{MAX_BODIES, MAX_LEGS, MAX_QUANTITY};
@@ -62,7 +64,11 @@ fn compile(rig: &Rig, definition: &RagdollDefinition) -> Result<RagdollRig> {
 }
 
 /// The rest pose, or the first frame of `clip`, and its joints in metres.
-pub(super) fn stance(rig: &Rig, clip: Option<&str>, scale: f32) -> Result<(BonePose, Vec<Transform>)> {
+pub(super) fn stance(
+    rig: &Rig,
+    clip: Option<&str>,
+    scale: f32,
+) -> Result<(BonePose, Vec<Transform>)> {
     let mut pose = BonePose::rest(rig.skeleton());
     if let Some(clip) = clip {
         pose.sample(rig.clip(rig.find_clip(clip).map_err(|e| e.at("stance"))?)?, 0.0)?;
@@ -73,7 +79,10 @@ pub(super) fn stance(rig: &Rig, clip: Option<&str>, scale: f32) -> Result<(BoneP
     Ok((pose, joints))
 }
 
-pub(super) fn bind_bodies(rig: &Rig, definition: &RagdollDefinition) -> Result<(Vec<Body>, BonePose)> {
+pub(super) fn bind_bodies(
+    rig: &Rig,
+    definition: &RagdollDefinition,
+) -> Result<(Vec<Body>, BonePose)> {
     check_version(definition.version.into())?;
     at_least("scale", definition.scale, 1e-9)?;
     let count = definition.bodies.len();
@@ -88,18 +97,38 @@ pub(super) fn bind_bodies(rig: &Rig, definition: &RagdollDefinition) -> Result<(
     Ok((bodies, pose))
 }
 
-fn bind_body(skeleton: &Skeleton, rest: &[Transform], earlier: &[Body], source: &BodyDefinition) -> Result<Body> {
+fn bind_body(
+    skeleton: &Skeleton,
+    rest: &[Transform],
+    earlier: &[Body],
+    source: &BodyDefinition,
+) -> Result<Body> {
     let bone = skeleton.find_joint(&source.bone)?;
     for other in earlier {
         ensure!(other.name != source.name, BadData, "an earlier body has this name");
-        ensure!(other.bone != bone, BadData, "body {:?} already drives {:?}", other.name, source.bone);
+        ensure!(
+            other.bone != bone,
+            BadData,
+            "body {:?} already drives {:?}",
+            other.name,
+            source.bone
+        );
     }
     at_least("mass", source.mass, 1e-9)?;
     at_least("inertia", source.inertia, 1e-15)?;
-    source.shape.sizes().to_array().into_iter().try_for_each(|size| at_least("the size of its shape", size, 1e-6))?;
+    source
+        .shape
+        .sizes()
+        .to_array()
+        .into_iter()
+        .try_for_each(|size| at_least("the size of its shape", size, 1e-6))?;
     at_least("the distance of shape_frame", source.shape_frame.position.length(), 0.0)?;
     let min_strength = source.min_strength;
-    ensure!((0.0..=1.0).contains(&min_strength), BadData, "min_strength {min_strength} is outside 0..=1");
+    ensure!(
+        (0.0..=1.0).contains(&min_strength),
+        BadData,
+        "min_strength {min_strength} is outside 0..=1"
+    );
 
     let mut body = Body {
         name: source.name.clone(),
@@ -108,7 +137,10 @@ fn bind_body(skeleton: &Skeleton, rest: &[Transform], earlier: &[Body], source: 
         mass: source.mass,
         inertia: source.inertia,
         shape: source.shape,
-        shape_frame: Frame::new(source.shape_frame.position, unit("shape_frame", source.shape_frame.rotation)?),
+        shape_frame: Frame::new(
+            source.shape_frame.position,
+            unit("shape_frame", source.shape_frame.rotation)?,
+        ),
         frame: Quat::IDENTITY,
         parent_frame: Frame::IDENTITY,
         range: JointRange::new(Vec3::ZERO, Vec3::ZERO),
@@ -119,7 +151,11 @@ fn bind_body(skeleton: &Skeleton, rest: &[Transform], earlier: &[Body], source: 
         load: 0.0,
     };
     let Some(joint) = &source.joint else {
-        ensure!(earlier.is_empty(), BadData, "it has no joint, and only the first body may lack one");
+        ensure!(
+            earlier.is_empty(),
+            BadData,
+            "it has no joint, and only the first body may lack one"
+        );
         return Ok(body);
     };
     let earlier_names = earlier.iter().map(|body| body.name.as_str());
@@ -201,10 +237,15 @@ fn bind_clip(rig: &Rig, GetUpClip { clip, speed }: &GetUpClip) -> Result<(Arc<Cl
 
 fn roles(skeleton: &Skeleton, bodies: &[Body]) -> Vec<Role> {
     let mut roles = vec![Role::Free; skeleton.joint_count()];
-    bodies.iter().enumerate().for_each(|(index, body)| roles[body.bone.index()] = Role::Body(index));
+    bodies
+        .iter()
+        .enumerate()
+        .for_each(|(index, body)| roles[body.bone.index()] = Role::Body(index));
     for id in skeleton.joint_ids() {
         let above = skeleton.joint(id).parent.map(|parent| roles[parent.index()]);
-        if let (Role::Free, Some(Role::Body(body) | Role::Link(body) | Role::Tip(body))) = (roles[id.index()], above) {
+        if let (Role::Free, Some(Role::Body(body) | Role::Link(body) | Role::Tip(body))) =
+            (roles[id.index()], above)
+        {
             let below = skeleton.subtree(id);
             let is_link = bodies.iter().any(|body| below.contains(&body.bone.index()));
             roles[id.index()] = if is_link { Role::Link(body) } else { Role::Tip(body) };

@@ -129,6 +129,10 @@ impl RagdollDefinition {
 }
 
 pub(super) fn check_version(version: u64) -> Result<()> {
-    ensure!(version == u64::from(VERSION), BadData, "version {version} is not supported; {VERSION} is");
+    ensure!(
+        version == u64::from(VERSION),
+        BadData,
+        "version {version} is not supported; {VERSION} is"
+    );
     Ok(())
 }

@@ -29,7 +29,14 @@ struct Part {
     min_strength: f32,
 }
 
-const fn part(mass: f32, torque: f32, flexion: (f32, f32), twist: f32, side: f32, min_strength: f32) -> Part {
+const fn part(
+    mass: f32,
+    torque: f32,
+    flexion: (f32, f32),
+    twist: f32,
+    side: f32,
+    min_strength: f32,
+) -> Part {
     Part { mass, torque, flexion, twist, side, min_strength }
 }
 
@@ -49,7 +56,11 @@ impl RagdollDefinition {
     /// The ragdoll of a rig's humanoid, with a human's limits: 16 bodies, or fewer on a spine of
     /// fewer than two joints. `scale` is the characters' scale in the world, usually 1.
     pub fn humanoid(rig: &Rig, scale: f32) -> Result<Self> {
-        ensure!(scale > 0.0 && scale.is_finite(), InvalidArgument, "a ragdoll cannot have scale {scale}");
+        ensure!(
+            scale > 0.0 && scale.is_finite(),
+            InvalidArgument,
+            "a ragdoll cannot have scale {scale}"
+        );
         let human = rig.humanoid()?;
         let mut builder = Builder::new(rig, &human, scale, None)?;
         if !builder.stands(&human) && !rig.clips().is_empty() {
@@ -97,9 +108,12 @@ struct Builder<'a> {
 impl<'a> Builder<'a> {
     fn new(rig: &'a Rig, human: &Humanoid, scale: f32, clip: Option<String>) -> Result<Self> {
         let (pose, joints) = stance(rig, clip.as_deref(), scale)?;
-        let length = |a: JointId, b: JointId| joints[a.index()].translation.distance(joints[b.index()].translation);
+        let length = |a: JointId, b: JointId| {
+            joints[a.index()].translation.distance(joints[b.index()].translation)
+        };
         let Limb { upper, lower, end, .. } = human.legs[0];
-        let size = (length(upper, lower) + length(lower, end) + length(human.hips, human.head)) / HUMAN_LENGTH;
+        let size = (length(upper, lower) + length(lower, end) + length(human.hips, human.head))
+            / HUMAN_LENGTH;
         let axes = if clip.is_some() { human.axes_in(&pose) } else { human.axes };
         let forward = horizontal(axes.forward).normalize_or(Vec3::Z);
         let bulk = size * size * size;
@@ -133,9 +147,18 @@ impl<'a> Builder<'a> {
         let span = |limbs: &[Limb; 2]| self.at(limbs[0].upper).distance(self.at(limbs[1].upper));
         let (hip_width, chest_width) = (span(&human.legs) + 0.13 * size, 0.8 * span(&human.arms));
         let mut chain = match human.spine[..] {
-            [] => vec![("hips", human.hips, Part { mass: HIPS.mass + SPINE.mass + CHEST.mass, ..HIPS })],
-            [only] => vec![("hips", human.hips, HIPS), ("chest", only, Part { mass: SPINE.mass + CHEST.mass, ..CHEST })],
-            [first, .., last] => vec![("hips", human.hips, HIPS), ("spine", first, SPINE), ("chest", last, CHEST)],
+            [] => vec![(
+                "hips",
+                human.hips,
+                Part { mass: HIPS.mass + SPINE.mass + CHEST.mass, ..HIPS },
+            )],
+            [only] => vec![
+                ("hips", human.hips, HIPS),
+                ("chest", only, Part { mass: SPINE.mass + CHEST.mass, ..CHEST }),
+            ],
+            [first, .., last] => {
+                vec![("hips", human.hips, HIPS), ("spine", first, SPINE), ("chest", last, CHEST)]
+            }
         };
         let neck = human.neck.first().copied().unwrap_or(human.head);
         chain.push(("head", neck, HEAD));
@@ -147,19 +170,38 @@ impl<'a> Builder<'a> {
                 bottom.y = bottom.y.min(self.at(human.legs[0].upper).y) - 0.07 * size;
             }
             let width = if name == "chest" { chest_width } else { hip_width };
-            let extents = Vec3::new(width, top.y - bottom.y, 0.2 * size).max(Vec3::splat(0.06 * size));
+            let extents =
+                Vec3::new(width, top.y - bottom.y, 0.2 * size).max(Vec3::splat(0.06 * size));
             let shape = Shape::Box { half_extents: extents / 2.0 };
             let shape_frame = Frame::new(bottom.midpoint(top), upright);
-            self.add(Piece { name: name.into(), bone, part, shape, shape_frame, axes: upright, straight: upright });
+            self.add(Piece {
+                name: name.into(),
+                bone,
+                part,
+                shape,
+                shape_frame,
+                axes: upright,
+                straight: upright,
+            });
             self.definition.chest = name.into();
         }
-        let (shape, centre) = (Shape::Sphere { radius: 0.11 * size }, self.at(human.head) + Vec3::Y * (0.1 * size));
+        let (shape, centre) =
+            (Shape::Sphere { radius: 0.11 * size }, self.at(human.head) + Vec3::Y * (0.1 * size));
         let (name, shape_frame) = ("head".into(), Frame::new(centre, upright));
-        self.add(Piece { name, bone: human.head, part: HEAD, shape, shape_frame, axes: upright, straight: upright });
+        self.add(Piece {
+            name,
+            bone: human.head,
+            part: HEAD,
+            shape,
+            shape_frame,
+            axes: upright,
+            straight: upright,
+        });
     }
 
     fn arm(&mut self, side: &str, arm: &Limb, other: &Limb) {
-        let [mut upper, lower] = self.limb(arm, self.forward, [(UPPER_ARM, 0.05), (LOWER_ARM, 0.042)]);
+        let [mut upper, lower] =
+            self.limb(arm, self.forward, [(UPPER_ARM, 0.05), (LOWER_ARM, 0.042)]);
         // The middle of a shoulder's range is out, forward and down, whether the rig rests in a T or an A.
         let out = (self.at(arm.upper) - self.at(other.upper)).normalize_or_zero();
         let middle = (out * 0.7 + self.forward * 0.45 - Vec3::Y * 0.55).normalize();
@@ -168,29 +210,53 @@ impl<'a> Builder<'a> {
         let (axes, half_extents) = (lower.axes, Vec3::new(0.022, 0.08, 0.045) * self.size);
         let shape_frame = Frame::new(self.at(arm.end) + axes * Vec3::Y * half_extents.y, axes);
         let shape = Shape::Box { half_extents };
-        let hand = Piece { name: String::new(), bone: arm.end, part: HAND, shape, shape_frame, axes, straight: axes };
-        for (piece, name) in [upper, lower, hand].into_iter().zip(["upper_arm", "lower_arm", "hand"]) {
+        let hand = Piece {
+            name: String::new(),
+            bone: arm.end,
+            part: HAND,
+            shape,
+            shape_frame,
+            axes,
+            straight: axes,
+        };
+        for (piece, name) in
+            [upper, lower, hand].into_iter().zip(["upper_arm", "lower_arm", "hand"])
+        {
             self.add(Piece { name: format!("{side}_{name}"), ..piece });
         }
     }
 
     fn leg(&mut self, side: &str, leg: &Limb) {
-        let [mut upper, lower] = self.limb(leg, -self.forward, [(UPPER_LEG, 0.075), (LOWER_LEG, 0.055)]);
+        let [mut upper, lower] =
+            self.limb(leg, -self.forward, [(UPPER_LEG, 0.075), (LOWER_LEG, 0.055)]);
         // A hip folds the other way from its knee.
         upper.axes *= Quat::from_rotation_y(std::f32::consts::PI);
         upper.straight = upper.axes;
 
         let (size, ankle) = (self.size, self.at(leg.end));
         let ball = leg.toes.map(|toes| horizontal(self.at(toes) - ankle));
-        let ball = ball.filter(|ball| ball.length() > 0.03 * size).unwrap_or(self.forward * (0.14 * size));
+        let ball =
+            ball.filter(|ball| ball.length() > 0.03 * size).unwrap_or(self.forward * (0.14 * size));
         // Most rigs stand on height 0, but some have their hips there.
         let height = if (0.03..0.2).contains(&(ankle.y / size)) { ankle.y } else { 0.08 * size };
         let height = height - SOLE_CLEARANCE * size;
-        let shape = Shape::Box { half_extents: Vec3::new(0.045 * size, height / 2.0, 0.7 * ball.length()) };
-        let shape_frame = Frame::new(ankle + ball * 0.35 - Vec3::Y * (height / 2.0), axes(Vec3::Y, ball));
+        let shape =
+            Shape::Box { half_extents: Vec3::new(0.045 * size, height / 2.0, 0.7 * ball.length()) };
+        let shape_frame =
+            Frame::new(ankle + ball * 0.35 - Vec3::Y * (height / 2.0), axes(Vec3::Y, ball));
         let axes = axes(-Vec3::Y, ball);
-        let foot = Piece { name: String::new(), bone: leg.end, part: FOOT, shape, shape_frame, axes, straight: axes };
-        for (piece, name) in [upper, lower, foot].into_iter().zip(["upper_leg", "lower_leg", "foot"]) {
+        let foot = Piece {
+            name: String::new(),
+            bone: leg.end,
+            part: FOOT,
+            shape,
+            shape_frame,
+            axes,
+            straight: axes,
+        };
+        for (piece, name) in
+            [upper, lower, foot].into_iter().zip(["upper_leg", "lower_leg", "foot"])
+        {
             self.add(Piece { name: format!("{side}_{name}"), ..piece });
         }
         self.definition.feet.push(format!("{side}_foot"));
@@ -207,10 +273,19 @@ impl<'a> Builder<'a> {
         [0, 1].map(|i| {
             let axes = Quat::from_rotation_arc(along[0], along[i]) * straight;
             let (part, radius) = (parts[i].0, parts[i].1 * self.size);
-            let half_height = (points[i].distance(points[i + 1]) / 2.0 - 0.6 * radius).max(0.1 * radius);
+            let half_height =
+                (points[i].distance(points[i + 1]) / 2.0 - 0.6 * radius).max(0.1 * radius);
             let shape = Shape::Capsule { radius, half_height };
             let shape_frame = Frame::new(points[i].midpoint(points[i + 1]), axes);
-            Piece { name: String::new(), bone: [limb.upper, limb.lower][i], part, shape, shape_frame, axes, straight }
+            Piece {
+                name: String::new(),
+                bone: [limb.upper, limb.lower][i],
+                part,
+                shape,
+                shape_frame,
+                axes,
+                straight,
+            }
         })
     }
 
@@ -238,7 +313,8 @@ impl<'a> Builder<'a> {
             }
         });
         let (mass, extents) = (part.mass * bulk, shape.half_extents());
-        let largest = mass / 3.0 * (extents.length_squared() - extents.min_element() * extents.min_element());
+        let largest =
+            mass / 3.0 * (extents.length_squared() - extents.min_element() * extents.min_element());
         let body = BodyDefinition {
             name,
             bone: self.bone_name(bone),
@@ -255,7 +331,11 @@ impl<'a> Builder<'a> {
 
     fn bone_name(&self, bone: JointId) -> String {
         let name = &self.skeleton.joint(bone).name;
-        if self.skeleton.find_joint(name) == Ok(bone) { name.clone() } else { format!("#{}", bone.0) }
+        if self.skeleton.find_joint(name) == Ok(bone) {
+            name.clone()
+        } else {
+            format!("#{}", bone.0)
+        }
     }
 }
 

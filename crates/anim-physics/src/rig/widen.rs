@@ -13,10 +13,15 @@ const MARGIN: f32 = 0.08;
 
 impl RagdollDefinition {
     /// Widens each limit that a frame of these clips passes, so that muscles can follow them.
-    pub fn widen_to_fit<'a>(&mut self, rig: &Rig, clips: impl IntoIterator<Item = &'a Clip>) -> Result<()> {
+    pub fn widen_to_fit<'a>(
+        &mut self,
+        rig: &Rig,
+        clips: impl IntoIterator<Item = &'a Clip>,
+    ) -> Result<()> {
         let skeleton = rig.skeleton();
-let (bodies, _) = bind_bodies(rig, self).map_err(|e| e.at("ragdoll"))?;
-        let mut ranges: Vec<_> = bodies.iter().map(|body| (body.range.min(), body.range.max())).collect();
+        let (bodies, _) = bind_bodies(rig, self).map_err(|e| e.at("ragdoll"))?;
+        let mut ranges: Vec<_> =
+            bodies.iter().map(|body| (body.range.min(), body.range.max())).collect();
         let mut joints = Vec::new();
         for clip in clips {
             skeleton.check_same(clip.skeleton(), format_args!("clip {:?}", clip.name()))?;
