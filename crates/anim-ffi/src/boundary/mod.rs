@@ -1,0 +1,12 @@
+//! What every entry point goes through on its way in and out.
+
+#[macro_use]
+pub(crate) mod pointer;
+
+pub(crate) mod handle;
+pub(crate) mod options;
+pub(crate) mod status;
+
+pub(crate) use self::handle::Guarded;
+pub(crate) use self::options::Options;
+pub(crate) use self::status::{AnimStatus, call};

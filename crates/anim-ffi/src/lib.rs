@@ -1,0 +1,32 @@
+//! The C ABI. This crate checks pointers, converts types and turns errors into statuses; it has no
+//! animation logic of its own. Doc comments of public items are written for C, since they become
+//! include/anim.h (`cargo run -p anim-header`), whose opening states the contract of every call.
+//!
+//! An entry point looks like this. It takes all its arguments before it changes anything.
+//!
+//! ```text
+//! /// Ownership: none. Threads: changes `mask`.
+//! #[unsafe(no_mangle)]
+//! pub unsafe extern "C" fn anim_mask_set(mask: *mut AnimMask, joint: u32, weight: f32) -> AnimStatus {
+//!     call(|| borrow!(mask).0.write()?.set(joint as usize, weight).map(drop))
+//! }
+//! ```
+#![allow(unsafe_code)]
+// The safety contract is the same for all, and stands once at the top of the header.
+#![allow(clippy::missing_safety_doc)]
+
+#[macro_use]
+mod boundary;
+
+mod layout;
+mod mask;
+mod plain;
+mod pose;
+mod rig;
+
+pub use self::boundary::status::*;
+pub use self::layout::*;
+pub use self::mask::*;
+pub use self::plain::*;
+pub use self::pose::*;
+pub use self::rig::*;

@@ -1,0 +1,145 @@
+//! A rig's clips.
+
+use std::ffi::c_char;
+
+use anim_core::{ClipId, ensure};
+
+use super::AnimRig;
+use crate::boundary::pointer::{entry, fill};
+use crate::boundary::{AnimStatus, call};
+use crate::{AnimString, AnimTransform};
+
+/// A set of a joint's channels, as bits.
+pub type AnimChannels = u8;
+/// The joint's translation.
+pub const ANIM_CHANNEL_TRANSLATION: AnimChannels = 1;
+/// The joint's rotation.
+pub const ANIM_CHANNEL_ROTATION: AnimChannels = 2;
+/// The joint's scale.
+pub const ANIM_CHANNEL_SCALE: AnimChannels = 4;
+
+/// One clip.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct AnimClipInfo {
+    /// As the file spells it; it may be empty or shared.
+    pub name: AnimString,
+    /// In seconds; 0 for a single pose.
+    pub duration: f64,
+    /// The farthest that compression moves a joint, in model space.
+    pub distance_error: f32,
+    /// The most that compression turns a joint's axis, in radians.
+    pub angle_error: f32,
+    /// Events that the clip itself carries.
+    pub event_count: u32,
+}
+
+/// An event of a clip.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct AnimClipEventInfo {
+    /// What the host listens for.
+    pub name: AnimString,
+    /// Free text, such as a sound's name.
+    pub payload: AnimString,
+    /// Seconds from the clip's start.
+    pub time: f64,
+    /// Seconds; 0 for a point.
+    pub duration: f64,
+}
+
+/// The clip of this name; "#3" means clip 3.
+///
+/// Ownership: none. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_rig_find_clip(
+    rig: *const AnimRig,
+    name: *const c_char,
+    clip: *mut u32,
+) -> AnimStatus {
+    call(|| {
+        output!(clip).write(borrow!(rig).0.find_clip(text!(name))?.0);
+        Ok(())
+    })
+}
+
+/// Ownership: the name lasts as long as `rig`. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_rig_get_clip(
+    rig: *const AnimRig,
+    clip: u32,
+    info: *mut AnimClipInfo,
+) -> AnimStatus {
+    call(|| {
+        let clip = borrow!(rig).0.clip(ClipId(clip))?;
+        output!(info).write(AnimClipInfo {
+            name: clip.name().into(),
+            duration: clip.duration(),
+            distance_error: clip.error().distance,
+            angle_error: clip.error().angle,
+            event_count: clip.annotations().events.len() as u32,
+        });
+        Ok(())
+    })
+}
+
+/// A clip's events are numbered in order of time.
+///
+/// Ownership: the texts last as long as `rig`. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_rig_get_clip_event(
+    rig: *const AnimRig,
+    clip: u32,
+    event: u32,
+    info: *mut AnimClipEventInfo,
+) -> AnimStatus {
+    call(|| {
+        let clip = borrow!(rig).0.clip(ClipId(clip))?;
+        let events = &clip.annotations().events;
+        let event = entry(events, event, "event", format_args!("clip {:?}", clip.name()))?;
+        output!(info).write(AnimClipEventInfo {
+            name: event.name.as_str().into(),
+            payload: event.payload.as_str().into(),
+            time: event.time,
+            duration: event.duration,
+        });
+        Ok(())
+    })
+}
+
+/// For each joint, the channels that have keys in a clip. The others take the rest pose.
+///
+/// Ownership: none. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_rig_get_clip_channels(
+    rig: *const AnimRig,
+    clip: u32,
+    channels: *mut AnimChannels,
+    capacity: u32,
+) -> AnimStatus {
+    call(|| {
+        let clip = borrow!(rig).0.clip(ClipId(clip))?;
+        let joints = (0..clip.skeleton().joint_count()).map(anim_core::JointId::new);
+        fill(outputs!(channels, capacity), joints.map(|joint| clip.channels(joint).bits()))
+    })
+}
+
+/// One joint of a clip, relative to its parent, with the bits that anim_pose_sample gives it.
+///
+/// Ownership: none. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_rig_sample_joint(
+    rig: *const AnimRig,
+    clip: u32,
+    joint: u32,
+    time: f64,
+    transform: *mut AnimTransform,
+) -> AnimStatus {
+    call(|| {
+        let clip = borrow!(rig).0.clip(ClipId(clip))?;
+        let joint = clip.skeleton().joint_at(joint as usize)?;
+        ensure!(time.is_finite(), InvalidArgument, "`time` is {time}");
+        output!(transform).write(clip.sample_joint(joint, time).into());
+        Ok(())
+    })
+}

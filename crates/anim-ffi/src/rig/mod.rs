@@ -1,0 +1,40 @@
+//! Rigs: loading them, building them from the host's arrays, and asking what they hold.
+
+mod builder;
+mod clips;
+mod load;
+mod skeleton;
+
+use std::sync::Arc;
+
+use anim_core::Rig;
+
+pub use self::builder::*;
+pub use self::clips::*;
+pub use self::load::*;
+pub use self::skeleton::*;
+use crate::boundary::handle;
+
+/// A skeleton with its skins and clips. Immutable.
+pub struct AnimRig(pub(crate) Arc<Rig>);
+
+impl AnimRig {
+    /// A handle for a rig that was made in Rust. Give it to `anim_rig_release` in the end.
+    pub fn handle(rig: impl Into<Arc<Rig>>) -> *mut Self {
+        handle::create(Self(rig.into()))
+    }
+}
+
+/// Ownership: adds a reference; NULL is ignored. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_rig_retain(rig: *const AnimRig) {
+    // SAFETY: the header asks for a live handle.
+    unsafe { handle::retain(rig) }
+}
+
+/// Ownership: gives up a reference; NULL is ignored. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_rig_release(rig: *const AnimRig) {
+    // SAFETY: the header asks for a reference that the caller owns.
+    unsafe { handle::release(rig) }
+}

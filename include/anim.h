@@ -1,0 +1,681 @@
+// anim: a skeletal animation runtime. MIT OR Apache-2.0.
+// Generated from crates/anim-ffi by `cargo run -p anim-header`; do not edit.
+//
+// Space     Right-handed, Y up, in metres, radians and seconds. Quaternions are (x, y, z, w).
+// Errors    A call that can fail returns an AnimStatus. After a failure anim_error_message() says
+//           why, and nothing has changed, the outputs included.
+// Pointers  They are aligned, valid for the stated count, and not NULL unless the function says so
+//           or the count is 0. Outputs overlap no other argument. Strings that you pass are UTF-8
+//           and end in NUL. Every stride is in bytes, and 0 means tightly packed.
+// Options   An options struct starts with its own size. Fill it with its _init function, passing
+//           `sizeof`, then change fields. NULL in its place means the defaults.
+// Ownership Handles are reference-counted. Each _create, _load, _compile, _build and _retain is
+//           paired with one _release, in any order: a handle keeps alive what it needs. "None"
+//           below means that the call keeps no pointer and hands over no reference.
+// Threads   "Any": at any time, from any thread. "Reads x": beside other readers of x. "Changes x":
+//           while no other call uses x. A call that breaks this gives ANIM_WRONG_STATE.
+
+
+#ifndef ANIM_H
+#define ANIM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// The level of the ABI that this header describes. It rises when functions or fields are added.
+#define ANIM_ABI_LEVEL 1
+
+// An index that stands for no joint, clip or the like.
+#define ANIM_NONE 4294967295
+
+// The most poses that one anim_pose_mix takes.
+#define ANIM_MAX_MIXED_POSES 32
+
+// A rig under construction. Its functions number joints as the array that it was created from.
+typedef struct AnimBuilder AnimBuilder;
+
+// The matrices to write for each character: which, in what order and format. Immutable.
+typedef struct AnimLayout AnimLayout;
+
+// A weight in 0..1 for each joint, which limits a blend to part of the body.
+typedef struct AnimMask AnimMask;
+
+// Each joint's transform relative to its parent, and each morph target's weight.
+typedef struct AnimPose AnimPose;
+
+// A skeleton with its skins and clips. Immutable.
+typedef struct AnimRig AnimRig;
+
+// ANIM_OK, or the kind of failure. Later versions may add kinds.
+typedef uint32_t AnimStatus;
+
+// How a matrix lies in a buffer.
+typedef uint32_t AnimMatrixFormat;
+
+// An affine matrix.
+typedef struct AnimMatrix {
+  // Column by column, as in glTF: the translation is m[12], m[13], m[14].
+  float m[16];
+} AnimMatrix;
+
+// A point or a direction.
+typedef struct AnimVec3 {
+  float x;
+  float y;
+  float z;
+} AnimVec3;
+
+// A rotation. One that you pass is normalised, and must not be zero.
+typedef struct AnimQuat {
+  float x;
+  float y;
+  float z;
+  float w;
+} AnimQuat;
+
+// Scale, then rotation, then translation.
+typedef struct AnimTransform {
+  struct AnimVec3 translation;
+  struct AnimQuat rotation;
+  struct AnimVec3 scale;
+} AnimTransform;
+
+// How a clip is compiled.
+typedef struct AnimClipOptions {
+  // Set by anim_clip_options_init.
+  uint32_t size;
+  // How far compression may move a joint in model space; 0 means 1/2000 of the rig's size.
+  float max_distance_error;
+  // How far compression may turn a joint's axes, in radians; 0 means 0.3 degrees.
+  float max_angle_error;
+} AnimClipOptions;
+
+// A joint as the host has it.
+typedef struct AnimJointSource {
+  // It may be empty or shared.
+  const char *name;
+  // An index of the same array, earlier or later; ANIM_NONE for a root.
+  uint32_t parent;
+  // Relative to the parent.
+  struct AnimTransform rest;
+} AnimJointSource;
+
+// A morph target as the host has it.
+typedef struct AnimMorphSource {
+  // Its name.
+  const char *name;
+  // Its weight where no clip sets one.
+  float rest;
+} AnimMorphSource;
+
+// What a track animates.
+typedef uint32_t AnimTrackKind;
+
+// What happens between keys, as in glTF.
+typedef uint32_t AnimInterpolation;
+
+// Values over time.
+typedef struct AnimKeys {
+  // Seconds, never decreasing.
+  const float *times;
+  // The values of each key in turn.
+  const float *values;
+  // The length of `times`.
+  uint32_t time_count;
+  // The length of `values`, in floats.
+  uint32_t value_count;
+  // What happens between keys.
+  AnimInterpolation interpolation;
+} AnimKeys;
+
+// UTF-8 text that a handle owns. It does NOT end in NUL: print it with "%.*s".
+typedef struct AnimString {
+  // Never NULL.
+  const char *data;
+  // In bytes.
+  size_t length;
+} AnimString;
+
+// One clip.
+typedef struct AnimClipInfo {
+  // As the file spells it; it may be empty or shared.
+  struct AnimString name;
+  // In seconds; 0 for a single pose.
+  double duration;
+  // The farthest that compression moves a joint, in model space.
+  float distance_error;
+  // The most that compression turns a joint's axis, in radians.
+  float angle_error;
+  // Events that the clip itself carries.
+  uint32_t event_count;
+} AnimClipInfo;
+
+// An event of a clip.
+typedef struct AnimClipEventInfo {
+  // What the host listens for.
+  struct AnimString name;
+  // Free text, such as a sound's name.
+  struct AnimString payload;
+  // Seconds from the clip's start.
+  double time;
+  // Seconds; 0 for a point.
+  double duration;
+} AnimClipEventInfo;
+
+// A set of a joint's channels, as bits.
+typedef uint8_t AnimChannels;
+
+// A file that the host has read.
+typedef struct AnimFile {
+  // Stands for its path in messages and in the names of clips.
+  const char *name;
+  // Its content.
+  const void *data;
+  // In bytes.
+  size_t size;
+} AnimFile;
+
+// What a rig holds. Each kind of thing is numbered from 0.
+typedef struct AnimRigInfo {
+  // The skeleton's name.
+  struct AnimString name;
+  // Joints are in depth-first order, so a parent comes before its children.
+  uint32_t joint_count;
+  // Morph targets.
+  uint32_t morph_count;
+  // Skins.
+  uint32_t skin_count;
+  // Clips, in the order of the files.
+  uint32_t clip_count;
+  // Notes on what loading skipped or approximated.
+  uint32_t warning_count;
+  // The joint that root motion comes from by default, or ANIM_NONE.
+  uint32_t motion_root;
+} AnimRigInfo;
+
+// One joint.
+typedef struct AnimJointInfo {
+  // As the file spells it; it may be empty or shared.
+  struct AnimString name;
+  // ANIM_NONE for a root.
+  uint32_t parent;
+  // The index of its glTF node, or ANIM_NONE.
+  uint32_t node;
+  // Relative to the parent.
+  struct AnimTransform rest;
+  // Relative to the character.
+  struct AnimMatrix rest_model;
+} AnimJointInfo;
+
+// One morph target.
+typedef struct AnimMorphInfo {
+  // As the file spells it.
+  struct AnimString name;
+  // Its weight where no clip sets one.
+  float rest;
+} AnimMorphInfo;
+
+// One skin.
+typedef struct AnimSkinInfo {
+  // As the file spells it.
+  struct AnimString name;
+  // The skeleton's joint for each of the skin's.
+  const uint32_t *joints;
+  // The length of `joints`.
+  uint32_t joint_count;
+} AnimSkinInfo;
+
+// The call did its work.
+#define ANIM_OK 0
+
+// A pointer is NULL, or a value is out of range, not finite, or belongs to another rig.
+#define ANIM_INVALID_ARGUMENT 1
+
+// No joint, clip, parameter or the like has that name or index.
+#define ANIM_NOT_FOUND 2
+
+// Several things share that name.
+#define ANIM_AMBIGUOUS 3
+
+// A file could not be read.
+#define ANIM_IO 4
+
+// A file's or a buffer's content is broken, or of a kind that this build does not read.
+#define ANIM_BAD_DATA 5
+
+// A graph breaks a rule of its format.
+#define ANIM_BAD_GRAPH 6
+
+// The input is larger or deeper than a stated limit.
+#define ANIM_LIMIT_EXCEEDED 7
+
+// The character was despawned, or never spawned in this crowd.
+#define ANIM_STALE_ID 8
+
+// A buffer is too short for the result.
+#define ANIM_BUFFER_TOO_SMALL 9
+
+// The call is not allowed at this point, or another call is using the handle.
+#define ANIM_WRONG_STATE 10
+
+// A fault of the library itself. The handles that the call was to change can only be released.
+#define ANIM_INTERNAL_ERROR 11
+
+// 12 floats: three rows, each ending in its translation. The fastest, and what shaders want.
+#define ANIM_MATRIX_3X4 0
+
+// 16 floats, as in AnimMatrix.
+#define ANIM_MATRIX_4X4 1
+
+// A joint's translation: 3 floats a value.
+#define ANIM_TRACK_TRANSLATION 0
+
+// A joint's rotation: 4 floats a value.
+#define ANIM_TRACK_ROTATION 1
+
+// A joint's scale: 3 floats a value.
+#define ANIM_TRACK_SCALE 2
+
+// A morph target's weight: 1 float a value.
+#define ANIM_TRACK_MORPH 3
+
+// A straight line, or the shortest arc.
+#define ANIM_INTERPOLATION_LINEAR 0
+
+// Holds until the next key.
+#define ANIM_INTERPOLATION_STEP 1
+
+// Three values a key: in-tangent, value, out-tangent, the tangents per second.
+#define ANIM_INTERPOLATION_CUBIC 2
+
+// The joint's translation.
+#define ANIM_CHANNEL_TRANSLATION 1
+
+// The joint's rotation.
+#define ANIM_CHANNEL_ROTATION 2
+
+// The joint's scale.
+#define ANIM_CHANNEL_SCALE 4
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The library's ANIM_ABI_LEVEL. It serves any host built with that level or a lower one.
+//
+// Ownership: none. Threads: any.
+uint32_t anim_abi_level(void);
+
+// The library's version, such as "1.2.0".
+//
+// Ownership: the text is static. Threads: any.
+const char *anim_version(void);
+
+// Why this thread's last failed call failed, in UTF-8; empty if none has.
+//
+// Ownership: the text lasts until this thread's next failure. Threads: any.
+const char *anim_error_message(void);
+
+// Every joint's model matrix, in the rig's order.
+//
+// Ownership: the caller releases `*layout`. Threads: any.
+AnimStatus anim_layout_create_model(const struct AnimRig *rig,
+                                    AnimMatrixFormat format,
+                                    struct AnimLayout **layout);
+
+// A skin's skinning matrices (model matrix times inverse bind), in the skin's order.
+//
+// Ownership: the caller releases `*layout`. Threads: any.
+AnimStatus anim_layout_create_skin(const struct AnimRig *rig,
+                                   uint32_t skin,
+                                   AnimMatrixFormat format,
+                                   struct AnimLayout **layout);
+
+// The model matrices of these joints in this order, each times its entry of `inverse_binds`
+// unless that is NULL.
+//
+// Ownership: the caller releases `*layout`; the arrays are copied. Threads: any.
+AnimStatus anim_layout_create_joints(const struct AnimRig *rig,
+                                     const uint32_t *joints,
+                                     const struct AnimMatrix *inverse_binds,
+                                     uint32_t count,
+                                     AnimMatrixFormat format,
+                                     struct AnimLayout **layout);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_layout_retain(const struct AnimLayout *layout);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_layout_release(const struct AnimLayout *layout);
+
+// The size of one character's matrices, in bytes.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_layout_get_size(const struct AnimLayout *layout, size_t *size);
+
+// Writes the matrices of `poses[i]` at `i * stride` in a buffer of `size` bytes. Eight poses cost
+// about as much as one, so pass many at once.
+//
+// Ownership: none. Threads: reads `poses`.
+AnimStatus anim_layout_write(const struct AnimLayout *layout,
+                             const struct AnimPose *const *poses,
+                             uint32_t count,
+                             float *matrices,
+                             size_t size,
+                             size_t stride);
+
+// A mask with every joint, and every morph target, at `default_weight`.
+//
+// Ownership: the caller releases `*mask`. Threads: any.
+AnimStatus anim_mask_create(const struct AnimRig *rig,
+                            float default_weight,
+                            struct AnimMask **mask);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_mask_retain(const struct AnimMask *mask);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_mask_release(const struct AnimMask *mask);
+
+// Overwrites one joint's weight.
+//
+// Ownership: none. Threads: changes `mask`.
+AnimStatus anim_mask_set(struct AnimMask *mask, uint32_t joint, float weight);
+
+// Overwrites the weights of a joint and its descendants.
+//
+// Ownership: none. Threads: changes `mask`.
+AnimStatus anim_mask_set_subtree(struct AnimMask *mask, uint32_t joint, float weight);
+
+// Adds to one joint's weight, saturating at 1.
+//
+// Ownership: none. Threads: changes `mask`.
+AnimStatus anim_mask_add(struct AnimMask *mask, uint32_t joint, float weight);
+
+// Adds to the weights of a joint and its descendants, saturating at 1.
+//
+// Ownership: none. Threads: changes `mask`.
+AnimStatus anim_mask_add_subtree(struct AnimMask *mask, uint32_t joint, float weight);
+
+// Ownership: none. Threads: reads `mask`.
+AnimStatus anim_mask_get(const struct AnimMask *mask, uint32_t joint, float *weight);
+
+// The rig's rest pose.
+//
+// Ownership: the caller releases `*pose`. Threads: any.
+AnimStatus anim_pose_create(const struct AnimRig *rig, struct AnimPose **pose);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_pose_retain(const struct AnimPose *pose);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_pose_release(const struct AnimPose *pose);
+
+// Goes back to the rest pose.
+//
+// Ownership: none. Threads: changes `pose`.
+AnimStatus anim_pose_reset(struct AnimPose *pose);
+
+// Ownership: none. Threads: changes `pose`, reads `source`.
+AnimStatus anim_pose_copy(struct AnimPose *pose, const struct AnimPose *source);
+
+// Becomes a clip's pose at `time`, in seconds, clamped to the clip. Channels that the clip lacks
+// take the rest pose.
+//
+// Ownership: none. Threads: changes `pose`.
+AnimStatus anim_pose_sample(struct AnimPose *pose,
+                            const struct AnimRig *rig,
+                            uint32_t clip,
+                            double time);
+
+// Becomes the weighted mean of the inputs, of which it may be one. The weights are not negative,
+// and need not sum to 1.
+//
+// Ownership: none. Threads: changes `pose`, reads `inputs`.
+AnimStatus anim_pose_mix(struct AnimPose *pose,
+                         const struct AnimPose *const *inputs,
+                         const float *weights,
+                         uint32_t count);
+
+// Becomes `base` blended towards `input` by `weight`, clamped to 0..1, times the mask. `mask` may
+// be NULL, and `pose` may be one of the inputs.
+//
+// Ownership: none. Threads: changes `pose`, reads the others.
+AnimStatus anim_pose_blend(struct AnimPose *pose,
+                           const struct AnimPose *base,
+                           const struct AnimPose *input,
+                           float weight,
+                           const struct AnimMask *mask);
+
+// Becomes `base` plus the difference from `reference` to `layer`, in each joint's own frame,
+// scaled by `weight` times the mask. A NULL `reference` is the rest pose. `mask` may be NULL, and
+// `pose` may be one of the inputs.
+//
+// Ownership: none. Threads: changes `pose`, reads the others.
+AnimStatus anim_pose_add(struct AnimPose *pose,
+                         const struct AnimPose *base,
+                         const struct AnimPose *layer,
+                         const struct AnimPose *reference,
+                         float weight,
+                         const struct AnimMask *mask);
+
+// Copies the transforms of `count` joints from `first` on.
+//
+// Ownership: none. Threads: reads `pose`.
+AnimStatus anim_pose_get_joints(const struct AnimPose *pose,
+                                uint32_t first,
+                                uint32_t count,
+                                struct AnimTransform *transforms,
+                                size_t stride);
+
+// Sets the transforms of `count` joints from `first` on.
+//
+// Ownership: none. Threads: changes `pose`.
+AnimStatus anim_pose_set_joints(struct AnimPose *pose,
+                                uint32_t first,
+                                uint32_t count,
+                                const struct AnimTransform *transforms,
+                                size_t stride);
+
+// Takes every joint from its model matrix, in the rig's order. Shear is dropped.
+//
+// Ownership: none. Threads: changes `pose`.
+AnimStatus anim_pose_set_model(struct AnimPose *pose,
+                               const struct AnimMatrix *matrices,
+                               uint32_t count);
+
+// Copies every morph target's weight.
+//
+// Ownership: none. Threads: reads `pose`.
+AnimStatus anim_pose_get_morphs(const struct AnimPose *pose, float *weights, uint32_t capacity);
+
+// Sets every morph target's weight.
+//
+// Ownership: none. Threads: changes `pose`.
+AnimStatus anim_pose_set_morphs(struct AnimPose *pose, const float *weights, uint32_t count);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_rig_retain(const struct AnimRig *rig);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_rig_release(const struct AnimRig *rig);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_clip_options_init(struct AnimClipOptions *options, size_t size);
+
+// Starts a rig from its skeleton.
+//
+// Ownership: the caller releases `*builder`; the arrays are copied. Threads: any.
+AnimStatus anim_builder_create(const char *name,
+                               const struct AnimJointSource *joints,
+                               uint32_t joint_count,
+                               const struct AnimMorphSource *morphs,
+                               uint32_t morph_count,
+                               struct AnimBuilder **builder);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_builder_retain(const struct AnimBuilder *builder);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_builder_release(const struct AnimBuilder *builder);
+
+// The rig's index for each of the host's joints. Give these to anim_layout_create_joints to get
+// matrices in the host's order.
+//
+// Ownership: none. Threads: reads `builder`.
+AnimStatus anim_builder_get_joints(const struct AnimBuilder *builder,
+                                   uint32_t *joints,
+                                   uint32_t capacity);
+
+// Adds the next skin. With NULL for `inverse_binds` its mesh is bound in the rest pose.
+//
+// Ownership: the arrays are copied. Threads: changes `builder`.
+AnimStatus anim_builder_add_skin(struct AnimBuilder *builder,
+                                 const char *name,
+                                 const uint32_t *joints,
+                                 const struct AnimMatrix *inverse_binds,
+                                 uint32_t count);
+
+// Adds an empty clip of `duration` seconds, and gives its index.
+//
+// Ownership: none. Threads: changes `builder`.
+AnimStatus anim_builder_add_clip(struct AnimBuilder *builder,
+                                 const char *name,
+                                 double duration,
+                                 const struct AnimClipOptions *options,
+                                 uint32_t *clip);
+
+// Gives a clip the keys of one channel of `target`, a joint or a morph target. They replace the
+// rest value.
+//
+// Ownership: the keys are copied. Threads: changes `builder`.
+AnimStatus anim_builder_add_track(struct AnimBuilder *builder,
+                                  uint32_t clip,
+                                  AnimTrackKind kind,
+                                  uint32_t target,
+                                  const struct AnimKeys *keys);
+
+// Gives a clip an event: a point if `duration` is 0, or else a span. `payload` may be NULL.
+//
+// Ownership: none. Threads: changes `builder`.
+AnimStatus anim_builder_add_event(struct AnimBuilder *builder,
+                                  uint32_t clip,
+                                  const char *name,
+                                  const char *payload,
+                                  double time,
+                                  double duration);
+
+// Gives a clip a moment that synced clips reach together, such as the left foot's landing.
+//
+// Ownership: none. Threads: changes `builder`.
+AnimStatus anim_builder_add_marker(struct AnimBuilder *builder,
+                                   uint32_t clip,
+                                   const char *name,
+                                   double time);
+
+// Gives a clip a named float curve, which blends with it.
+//
+// Ownership: the keys are copied. Threads: changes `builder`.
+AnimStatus anim_builder_add_curve(struct AnimBuilder *builder,
+                                  uint32_t clip,
+                                  const char *name,
+                                  const struct AnimKeys *keys);
+
+// Compiles what has been added so far.
+//
+// Ownership: the caller releases `*rig`. Threads: reads `builder`.
+AnimStatus anim_builder_build(const struct AnimBuilder *builder, struct AnimRig **rig);
+
+// The clip of this name; "#3" means clip 3.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_find_clip(const struct AnimRig *rig, const char *name, uint32_t *clip);
+
+// Ownership: the name lasts as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_clip(const struct AnimRig *rig, uint32_t clip, struct AnimClipInfo *info);
+
+// A clip's events are numbered in order of time.
+//
+// Ownership: the texts last as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_clip_event(const struct AnimRig *rig,
+                                   uint32_t clip,
+                                   uint32_t event,
+                                   struct AnimClipEventInfo *info);
+
+// For each joint, the channels that have keys in a clip. The others take the rest pose.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_get_clip_channels(const struct AnimRig *rig,
+                                      uint32_t clip,
+                                      AnimChannels *channels,
+                                      uint32_t capacity);
+
+// One joint of a clip, relative to its parent, with the bits that anim_pose_sample gives it.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_sample_joint(const struct AnimRig *rig,
+                                 uint32_t clip,
+                                 uint32_t joint,
+                                 double time,
+                                 struct AnimTransform *transform);
+
+// Loads a glTF, GLB, VRM, FBX, BVH, Bedrock or baked file. With several, the first gives the
+// skeleton and the others add clips. A build without importers reads one baked file.
+//
+// Ownership: the caller releases `*rig`. Threads: any.
+AnimStatus anim_rig_load(const char *const *paths, uint32_t count, struct AnimRig **rig);
+
+// Like anim_rig_load, for files in memory. It never reads the disk.
+//
+// Ownership: the caller releases `*rig`, and may free the files at once. Threads: any.
+AnimStatus anim_rig_load_memory(const struct AnimFile *files, uint32_t count, struct AnimRig **rig);
+
+// The built-in humanoid, with clips such as "idle", "walk", "jog" and "sprint". A build without
+// importers lacks it.
+//
+// Ownership: the caller releases `*rig`. Threads: any.
+AnimStatus anim_rig_create_mannequin(struct AnimRig **rig);
+
+// Ownership: the name lasts as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_info(const struct AnimRig *rig, struct AnimRigInfo *info);
+
+// Ownership: the text lasts as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_warning(const struct AnimRig *rig,
+                                uint32_t index,
+                                struct AnimString *warning);
+
+// The joint of this name. If there is none, the message lists the nearest names.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_find_joint(const struct AnimRig *rig, const char *name, uint32_t *joint);
+
+// Ownership: the name lasts as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_joint(const struct AnimRig *rig,
+                              uint32_t joint,
+                              struct AnimJointInfo *info);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_find_morph(const struct AnimRig *rig, const char *name, uint32_t *morph);
+
+// Ownership: the name lasts as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_morph(const struct AnimRig *rig,
+                              uint32_t morph,
+                              struct AnimMorphInfo *info);
+
+// Ownership: the name and the joints last as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_skin(const struct AnimRig *rig, uint32_t skin, struct AnimSkinInfo *info);
+
+// Copies a skin's inverse bind matrices, in its order.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_get_inverse_binds(const struct AnimRig *rig,
+                                      uint32_t skin,
+                                      struct AnimMatrix *matrices,
+                                      uint32_t capacity);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* ANIM_H */
