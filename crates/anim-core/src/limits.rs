@@ -17,3 +17,12 @@ pub const MAX_CLIP_SAMPLES: usize = 1 << 26;
 
 /// Magnitude of a translation, scale or morph weight.
 pub const MAX_MAGNITUDE: f32 = 1e12;
+
+/// Rows of a motion database, before mirroring: over four hours at 30 a second.
+pub const MAX_MATCHING_ROWS: usize = 1 << 19;
+
+/// Tag names in a motion database.
+pub const MAX_MATCHING_TAGS: usize = 32;
+
+/// Motion databases of a rig.
+pub const MAX_MOTION_DATABASES: usize = 64;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::matching::MotionDatabase;
 use crate::source::SourceRig;
 use crate::{
     Clip, ClipId, HumanBone, Humanoid, JointId, Mesh, Result, Skeleton, Skin, SpringSet, Tolerance,
@@ -17,13 +18,14 @@ pub struct Rig {
     pub(crate) clips: Vec<Arc<Clip>>,
     pub(crate) humanoid: Vec<(HumanBone, JointId)>,
     pub(crate) springs: SpringSet,
+    pub(crate) databases: Vec<Arc<MotionDatabase>>,
     pub(crate) warnings: Vec<String>,
 }
 
 impl Rig {
     /// Checks a source and compiles its clips.
     pub fn compile(source: SourceRig) -> Result<Self> {
-        let SourceRig { skeleton, skins, meshes, clips, humanoid, springs, mut warnings } = source;
+        let SourceRig { skeleton, skins, meshes, clips, humanoid, springs, databases, mut warnings } = source;
         let mut compiled = Vec::with_capacity(clips.len());
         for source in &clips {
             let clip = Clip::compile(&skeleton, source)?;
@@ -40,7 +42,8 @@ impl Rig {
         }
         Self { warnings, ..Self::new(skeleton, skins, meshes, compiled)? }
             .with_humanoid(humanoid)?
-            .with_springs(springs)
+            .with_springs(springs)?
+            .with_databases(&databases)
     }
 
     /// A rig from parts that are already compiled.
@@ -66,6 +69,7 @@ impl Rig {
             clips,
             humanoid: Vec::new(),
             springs: SpringSet::default(),
+            databases: Vec::new(),
             warnings: Vec::new(),
         })
     }

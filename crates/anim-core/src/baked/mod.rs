@@ -26,6 +26,7 @@ const SKIN: Tag = *b"SKIN";
 const CLIP: Tag = *b"CLIP";
 const HUMANOID: Tag = *b"HUMN";
 const SPRINGS: Tag = *b"SPRG";
+const DATABASE: Tag = *b"MTCH";
 const MESH: Tag = *b"mesh";
 const WARNINGS: Tag = *b"warn";
 
@@ -70,7 +71,7 @@ impl Rig {
     /// The rig in the runtime's own format, which loads without any importer.
     pub fn bake(&self, options: &BakeOptions) -> Baked {
         let _mode = FloatMode::standard();
-        let Self { skeleton, skins, meshes, clips, humanoid, springs, warnings } = self;
+        let Self { skeleton, skins, meshes, clips, humanoid, springs, databases, warnings } = self;
         let mut file = Sections::new();
         file.add(SKELETON, |out| model::write_skeleton(out, skeleton));
         for skin in skins {
@@ -85,6 +86,9 @@ impl Rig {
         }
         if *springs != SpringSet::default() {
             file.add(SPRINGS, |out| body::write_springs(out, springs));
+        }
+        for database in databases {
+            file.add(DATABASE, |out| database.to_bytes().into_iter().for_each(|b| out.bits(b.into(), 8)));
         }
         if !warnings.is_empty() {
             file.add(WARNINGS, |out| out.list(warnings, |out, warning| out.text(warning)));
@@ -103,6 +107,7 @@ impl Rig {
         let skeleton = section(SKELETON, content, model::read_skeleton)?;
         let (mut skins, mut meshes, mut clips, mut warnings) = (vec![], vec![], vec![], vec![]);
         let (mut humanoid, mut springs) = (vec![], SpringSet::default());
+        let mut databases = vec![];
         for &(tag, content) in sections {
             match tag {
                 SKIN => skins.push(section(tag, content, model::read_skin)?),
@@ -110,6 +115,7 @@ impl Rig {
                 CLIP => clips.push(Arc::new(section(tag, content, |r| clip::read(r, &skeleton))?)),
                 HUMANOID => humanoid = section(tag, content, body::read_humanoid)?,
                 SPRINGS => springs = section(tag, content, body::read_springs)?,
+                DATABASE => databases.push(content),
                 WARNINGS => warnings = section(tag, content, |r| r.list(Reader::text))?,
                 SKELETON => return Err(error!(BadData, "it has two skeletons")),
                 _ => ensure!(
@@ -121,7 +127,7 @@ impl Rig {
             }
         }
         let rig = Self::new(skeleton, skins, meshes, clips).and_then(|rig| {
-            Self { warnings, ..rig }.with_humanoid(humanoid)?.with_springs(springs)
+            Self { warnings, ..rig }.with_humanoid(humanoid)?.with_springs(springs)?.with_stored_databases(&databases)
         });
         rig.map_err(|e| error!(BadData, "{e}"))
     }

@@ -11,6 +11,7 @@ use glam::{Quat, Vec3};
 pub(crate) use self::keys::Side;
 pub use self::keys::{Interpolation, KeyValue, Keys};
 use crate::limits::MAX_CLIP_SECONDS;
+use crate::matching::MatchingSource;
 pub use crate::skeleton::SourceJoint;
 use crate::{
     BonePose, HumanBone, JointId, Mesh, MorphId, Result, Skeleton, Skin, SpringSet, ensure,
@@ -32,6 +33,8 @@ pub struct SourceRig {
     pub humanoid: Vec<(HumanBone, JointId)>,
     /// The file's spring bones.
     pub springs: SpringSet,
+    /// The motion-matching databases to build.
+    pub databases: Vec<MatchingSource>,
     /// What was skipped or approximated.
     pub warnings: Vec<String>,
 }
@@ -46,6 +49,7 @@ impl SourceRig {
             clips: vec![],
             humanoid: vec![],
             springs: SpringSet::default(),
+            databases: vec![],
             warnings: vec![],
         }
     }

@@ -1,0 +1,233 @@
+//! One character's way through a database.
+//!
+//! Vectors are (x, z) in the character's own frame: +Z ahead, +X to its left.
+
+use std::f32::consts::LN_2;
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+
+use super::capture::facing;
+use super::features::Trajectory;
+use super::ground_pose::{GroundPose, turn};
+use super::{MotionDatabase, Segment, TagFilter};
+use crate::Simd;
+
+/// A jump must cut the cost to this share, and by `LEAST_GAIN` besides.
+const INCUMBENT_DISCOUNT: f32 = 0.9;
+const LEAST_GAIN: f32 = 0.05;
+
+/// A row this close to the playing one, in seconds, is not worth a jump.
+const NEARBY: f64 = 0.2;
+
+/// Seconds in which steering closes most of an error in heading.
+const STEERING_TIME: f32 = 0.4;
+
+/// Radians that steering may turn per leg length travelled, at a steering of 1.
+const STEERING_CURVATURE: f32 = 4.0;
+
+/// How a player answers its goal. Times are in seconds.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// Time between searches; 0 searches on every update.
+    pub search_interval: f32,
+    /// How fast the predicted velocity and facing approach the goal; above 0.
+    pub response_half_life: f32,
+    /// How fast the velocity from before a jump fades; 0 cuts.
+    pub jump_half_life: f32,
+    /// How far root motion may be bent towards the goal, as a share of its own speed, 0 to 1.
+    pub steering: f32,
+}
+
+/// Where a character is asked to go.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Goal {
+    /// Per second.
+    pub velocity: Vec2,
+    /// The turn to the wanted facing, in -π..=π.
+    pub turn: f32,
+    /// The rows that may play.
+    pub filter: TagFilter,
+}
+
+/// What an update played.
+#[derive(Clone, Copy, Debug)]
+pub struct Played {
+    /// Whether it began with a jump.
+    pub jumped: bool,
+    /// The clip time that it began at, after any jump.
+    pub from: f64,
+    /// How often it passed the end of a loop.
+    pub laps: u64,
+    /// The root motion.
+    pub step: GroundPose,
+    /// Whether the left and the right foot are down at its end.
+    pub contacts: [bool; 2],
+}
+
+/// A character's state: plain bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Player {
+    time: f64,
+    segment: u32,
+    until_search: f32,
+    /// The goal's velocity, eased: where the prediction starts.
+    eased_velocity: Vec2,
+    /// What is left of the velocity and the turn rate from before the last jump.
+    carried_velocity: Vec2,
+    carried_turn_rate: f32,
+    padding: u32,
+}
+
+impl Player {
+    /// A character that stands. `phase`, in 0..1, places its searches among those of a crowd.
+    pub fn new(database: &MotionDatabase, tuning: &Tuning, phase: f32) -> Self {
+        let (segment, time) = database.locate(database.stillest());
+        Self { time, segment, until_search: phase * tuning.search_interval, ..Self::zeroed() }
+    }
+
+    /// The position of the playing segment in [`MotionDatabase::segments`].
+    #[inline]
+    pub fn segment(&self) -> usize {
+        self.segment as usize
+    }
+
+    /// Seconds into the playing clip.
+    #[inline]
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// Whether this could be a state for the database: a check for bytes from outside.
+    pub fn fits(&self, database: &MotionDatabase) -> bool {
+        let segment = database.segments().get(self.segment());
+        let rates = self.eased_velocity + self.carried_velocity + self.carried_turn_rate;
+        segment.is_some_and(|segment| (0.0..=segment.duration).contains(&self.time))
+            && (rates + self.until_search).is_finite()
+    }
+
+    /// Searches if it is time to, then plays `dt` seconds, which are not negative.
+    pub fn update(
+        &mut self,
+        simd: Simd,
+        database: &MotionDatabase,
+        tuning: &Tuning,
+        goal: &Goal,
+        dt: f32,
+    ) -> Played {
+        let jumped = self.is_search_due(database, tuning, dt) && self.search(simd, database, tuning, goal, dt);
+        let (segment, from) = (&database.segments()[self.segment()], self.time);
+        let laps;
+        (self.time, laps) = advance(segment, from, dt);
+        let mut step = database.travel(segment, from, self.time, laps);
+        self.carry_over(&mut step, tuning, dt);
+
+        self.eased_velocity += (goal.velocity - self.eased_velocity) * ease(dt, tuning.response_half_life);
+        self.steer(&mut step, goal, tuning.steering, database.leg_length(), dt);
+        self.eased_velocity = turn(self.eased_velocity, -step.yaw);
+        Played { jumped, from, laps, step, contacts: database.labels(segment, self.time).1 }
+    }
+
+    fn is_search_due(&mut self, database: &MotionDatabase, tuning: &Tuning, dt: f32) -> bool {
+        self.until_search -= dt;
+        let is_due = self.until_search < 0.0;
+        if is_due {
+            // The remainder keeps each character on its own beat, whatever the frame times.
+            let interval = tuning.search_interval;
+            self.until_search = if interval > 0.0 { interval + self.until_search % interval } else { 0.0 };
+        }
+        is_due || dt > 0.0 && self.is_ending(database, dt)
+    }
+
+    fn is_ending(&self, database: &MotionDatabase, dt: f32) -> bool {
+        let segment = &database.segments()[self.segment()];
+        !segment.looped && self.time + f64::from(dt) > segment.duration
+    }
+
+    /// Jumps if a row is clearly better than the playing one, or if that cannot go on.
+    fn search(&mut self, simd: Simd, database: &MotionDatabase, tuning: &Tuning, goal: &Goal, dt: f32) -> bool {
+        let playing = &database.segments()[self.segment()];
+        let row = playing.nearest_row(self.time);
+        let query = database.query(row, &self.predict(database.horizons(), tuning, goal));
+        let may_stay =
+            !self.is_ending(database, dt) && goal.filter.admits(database.labels(playing, self.time).0);
+        let limit = match may_stay {
+            true => database.cost(&query, row) * INCUMBENT_DISCOUNT - LEAST_GAIN,
+            false => f32::INFINITY,
+        };
+        let Some(best) = database.search(simd, &query, goal.filter, limit) else { return false };
+        let (segment, time) = database.locate(best.row);
+        let gap = (time - self.time).abs();
+        let gap = if playing.looped { gap.min(playing.duration - gap) } else { gap };
+        if may_stay && segment == self.segment && gap < NEARBY {
+            return false;
+        }
+        let before = self.rates(database);
+        (self.segment, self.time) = (segment, time);
+        let after = self.rates(database);
+        self.carried_velocity += before.position - after.position;
+        self.carried_turn_rate += before.yaw - after.yaw;
+        true
+    }
+
+    /// The playing clip's step per second.
+    fn rates(&self, database: &MotionDatabase) -> GroundPose {
+        let segment = &database.segments()[self.segment()];
+        let seconds = segment.duration.min(1.0 / 60.0);
+        let from = self.time.min(segment.duration - seconds);
+        let step = database.travel(segment, from, from + seconds, 0);
+        GroundPose { position: step.position / seconds as f32, yaw: step.yaw / seconds as f32 }
+    }
+
+    /// Velocity and facing each approach the goal on their own, so a character can strafe.
+    fn predict(&self, horizons: [f32; 3], tuning: &Tuning, goal: &Goal) -> Trajectory {
+        let (lag, half_life) = (self.eased_velocity - goal.velocity, tuning.response_half_life);
+        let eased = horizons.map(|seconds| ease(seconds, half_life));
+        let position = |at: usize| goal.velocity * horizons[at] + lag * (eased[at] * half_life / LN_2);
+        Trajectory { positions: [0, 1, 2].map(position), facings: eased.map(|share| facing(goal.turn * share)) }
+    }
+
+    fn carry_over(&mut self, step: &mut GroundPose, tuning: &Tuning, dt: f32) {
+        if self.carried_velocity == Vec2::ZERO && self.carried_turn_rate == 0.0 {
+            return;
+        }
+        let faded = ease(dt, tuning.jump_half_life);
+        let seconds = faded * tuning.jump_half_life / LN_2;
+        step.position += self.carried_velocity * seconds;
+        step.yaw += self.carried_turn_rate * seconds;
+        let is_spent = self.carried_velocity.abs().element_sum() + self.carried_turn_rate.abs() < 1e-5;
+        let kept = if is_spent { 0.0 } else { 1.0 - faded };
+        self.carried_velocity *= kept;
+        self.carried_turn_rate *= kept;
+    }
+
+    /// Bends a step towards the goal. The bend is in proportion to the step, so a character that
+    /// stands neither glides nor spins.
+    fn steer(&self, step: &mut GroundPose, goal: &Goal, steering: f32, leg_length: f32, dt: f32) {
+        let allowed = step.position.length() * steering;
+        if allowed > 0.0 {
+            step.position += (self.eased_velocity * dt - step.position).clamp_length_max(allowed);
+            let most = allowed * STEERING_CURVATURE / leg_length.max(1e-6);
+            let wanted = goal.turn * (dt / STEERING_TIME).min(1.0) - step.yaw;
+            if most > 0.0 {
+                step.yaw += wanted.clamp(-most, most);
+            }
+        }
+    }
+}
+
+/// The time after `dt`, and the number of loops completed on the way.
+fn advance(segment: &Segment, time: f64, dt: f32) -> (f64, u64) {
+    let end = time + f64::from(dt);
+    if end < segment.duration || !segment.looped {
+        return (end.min(segment.duration), 0);
+    }
+    let laps = (end / segment.duration).floor();
+    ((end - laps * segment.duration).clamp(0.0, segment.duration), laps as u64)
+}
+
+/// The share of a gap that closes in this time.
+fn ease(seconds: f32, half_life: f32) -> f32 {
+    if half_life > 0.0 { 1.0 - libm::exp2f(-seconds / half_life) } else { 1.0 }
+}

@@ -1,0 +1,46 @@
+//! The databases that a rig carries.
+
+use std::sync::Arc;
+
+use super::{MatchingSource, MotionDatabase};
+use crate::limits::MAX_MOTION_DATABASES;
+use crate::{Result, Rig, ensure, names};
+
+impl Rig {
+    /// The same rig with databases built from these sources, in place of any that it had. They are
+    /// baked with it.
+    pub fn with_databases(self, sources: &[MatchingSource]) -> Result<Self> {
+        self.replace_databases(sources, MotionDatabase::build)
+    }
+
+    pub(crate) fn with_stored_databases(self, stored: &[&[u8]]) -> Result<Self> {
+        self.replace_databases(stored, |rig, bytes| MotionDatabase::from_bytes(rig, bytes))
+    }
+
+    /// Its motion-matching databases.
+    pub fn databases(&self) -> &[Arc<MotionDatabase>] {
+        &self.databases
+    }
+
+    /// The motion-matching database with this name.
+    pub fn find_database(&self, name: &str) -> Result<&Arc<MotionDatabase>> {
+        let all = self.databases.iter().map(|database| database.name());
+        let owner = format_args!("rig {:?}", self.skeleton.name());
+        names::find(all, name, "motion database", owner).map(|index| &self.databases[index])
+    }
+
+    fn replace_databases<T>(
+        self,
+        inputs: &[T],
+        make: impl Fn(&Self, &T) -> Result<MotionDatabase>,
+    ) -> Result<Self> {
+        let count = inputs.len();
+        ensure!(
+            count <= MAX_MOTION_DATABASES,
+            LimitExceeded,
+            "{count} motion databases; the limit is {MAX_MOTION_DATABASES}"
+        );
+        let databases = inputs.iter().map(|input| make(&self, input).map(Arc::new));
+        Ok(Self { databases: databases.collect::<Result<_>>()?, ..self })
+    }
+}

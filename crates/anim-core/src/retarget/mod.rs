@@ -1,0 +1,135 @@
+//! Moves clips from one humanoid to another.
+//!
+//! Both bodies are first brought into one T pose. Each bone of the target then turns away from that
+//! pose as its counterpart does, in model space, so names, joint axes, rest poses and joint counts
+//! do not matter. The hips travel in proportion to the legs, and the feet keep their height.
+
+mod footing;
+mod links;
+mod stance;
+mod transfer;
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+
+use self::links::Link;
+use self::stance::Stance;
+use self::transfer::Transfer;
+use crate::limits::MAX_CLIP_SAMPLES;
+use crate::source::{Keys, SourceClip, SourceRig, Track};
+use crate::{JointId, MorphId, Result, Skeleton, ensure};
+
+/// Bones turn in model space, so keys far apart need others between them. In seconds.
+const LONGEST_STEP: f32 = 1.0 / 20.0;
+
+/// Turns clips of one humanoid rig into clips of another.
+///
+/// ```
+/// # use anim_core::{Retargeter, source::SourceRig};
+/// fn borrow_clips(from: &SourceRig, to: &mut SourceRig) -> anim_core::Result<()> {
+///     let retargeter = Retargeter::new(from, to)?;
+///     for clip in &from.clips {
+///         to.clips.push(retargeter.retarget(clip)?);
+///     }
+///     Ok(())
+/// }
+/// ```
+#[derive(Debug)]
+pub struct Retargeter {
+    source: Stance,
+    target: Stance,
+    /// By joint of the target.
+    links: Vec<Option<Link>>,
+    scale: f32,
+    keeps_feet: bool,
+}
+
+impl Retargeter {
+    /// Pairs the two bodies. The rigs' clips say which joint carries root motion and, where a rest
+    /// pose does not stand on the ground, as in most BVH files, where the ground is.
+    pub fn new(source: &SourceRig, target: &SourceRig) -> Result<Self> {
+        let (source, target) = (Stance::new(source)?, Stance::new(target)?);
+        let (links, scale) = (links::link(&source, &target), target.leg_length / source.leg_length);
+        Ok(Self { source, target, links, scale, keeps_feet: true })
+    }
+
+    /// Whether the hips and, by up to 4 degrees, the legs give way so that the feet stay as high
+    /// above the ground as the source's. It is on by default.
+    #[must_use]
+    pub fn keep_feet(self, keeps_feet: bool) -> Self {
+        Self { keeps_feet, ..self }
+    }
+
+    /// The length of the target's legs over that of the source's. Travel is scaled by it.
+    pub fn scale(&self) -> f32 {
+        self.scale
+    }
+
+    /// The same motion on the target. Events, markers and curves carry over, and so do morph
+    /// weights where the names agree.
+    pub fn retarget(&self, clip: &SourceClip) -> Result<SourceClip> {
+        let (from, to) = (&self.source.skeleton, &self.target.skeleton);
+        clip.check(from)?;
+        // With nothing to adapt, props and other joints outside the body keep their keys too.
+        if from.fingerprint() == to.fingerprint() && self.source.body == self.target.body {
+            return Ok(clip.clone());
+        }
+        let mut transfer = Transfer::new(self);
+        let (turned, moved) = transfer.driven_joints();
+        let times = sample_times(clip, turned.len() + moved.len())?;
+        let mut rotations: Vec<Vec<Quat>> = vec![Vec::new(); turned.len()];
+        let mut translations: Vec<Vec<Vec3>> = vec![Vec::new(); moved.len()];
+        for &time in &times {
+            let pose = transfer.pose(clip, time.into());
+            rotations.iter_mut().zip(&turned).for_each(|(keys, &j)| keys.push(pose.rotation(j)));
+            translations.iter_mut().zip(&moved).for_each(|(keys, &j)| keys.push(pose.translation(j)));
+        }
+
+        let rotation = |(joint, values): (JointId, Vec<Quat>)| {
+            Track::Rotation(joint, Keys::linear(times.iter().copied().zip(values)))
+        };
+        let translation = |(joint, values): (JointId, Vec<Vec3>)| {
+            Track::Translation(joint, Keys::linear(times.iter().copied().zip(values)))
+        };
+        let tracks = (turned.into_iter().zip(rotations).map(rotation))
+            .chain(moved.into_iter().zip(translations).map(translation))
+            .chain(clip.tracks.iter().filter_map(|track| morph_track(track, from, to)));
+        let mut result = SourceClip::new(clip.name.clone(), tracks.collect());
+        (result.duration, result.annotations) = (clip.duration, clip.annotations.clone());
+        result.max_angle_error = clip.max_angle_error;
+        result.max_distance_error = clip.max_distance_error.map(|distance| distance * self.scale);
+        result.check(to).map(|()| result)
+    }
+}
+
+/// Every key time of the clip, its two ends, and more times where those lie far apart.
+fn sample_times(clip: &SourceClip, tracks: usize) -> Result<Vec<f32>> {
+    let end = clip.duration as f32;
+    let keys = clip.tracks.iter().flat_map(Track::times).copied();
+    let mut keys: Vec<f32> = keys.filter(|&time| 0.0 < time && time < end).chain([0.0, end]).collect();
+    keys.sort_by(f32::total_cmp);
+    keys.dedup();
+    let most = keys.len() + (end / LONGEST_STEP) as usize;
+    ensure!(
+        most.saturating_mul(tracks) <= MAX_CLIP_SAMPLES,
+        LimitExceeded,
+        "clip {:?} needs {most} frames of {tracks} tracks; the limit is {MAX_CLIP_SAMPLES} samples",
+        clip.name
+    );
+    let between = keys.windows(2).flat_map(|pair| {
+        let (start, length) = (pair[0], pair[1] - pair[0]);
+        let parts = (length / LONGEST_STEP).ceil().max(1.0);
+        (0..parts as usize).map(move |part| start + length * part as f32 / parts)
+    });
+    let mut times: Vec<f32> = between.chain([end]).collect();
+    times.sort_by(f32::total_cmp);
+    Ok(times)
+}
+
+fn morph_track(track: &Track, from: &Arc<Skeleton>, to: &Arc<Skeleton>) -> Option<Track> {
+    let Track::Morph(morph, keys) = track else { return None };
+    let name = &from.morphs()[morph.index()].name;
+    let same = to.morphs().iter().position(|other| other.name == *name)?;
+    Some(Track::Morph(MorphId::new(same), keys.clone()))
+}
