@@ -25,7 +25,16 @@ pub struct Rig {
 impl Rig {
     /// Checks a source and compiles its clips.
     pub fn compile(source: SourceRig) -> Result<Self> {
-        let SourceRig { skeleton, skins, meshes, clips, humanoid, springs, databases, mut warnings } = source;
+        let SourceRig {
+            skeleton,
+            skins,
+            meshes,
+            clips,
+            humanoid,
+            springs,
+            databases,
+            mut warnings,
+        } = source;
         let mut compiled = Vec::with_capacity(clips.len());
         for source in &clips {
             let clip = Clip::compile(&skeleton, source)?;

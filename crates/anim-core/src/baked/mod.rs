@@ -88,7 +88,9 @@ impl Rig {
             file.add(SPRINGS, |out| body::write_springs(out, springs));
         }
         for database in databases {
-            file.add(DATABASE, |out| database.to_bytes().into_iter().for_each(|b| out.bits(b.into(), 8)));
+            file.add(DATABASE, |out| {
+                database.to_bytes().into_iter().for_each(|b| out.bits(b.into(), 8))
+            });
         }
         if !warnings.is_empty() {
             file.add(WARNINGS, |out| out.list(warnings, |out, warning| out.text(warning)));
@@ -127,7 +129,10 @@ impl Rig {
             }
         }
         let rig = Self::new(skeleton, skins, meshes, clips).and_then(|rig| {
-            Self { warnings, ..rig }.with_humanoid(humanoid)?.with_springs(springs)?.with_stored_databases(&databases)
+            Self { warnings, ..rig }
+                .with_humanoid(humanoid)?
+                .with_springs(springs)?
+                .with_stored_databases(&databases)
         });
         rig.map_err(|e| error!(BadData, "{e}"))
     }

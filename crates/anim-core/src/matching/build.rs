@@ -25,7 +25,15 @@ impl MotionDatabase {
     pub fn to_source(&self) -> MatchingSource {
         let Recording { rate, smoothing, horizons, weights, mirror, .. } = self.recording;
         let clips = self.recording.takes.iter().map(|take| describe(take, self.tags())).collect();
-        MatchingSource { name: self.name().to_owned(), clips, rate, horizons, weights, mirror, smoothing }
+        MatchingSource {
+            name: self.name().to_owned(),
+            clips,
+            rate,
+            horizons,
+            weights,
+            mirror,
+            smoothing,
+        }
     }
 }
 
@@ -45,7 +53,11 @@ fn record(rig: &Rig, source: &MatchingSource) -> Result<Recording> {
         if !tags.contains(&tag.name) {
             tags.push(tag.name.clone());
         }
-        ensure!(tags.len() <= MAX_MATCHING_TAGS, LimitExceeded, "more than {MAX_MATCHING_TAGS} tags");
+        ensure!(
+            tags.len() <= MAX_MATCHING_TAGS,
+            LimitExceeded,
+            "more than {MAX_MATCHING_TAGS} tags"
+        );
     }
     let takes = source.clips.iter().zip(clips);
     Ok(Recording {

@@ -14,6 +14,9 @@ const STILL_SPEED: f32 = 0.1;
 const CONTACT_HEIGHT: f32 = 0.06;
 const CONTACT_SPEED: f32 = 0.3;
 
+/// Seconds. A loop no longer than this is taken for one cycle of a gait.
+const LONGEST_CYCLE: f64 = 2.5;
+
 /// Captured feet skid more the faster the body goes: this share of its speed still counts as down.
 const CONTACT_SKID: f32 = 0.35;
 
@@ -105,7 +108,13 @@ impl Capture {
             let at = |index| GroundPose { position: velocity * (index as f64 * step) as f32, yaw };
             (0..=steps).map(at).collect()
         } else {
-            smooth(&raw, looped, smoothing / step as f32)
+            // Over a single cycle any sway is the gait's own, so none of it belongs to the path.
+            let is_cycle = looped && duration <= LONGEST_CYCLE && smoothing > 0.0;
+            smooth(
+                &raw,
+                looped,
+                if is_cycle { steps as f32 * 0.6 } else { smoothing / step as f32 },
+            )
         };
         let local = |(sample, at): (&Sample, &GroundPose)| {
             let frame = if in_place { &path[0] } else { at };
@@ -170,7 +179,8 @@ impl Capture {
         let raw: Vec<u8> = (0..self.path.len()).map(at).collect();
         // A majority of three drops flickers.
         let voted = |index: usize| {
-            let (a, b, c) = (raw[index.max(1) - 1], raw[index], raw[(index + 1).min(raw.len() - 1)]);
+            let (a, b, c) =
+                (raw[index.max(1) - 1], raw[index], raw[(index + 1).min(raw.len() - 1)]);
             a & b | b & c | a & c
         };
         (0..raw.len()).map(voted).collect()
@@ -214,7 +224,11 @@ fn smooth(path: &[GroundPose], looped: bool, deviation: f32) -> Vec<GroundPose> 
     let steps = path.len() as i64 - 1;
     let extended = |index: i64| {
         if looped {
-            return after_laps(path, index.div_euclid(steps), path[index.rem_euclid(steps) as usize]);
+            return after_laps(
+                path,
+                index.div_euclid(steps),
+                path[index.rem_euclid(steps) as usize],
+            );
         }
         // Reflected through the end, which keeps the end's place and velocity.
         let end = index.clamp(0, steps);
@@ -231,9 +245,15 @@ fn smooth(path: &[GroundPose], looped: bool, deviation: f32) -> Vec<GroundPose> 
             sum.yaw += (other.yaw - centre.yaw) * weight;
             total += weight;
         }
-        GroundPose { position: centre.position + sum.position / total, yaw: centre.yaw + sum.yaw / total }
+        GroundPose {
+            position: centre.position + sum.position / total,
+            yaw: centre.yaw + sum.yaw / total,
+        }
     };
-    let at = |index| GroundPose { yaw: filtered(index, deviation * 1.5).yaw, ..filtered(index, deviation) };
+    let at = |index| GroundPose {
+        yaw: filtered(index, deviation * 1.5).yaw,
+        ..filtered(index, deviation)
+    };
     (0..=steps).map(at).collect()
 }
 

@@ -131,7 +131,13 @@ impl MotionDatabase {
 
     /// The cheapest row that passes the filter and costs less than `limit`; of equals, the first.
     #[inline]
-    pub fn search(&self, simd: Simd, query: &Features, filter: TagFilter, limit: f32) -> Option<Match> {
+    pub fn search(
+        &self,
+        simd: Simd,
+        query: &Features,
+        filter: TagFilter,
+        limit: f32,
+    ) -> Option<Match> {
         self.index.search(simd, query, filter, limit)
     }
 

@@ -47,7 +47,10 @@ impl GroundPose {
     #[inline]
     #[must_use]
     pub fn step_to(self, other: Self) -> Self {
-        Self { position: turn(other.position - self.position, -self.yaw), yaw: other.yaw - self.yaw }
+        Self {
+            position: turn(other.position - self.position, -self.yaw),
+            yaw: other.yaw - self.yaw,
+        }
     }
 
     /// This step taken `count` times.

@@ -137,7 +137,8 @@ impl Index {
             };
             let node = &self.levels[level as usize][child as usize];
             let bounds = node.lower_bounds(l, query);
-            let (mut open, bounds, first) = (within(l, bounds, best.cost), bounds.to_array(), count);
+            let (mut open, bounds, first) =
+                (within(l, bounds, best.cost), bounds.to_array(), count);
             while open != 0 {
                 let lane = open.trailing_zeros() as usize % LANES;
                 open &= open - 1;
@@ -182,7 +183,8 @@ impl Leaf {
         let mut sums = [lanes::splat(l, 0.0); CHAINS];
         for (columns, query) in self.features.chunks_exact(CHAINS).zip(query.chunks_exact(CHAINS)) {
             for chain in 0..CHAINS {
-                let gap = lanes::splat(l, query[chain]) - f32x8::load_array_ref(l, &columns[chain].0);
+                let gap =
+                    lanes::splat(l, query[chain]) - f32x8::load_array_ref(l, &columns[chain].0);
                 sums[chain] += gap * gap;
             }
         }
@@ -224,7 +226,8 @@ impl Node {
         let mut sums = [lanes::splat(l, 0.0); CHAINS];
         for (bounds, query) in self.bounds.chunks_exact(CHAINS).zip(query.chunks_exact(CHAINS)) {
             for chain in 0..CHAINS {
-                let ([low, high], wanted) = (lanes::load(l, &bounds[chain]), lanes::splat(l, query[chain]));
+                let ([low, high], wanted) =
+                    (lanes::load(l, &bounds[chain]), lanes::splat(l, query[chain]));
                 // The square hides which zero `min` and `max` pick.
                 let gap = wanted - wanted.max(low).min(high);
                 sums[chain] += gap * gap;
@@ -307,7 +310,8 @@ mod tests {
                 let index = Index::new(&features, &tags, rows.clone());
                 for _ in 0..60 {
                     let noise = [0.0, 0.3, 5.0][random.usize(..3)];
-                    let query = features[random.usize(..count)].map(|v| v + (random.f32() - 0.5) * noise);
+                    let query =
+                        features[random.usize(..count)].map(|v| v + (random.f32() - 0.5) * noise);
                     let mut bits = || random.u32(..8) & random.u32(..8) & random.u32(..8);
                     let filter = TagFilter { required: bits(), excluded: bits() };
                     let some_cost = cost(&query, &features[random.usize(..count)]);
@@ -335,7 +339,10 @@ mod tests {
         let index = Index::new(&features, &[0; 100], (0..100).collect());
         for value in [f32::NAN, f32::INFINITY, 1e30] {
             let query = [value; FEATURES];
-            assert_eq!(index.search(Simd::auto(), &query, TagFilter::default(), f32::INFINITY), None);
+            assert_eq!(
+                index.search(Simd::auto(), &query, TagFilter::default(), f32::INFINITY),
+                None
+            );
         }
     }
 }

@@ -116,14 +116,16 @@ impl Player {
         goal: &Goal,
         dt: f32,
     ) -> Played {
-        let jumped = self.is_search_due(database, tuning, dt) && self.search(simd, database, tuning, goal, dt);
+        let jumped = self.is_search_due(database, tuning, dt)
+            && self.search(simd, database, tuning, goal, dt);
         let (segment, from) = (&database.segments()[self.segment()], self.time);
         let laps;
         (self.time, laps) = advance(segment, from, dt);
         let mut step = database.travel(segment, from, self.time, laps);
         self.carry_over(&mut step, tuning, dt);
 
-        self.eased_velocity += (goal.velocity - self.eased_velocity) * ease(dt, tuning.response_half_life);
+        self.eased_velocity +=
+            (goal.velocity - self.eased_velocity) * ease(dt, tuning.response_half_life);
         self.steer(&mut step, goal, tuning.steering, database.leg_length(), dt);
         self.eased_velocity = turn(self.eased_velocity, -step.yaw);
         Played { jumped, from, laps, step, contacts: database.labels(segment, self.time).1 }
@@ -135,7 +137,8 @@ impl Player {
         if is_due {
             // The remainder keeps each character on its own beat, whatever the frame times.
             let interval = tuning.search_interval;
-            self.until_search = if interval > 0.0 { interval + self.until_search % interval } else { 0.0 };
+            self.until_search =
+                if interval > 0.0 { interval + self.until_search % interval } else { 0.0 };
         }
         is_due || dt > 0.0 && self.is_ending(database, dt)
     }
@@ -146,12 +149,19 @@ impl Player {
     }
 
     /// Jumps if a row is clearly better than the playing one, or if that cannot go on.
-    fn search(&mut self, simd: Simd, database: &MotionDatabase, tuning: &Tuning, goal: &Goal, dt: f32) -> bool {
+    fn search(
+        &mut self,
+        simd: Simd,
+        database: &MotionDatabase,
+        tuning: &Tuning,
+        goal: &Goal,
+        dt: f32,
+    ) -> bool {
         let playing = &database.segments()[self.segment()];
         let row = playing.nearest_row(self.time);
         let query = database.query(row, &self.predict(database.horizons(), tuning, goal));
-        let may_stay =
-            !self.is_ending(database, dt) && goal.filter.admits(database.labels(playing, self.time).0);
+        let may_stay = !self.is_ending(database, dt)
+            && goal.filter.admits(database.labels(playing, self.time).0);
         let limit = match may_stay {
             true => database.cost(&query, row) * INCUMBENT_DISCOUNT - LEAST_GAIN,
             false => f32::INFINITY,
@@ -184,8 +194,12 @@ impl Player {
     fn predict(&self, horizons: [f32; 3], tuning: &Tuning, goal: &Goal) -> Trajectory {
         let (lag, half_life) = (self.eased_velocity - goal.velocity, tuning.response_half_life);
         let eased = horizons.map(|seconds| ease(seconds, half_life));
-        let position = |at: usize| goal.velocity * horizons[at] + lag * (eased[at] * half_life / LN_2);
-        Trajectory { positions: [0, 1, 2].map(position), facings: eased.map(|share| facing(goal.turn * share)) }
+        let position =
+            |at: usize| goal.velocity * horizons[at] + lag * (eased[at] * half_life / LN_2);
+        Trajectory {
+            positions: [0, 1, 2].map(position),
+            facings: eased.map(|share| facing(goal.turn * share)),
+        }
     }
 
     fn carry_over(&mut self, step: &mut GroundPose, tuning: &Tuning, dt: f32) {
@@ -196,7 +210,8 @@ impl Player {
         let seconds = faded * tuning.jump_half_life / LN_2;
         step.position += self.carried_velocity * seconds;
         step.yaw += self.carried_turn_rate * seconds;
-        let is_spent = self.carried_velocity.abs().element_sum() + self.carried_turn_rate.abs() < 1e-5;
+        let is_spent =
+            self.carried_velocity.abs().element_sum() + self.carried_turn_rate.abs() < 1e-5;
         let kept = if is_spent { 0.0 } else { 1.0 - faded };
         self.carried_velocity *= kept;
         self.carried_turn_rate *= kept;

@@ -34,10 +34,21 @@ impl Default for MatchingWeights {
 impl MatchingWeights {
     pub(super) fn from_array(weights: [f32; 5]) -> Result<Self> {
         for weight in weights {
-            ensure!((0.0..=1000.0).contains(&weight), InvalidArgument, "weight {weight} is not 0 to 1000");
+            ensure!(
+                (0.0..=1000.0).contains(&weight),
+                InvalidArgument,
+                "weight {weight} is not 0 to 1000"
+            );
         }
-        let [foot_position, foot_velocity, hips_velocity, trajectory_position, trajectory_facing] = weights;
-        Ok(Self { foot_position, foot_velocity, hips_velocity, trajectory_position, trajectory_facing })
+        let [foot_position, foot_velocity, hips_velocity, trajectory_position, trajectory_facing] =
+            weights;
+        Ok(Self {
+            foot_position,
+            foot_velocity,
+            hips_velocity,
+            trajectory_position,
+            trajectory_facing,
+        })
     }
 
     pub(super) fn to_array(self) -> [f32; 5] {

@@ -58,7 +58,12 @@ impl MotionDatabase {
         out.text(&recording.name);
         out.floats(&recording.horizons);
         out.floats(&recording.weights.to_array());
-        out.floats(&[recording.rate, recording.smoothing, recording.leg_length, recording.rest_heading]);
+        out.floats(&[
+            recording.rate,
+            recording.smoothing,
+            recording.leg_length,
+            recording.rest_heading,
+        ]);
         out.word(recording.mirror.into());
         out.word(recording.tags.len() as u32);
         recording.tags.iter().for_each(|tag| out.text(tag));
@@ -112,7 +117,11 @@ struct Reader<'a>(&'a [u8]);
 impl Reader<'_> {
     fn recording(&mut self) -> Result<Recording> {
         let version = self.word()?;
-        ensure!(version == VERSION, BadData, "its version is {version}; this build reads {VERSION}");
+        ensure!(
+            version == VERSION,
+            BadData,
+            "its version is {version}; this build reads {VERSION}"
+        );
         let (name, horizons) = (self.text()?, self.floats()?);
         check_horizons(horizons)?;
         let weights = MatchingWeights::from_array(self.floats()?)?;
@@ -123,13 +132,28 @@ impl Reader<'_> {
         let rows: usize = takes.iter().map(|take| take.moments.len()).sum();
         ensure!((1..=MAX_MATCHING_ROWS).contains(&rows), BadData, "it has {rows} rows");
         ensure!(self.0.is_empty(), BadData, "{} bytes follow its end", self.0.len());
-        Ok(Recording { name, rate, smoothing, horizons, weights, mirror, leg_length, rest_heading, tags, takes })
+        Ok(Recording {
+            name,
+            rate,
+            smoothing,
+            horizons,
+            weights,
+            mirror,
+            leg_length,
+            rest_heading,
+            tags,
+            takes,
+        })
     }
 
     fn take(&mut self) -> Result<Take> {
         let (clip, flags) = (ClipId(self.word()?), self.word()?);
         let duration = f64::from_le_bytes(self.bytes()?);
-        ensure!((1e-4..=MAX_CLIP_SECONDS).contains(&duration), BadData, "a clip lasts {duration} s");
+        ensure!(
+            (1e-4..=MAX_CLIP_SECONDS).contains(&duration),
+            BadData,
+            "a clip lasts {duration} s"
+        );
         let moments = self.list(MAX_MATCHING_ROWS, Self::moment)?;
         ensure!(moments.len() >= 2, BadData, "a clip has {} rows", moments.len());
         Ok(Take { clip, looped: flags & 1 != 0, in_place: flags & 2 != 0, duration, moments })

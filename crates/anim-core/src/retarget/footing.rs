@@ -22,7 +22,8 @@ pub(super) fn keep_feet(transfer: &mut Transfer<'_>) {
     let wanted = [0, 1].map(|side| rigs.source.lift(&transfer.source, side) * rigs.scale);
     let height = lower(wanted) / rigs.target.leg_length;
     let weight = ((FADE[1] - height) / (FADE[1] - FADE[0])).clamp(0.0, 1.0);
-    let lifts = |transfer: &Transfer<'_>| [0, 1].map(|side| rigs.target.lift(&transfer.target, side));
+    let lifts =
+        |transfer: &Transfer<'_>| [0, 1].map(|side| rigs.target.lift(&transfer.target, side));
     let settle = |transfer: &mut Transfer<'_>| {
         transfer.hips.y += (lower(wanted) - lower(lifts(transfer))) * weight;
         transfer.compose();
@@ -45,7 +46,8 @@ fn lower([a, b]: [f32; 2]) -> f32 {
 fn bend_leg(transfer: &mut Transfer<'_>, side: usize, rise: f32, weight: f32) {
     let rigs = transfer.rigs;
     let (from, leg) = (rigs.source.body.legs[side], rigs.target.body.legs[side]);
-    let [hip, knee, ankle] = [leg.upper, leg.lower, leg.end].map(|j| transfer.target[j].translation);
+    let [hip, knee, ankle] =
+        [leg.upper, leg.lower, leg.end].map(|j| transfer.target[j].translation);
     let reach = transfer.source[from.end].translation - transfer.source[from.upper].translation;
     let error = (transfer.carry(reach) - (ankle - hip)).with_y(rise) * weight;
 
@@ -58,7 +60,8 @@ fn bend_leg(transfer: &mut Transfer<'_>, side: usize, rise: f32, weight: f32) {
     let give = across(bones[0]) + across(bones[1]) + Mat3::IDENTITY * (damping * damping);
     let pull = give.inverse() * error;
     let moves = bones.map(|bone| across(bone) * pull);
-    let largest = (moves[0].length() / bones[0].length()).max(moves[1].length() / bones[1].length());
+    let largest =
+        (moves[0].length() / bones[0].length()).max(moves[1].length() / bones[1].length());
     let share = if largest > MAX_BEND { MAX_BEND / largest } else { 1.0 };
 
     for (index, joint) in [leg.upper, leg.lower].into_iter().enumerate() {

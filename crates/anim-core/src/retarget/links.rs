@@ -43,7 +43,10 @@ pub(super) fn link(source: &Stance, target: &Stance) -> Vec<Option<Link>> {
             let leading = finger(&source.skeleton, from.end, words);
             let following = finger(&target.skeleton, to.end, words);
             if leading.len() >= LEAST_FINGER_JOINTS {
-                leading.into_iter().zip(following).for_each(|(from, to)| pair(Some(from), Some(to)));
+                leading
+                    .into_iter()
+                    .zip(following)
+                    .for_each(|(from, to)| pair(Some(from), Some(to)));
             }
         }
     }

@@ -83,7 +83,10 @@ impl Retargeter {
         for &time in &times {
             let pose = transfer.pose(clip, time.into());
             rotations.iter_mut().zip(&turned).for_each(|(keys, &j)| keys.push(pose.rotation(j)));
-            translations.iter_mut().zip(&moved).for_each(|(keys, &j)| keys.push(pose.translation(j)));
+            translations
+                .iter_mut()
+                .zip(&moved)
+                .for_each(|(keys, &j)| keys.push(pose.translation(j)));
         }
 
         let rotation = |(joint, values): (JointId, Vec<Quat>)| {
@@ -107,7 +110,8 @@ impl Retargeter {
 fn sample_times(clip: &SourceClip, tracks: usize) -> Result<Vec<f32>> {
     let end = clip.duration as f32;
     let keys = clip.tracks.iter().flat_map(Track::times).copied();
-    let mut keys: Vec<f32> = keys.filter(|&time| 0.0 < time && time < end).chain([0.0, end]).collect();
+    let mut keys: Vec<f32> =
+        keys.filter(|&time| 0.0 < time && time < end).chain([0.0, end]).collect();
     keys.sort_by(f32::total_cmp);
     keys.dedup();
     let most = keys.len() + (end / LONGEST_STEP) as usize;

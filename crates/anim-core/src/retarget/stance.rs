@@ -82,7 +82,8 @@ impl Stance {
 
     /// The turn that takes a joint from `reference` to a pose, in model space.
     pub fn turn_of(&self, pose: &CharacterPose, joint: JointId) -> Quat {
-        let [now, then] = [pose, &self.reference].map(|p| Transform::from_matrix(&p[joint]).rotation);
+        let [now, then] =
+            [pose, &self.reference].map(|p| Transform::from_matrix(&p[joint]).rotation);
         now * then.conjugate()
     }
 
@@ -103,7 +104,8 @@ impl Stance {
             }
         }
         if !samples.is_empty() {
-            let low = |side: usize, part: usize| quantile(samples.iter().map(|s| s[side][part]), 0.12);
+            let low =
+                |side: usize, part: usize| quantile(samples.iter().map(|s| s[side][part]), 0.12);
             self.planted = [0, 1].map(|side| [low(side, 0), low(side, 1)]);
         }
     }
@@ -128,13 +130,15 @@ fn to_t_pose(body: &Humanoid, pose: &CharacterPose, axes: BodyAxes, handedness: 
     let skeleton = pose.skeleton();
     let up = if axes.up.y > 0.7 { Vec3::Y } else { axes.up };
     let side = up.cross(axes.forward).normalize_or(Vec3::X);
-    let upright = Quat::from_mat3(&Mat3::from_cols(side, up, side.cross(up))).conjugate().normalize();
+    let upright =
+        Quat::from_mat3(&Mat3::from_cols(side, up, side.cross(up))).conjugate().normalize();
     let mut turns = vec![upright; skeleton.joint_count()];
 
     let outward = [Vec3::X * handedness, Vec3::NEG_X * handedness];
     let limbs = body.arms.iter().zip(outward).chain(body.legs.iter().zip([Vec3::NEG_Y; 2]));
     for (limb, wanted) in limbs {
-        let is_spread = (upright * direction(pose, limb.upper, limb.end)).dot(wanted) < SPREAD_COSINE;
+        let is_spread =
+            (upright * direction(pose, limb.upper, limb.end)).dot(wanted) < SPREAD_COSINE;
         for (joint, next) in [(limb.upper, limb.lower), (limb.lower, limb.end)] {
             let turn = turns[joint.index()];
             let along = (turn * direction(pose, joint, next)).normalize_or(wanted);
@@ -150,7 +154,9 @@ fn to_t_pose(body: &Humanoid, pose: &CharacterPose, axes: BodyAxes, handedness: 
 /// The shortest turn between unit vectors. glam's takes angles under 0.04 degrees as none.
 pub(super) fn arc(from: Vec3, to: Vec3) -> Quat {
     match from.dot(to) {
-        cosine if cosine > -0.999 => Quat::from_vec4(from.cross(to).extend(1.0 + cosine)).normalize(),
+        cosine if cosine > -0.999 => {
+            Quat::from_vec4(from.cross(to).extend(1.0 + cosine)).normalize()
+        }
         _ => Quat::from_rotation_arc(from, to),
     }
 }

@@ -99,7 +99,8 @@ impl<'a> Transfer<'a> {
         if let Some(carrier) = target.carrier {
             let (travel, turn) = match source.carrier {
                 Some(joint) => {
-                    let travel = self.source[joint].translation - source.reference[joint].translation;
+                    let travel =
+                        self.source[joint].translation - source.reference[joint].translation;
                     (self.carry(travel), self.reflect(source.turn_of(&self.source, joint)))
                 }
                 None => (pelvis.with_y(0.0), self.bend(source.body.hips)),
@@ -126,7 +127,8 @@ impl<'a> Transfer<'a> {
                     let axes = Mat3::from_quat(turn) * target.reference[id].matrix3;
                     let place = self.place_of(id);
                     let model = Affine3::from_mat3_translation(axes, place.unwrap_or_default());
-                    let wanted = Transform::from_matrix_like(&(parent.inverse() * model), local.scale);
+                    let wanted =
+                        Transform::from_matrix_like(&(parent.inverse() * model), local.scale);
                     local.rotation = wanted.rotation;
                     local.translation = place.map_or(local.translation, |_| wanted.translation);
                 }

@@ -1,3 +1,5 @@
 //! Tests of the importers through their public API.
 
 mod mannequin;
+mod matching;
+mod retarget;

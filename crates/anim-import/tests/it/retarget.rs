@@ -1,0 +1,157 @@
+//! Retargeting: on altered mannequins, whose right answer is known, and on the corpus.
+
+use std::sync::LazyLock;
+
+use anim_core::source::{SourceClip, SourceJoint, SourceRig};
+use anim_core::{
+    BonePose, CharacterPose, Humanoid, JointId, Retargeter, Skeleton, Transform, rotation,
+};
+use anim_import::File;
+use anim_testkit::asset;
+use glam::{Affine3, Quat, Vec3};
+
+static MANNEQUIN: LazyLock<SourceRig> = LazyLock::new(anim_import::mannequin_source);
+
+fn clip<'a>(rig: &'a SourceRig, name: &str) -> &'a SourceClip {
+    rig.clips.iter().find(|clip| clip.name == name).expect(name)
+}
+
+fn poses(rig: &SourceRig, clip: &SourceClip, from: f64) -> Vec<CharacterPose> {
+    let mut pose = BonePose::rest(&rig.skeleton);
+    let at = |step: usize| {
+        clip.sample(from + (clip.duration - from) * step as f64 / 120.0, &mut pose);
+        pose.to_character()
+    };
+    (0..=120).map(at).collect()
+}
+
+/// The mannequin under other names, with each joint's model matrix given.
+fn rebuilt(model: &[Affine3]) -> SourceRig {
+    let joints = MANNEQUIN.skeleton.joints().iter().zip(model).map(|(joint, own)| {
+        let above = joint.parent.map_or(Affine3::IDENTITY, |parent| model[parent.index()]);
+        let rest = Transform::from_matrix(&(above.inverse() * *own));
+        SourceJoint::new(format!("rig:{}", joint.name), joint.parent.map(JointId::index), rest)
+    });
+    SourceRig::new(Skeleton::new("copy", &joints.collect::<Vec<_>>(), vec![]).unwrap().0)
+}
+
+#[test]
+fn retargeting_a_rig_onto_itself_changes_nothing() {
+    let retargeter = Retargeter::new(&MANNEQUIN, &MANNEQUIN).unwrap();
+    assert!(MANNEQUIN.clips.iter().all(|clip| retargeter.retarget(clip).unwrap() == *clip));
+}
+
+#[test]
+fn names_axes_size_facing_and_an_a_pose_do_not_change_the_motion() {
+    let mut random = fastrand::Rng::with_seed(5);
+    let skeleton = &MANNEQUIN.skeleton;
+    for (size, yaw, droop) in [(1.0, 0.0, 0.0), (0.5, 2.0, 0.7), (100.0, 1.0, 1.2)] {
+        let mut rest = BonePose::rest(skeleton);
+        rest.set_rotation(
+            skeleton.find_joint("upper_arm.L").unwrap(),
+            Quat::from_rotation_z(-droop),
+        );
+        rest.set_rotation(
+            skeleton.find_joint("upper_arm.R").unwrap(),
+            Quat::from_rotation_z(droop),
+        );
+        let turn = Quat::from_rotation_y(yaw * std::f32::consts::FRAC_PI_2);
+        let whole = Affine3::from_scale_rotation_translation(Vec3::splat(size), turn, Vec3::ZERO);
+        let mut axes =
+            || rotation::from_vector(Vec3::from([0; 3].map(|_| random.f32() * 3.0 - 1.5)));
+        let model = rest.to_character();
+        let model = model.matrices().iter().map(|m| whole * *m * Affine3::from_quat(axes()));
+        let copy = rebuilt(&model.collect::<Vec<_>>());
+
+        let retargeter = Retargeter::new(&MANNEQUIN, &copy).unwrap();
+        assert!((retargeter.scale() / size - 1.0).abs() < 1e-4);
+        for name in ["jog_travel", "wave"] {
+            let original = clip(&MANNEQUIN, name);
+            let moved = retargeter.retarget(original).unwrap();
+            assert_eq!(moved.annotations, original.annotations);
+            for (wanted, got) in
+                poses(&MANNEQUIN, original, 0.0).iter().zip(poses(&copy, &moved, 0.0))
+            {
+                // The copy has no clips to show that its root carries the travel, so its hips do.
+                for joint in skeleton.joint_ids().skip(1) {
+                    let gap = whole
+                        .transform_point3(wanted[joint].translation)
+                        .distance(got[joint].translation);
+                    assert!(
+                        gap < 3e-3 * size,
+                        "{name}: {} is {gap} off",
+                        skeleton.joint(joint).name
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_rig_that_is_no_humanoid_is_refused() {
+    let stick = [SourceJoint::new("stick", None, Transform::IDENTITY)];
+    let stick = SourceRig::new(Skeleton::new("stick", &stick, vec![]).unwrap().0);
+    let message = Retargeter::new(&MANNEQUIN, &stick).unwrap_err().to_string();
+    assert!(message.contains("\"stick\" is no humanoid"), "{message}");
+}
+
+/// The height of the lowest ankle or toe joint over its height in `standing`.
+fn lift(body: &Humanoid, pose: &CharacterPose, standing: &CharacterPose) -> f32 {
+    let joints = body.legs.iter().flat_map(|leg| [leg.end, leg.toes.unwrap_or(leg.end)]);
+    joints.map(|j| pose[j].translation.y - standing[j].translation.y).fold(f32::INFINITY, f32::min)
+}
+
+fn worst_limb_angle(bodies: [&Humanoid; 2], poses: [&CharacterPose; 2]) -> f32 {
+    let bones = |side: usize| {
+        let (body, pose) = (bodies[side], poses[side]);
+        let unturn = Quat::from_rotation_y(-libm::atan2f(body.axes.forward.x, body.axes.forward.z));
+        let ends =
+            body.arms.iter().chain(&body.legs).flat_map(|l| [(l.upper, l.lower), (l.lower, l.end)]);
+        ends.map(move |(from, to)| unturn * (pose[to].translation - pose[from].translation))
+    };
+    bones(0).zip(bones(1)).map(|(a, b)| a.angle_between(b).to_degrees()).fold(0.0, f32::max)
+}
+
+#[test]
+fn captured_clips_keep_limb_directions_and_footing_on_other_rigs() {
+    let load =
+        |path: &str| Some(anim_import::load_source(&[File::open(asset(path)?).unwrap()]).unwrap());
+    let targets = [
+        "humanoid/quaternius-ual/AnimationLibrary_Godot_Standard.gltf",
+        "humanoid/kaykit-Knight.glb",
+        "humanoid/RobotExpressive.glb",
+    ];
+    let Some(targets) = targets.into_iter().map(load).collect::<Option<Vec<_>>>() else { return };
+    // The first frame of the CMU file is a T pose that was added to the capture.
+    for (path, name, from) in
+        [("bvh/cmu_12_01_walk.bvh", None, 0.01), ("fbx/ozz_pab_locomotions.fbx", Some("jog"), 0.0)]
+    {
+        let source = load(path).unwrap();
+        let original = name.map_or(&source.clips[0], |name| clip(&source, name));
+        let source_body = Humanoid::detect(&source.skeleton).unwrap();
+        for target in &targets {
+            let body = Humanoid::detect(&target.skeleton).unwrap();
+            let moved = Retargeter::new(&source, target).unwrap().retarget(original).unwrap();
+            let (wanted, got) = (poses(&source, original, from), poses(target, &moved, from));
+            let angles = wanted
+                .iter()
+                .zip(&got)
+                .map(|(a, b)| worst_limb_angle([&source_body, &body], [a, b]));
+            let angle = angles.fold(0.0, f32::max);
+
+            // A walk always has a foot down; a jog has one down at the bottom of each step.
+            let standing = CharacterPose::rest(&target.skeleton);
+            let lifts: Vec<f32> = got.iter().map(|pose| lift(&body, pose, &standing)).collect();
+            let lowest = |lifts: &[f32]| lifts.iter().copied().fold(f32::INFINITY, f32::min);
+            let window = if name.is_some() { 70 } else { 1 };
+            let (sink, float) =
+                (-lowest(&lifts), lifts.windows(window).map(lowest).fold(0.0, f32::max));
+            let (rig, sink_cm, float_cm) = (target.skeleton.name(), sink * 100.0, float * 100.0);
+            println!(
+                "{path} on {rig}: limbs within {angle:.2} deg, sinks {sink_cm:.2} cm, floats {float_cm:.2} cm"
+            );
+            assert!(std::env::var("SOFT").is_ok() || angle < 5.0 && sink < 0.02 && float < 0.02);
+        }
+    }
+}
