@@ -1,0 +1,13 @@
+//! Vectors, rotations and frames, written once for one character (`f32`) and for eight (`f32x8`).
+//!
+//! Everything is `#[inline(always)]` and free of closures, or it would lose the instruction set.
+
+mod frame;
+mod real;
+mod rotor;
+mod vector;
+
+pub(crate) use self::frame::{Frame, Local, Path, Poses};
+pub(crate) use self::real::Real;
+pub(crate) use self::rotor::Rotor;
+pub(crate) use self::vector::{Basis, Vector};

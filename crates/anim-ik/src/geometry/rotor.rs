@@ -1,0 +1,128 @@
+//! Unit quaternions, made without trigonometry.
+
+use std::ops::Mul;
+
+use anim_core::glam::{Quat, Vec3};
+
+use super::{Basis, Real, Vector};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rotor<T = f32> {
+    pub v: Vector<T>,
+    pub w: T,
+}
+
+impl<T: Real> Rotor<T> {
+    #[inline(always)]
+    pub fn identity(like: T) -> Self {
+        Self { v: Vector::constant(like, Vec3::ZERO), w: like.constant(1.0) }
+    }
+
+    #[inline(always)]
+    pub fn pick(mask: T::Mask, yes: Self, no: Self) -> Self {
+        Self { v: Vector::pick(mask, yes.v, no.v), w: T::pick(mask, yes.w, no.w) }
+    }
+
+    /// The shortest turn from one unit vector to another; between opposites, half a turn about `axis`.
+    #[inline(always)]
+    pub fn arc_or(from: Vector<T>, to: Vector<T>, axis: Vector<T>) -> Self {
+        // From the sum, which keeps its precision near half a turn where `1 + cos` does not.
+        let sum = from + to;
+        let (v, w) = (from.cross(sum), sum.square() * 0.5);
+        Self { v: Vector::pick(w.below(1e-11), axis, v), w }.unit()
+    }
+
+    #[inline(always)]
+    pub fn arc(from: Vector<T>, to: Vector<T>) -> Self {
+        Self::arc_or(from, to, from.perpendicular())
+    }
+
+    /// The turn about a unit axis by the angle that has this cosine and sine.
+    #[inline(always)]
+    pub fn about(axis: Vector<T>, cosine: T, sine: T) -> Self {
+        // tan(a/2) is both sin/(1 + cos) and (1 - cos)/sin; each is exact where the other is 0/0.
+        let is_wide = cosine.below(0.0);
+        let along = T::pick(is_wide, cosine.complement(), sine);
+        Self { v: axis * along, w: T::pick(is_wide, sine, cosine + 1.0) }.unit()
+    }
+
+    #[inline(always)]
+    pub fn square(self) -> T {
+        self.v.square() + self.w * self.w
+    }
+
+    #[inline(always)]
+    pub fn is_finite(self) -> T::Mask {
+        self.square().below(f32::INFINITY)
+    }
+
+    #[inline(always)]
+    pub fn unit(self) -> Self {
+        let factor = self.square().root().inverse();
+        Self { v: self.v * factor, w: self.w * factor }
+    }
+
+    #[inline(always)]
+    pub fn inverse(self) -> Self {
+        Self { v: -self.v, w: self.w }
+    }
+
+    /// This share of the turn, the short way round, by a normalised linear blend.
+    #[inline(always)]
+    pub fn part(self, share: T) -> Self {
+        let signed = T::pick(self.w.below(0.0), -share, share);
+        Self { v: self.v * signed, w: self.w * signed + share.complement() }.unit()
+    }
+
+    #[inline(always)]
+    pub fn apply(self, v: Vector<T>) -> Vector<T> {
+        let half = self.v.cross(v);
+        let twice = half + half;
+        v + twice * self.w + self.v.cross(twice)
+    }
+
+    /// The same turn, seen from a frame that has the given rotation.
+    #[inline(always)]
+    pub fn seen_from(self, frame: Self) -> Self {
+        Self { v: frame.inverse().apply(self.v), w: self.w }
+    }
+
+    #[inline(always)]
+    pub fn basis(self) -> Basis<T> {
+        let (Vector { x, y, z }, twice) = (self.v, self.v + self.v);
+        let (square, w) = (self.v.times(twice), twice * self.w);
+        let (xy, xz, yz) = (x * twice.y, z * twice.x, y * twice.z);
+        Basis([
+            Vector::new((square.y + square.z).complement(), xy + w.z, xz - w.y),
+            Vector::new(xy - w.z, (square.x + square.z).complement(), yz + w.x),
+            Vector::new(xz + w.y, yz - w.x, (square.x + square.y).complement()),
+        ])
+    }
+}
+
+impl<T: Real> Mul for Rotor<T> {
+    type Output = Self;
+
+    /// `inner`, then this.
+    #[inline(always)]
+    fn mul(self, inner: Self) -> Self {
+        Self {
+            v: inner.v * self.w + self.v * inner.w + self.v.cross(inner.v),
+            w: self.w * inner.w - self.v.dot(inner.v),
+        }
+    }
+}
+
+impl From<Quat> for Rotor {
+    #[inline(always)]
+    fn from(q: Quat) -> Self {
+        Self { v: q.xyz().into(), w: q.w }
+    }
+}
+
+impl From<Rotor> for Quat {
+    #[inline(always)]
+    fn from(Rotor { v, w }: Rotor) -> Self {
+        Self::from_xyzw(v.x, v.y, v.z, w)
+    }
+}
