@@ -33,6 +33,7 @@ mod look_at;
 mod reach;
 mod target;
 mod two_bone;
+mod warp;
 
 pub use self::chain::{Chain, JointLimit};
 pub use self::ease::{EasedTarget, Easing};
@@ -40,3 +41,6 @@ pub use self::look_at::LookAt;
 pub use self::reach::Reach;
 pub use self::target::{Outcome, Target};
 pub use self::two_bone::TwoBone;
+#[doc(hidden)]
+pub use self::warp::{Displacement, MotionWarp};
+pub use self::warp::{OrientationWarp, StrideWarp};

@@ -25,7 +25,7 @@ impl Default for MatchingWeights {
             foot_position: 0.75,
             foot_velocity: 1.0,
             hips_velocity: 1.0,
-            trajectory_position: 1.5,
+            trajectory_position: 1.0,
             trajectory_facing: 1.5,
         }
     }

@@ -4,3 +4,4 @@ mod chain;
 mod look_at;
 mod rigs;
 mod two_bone;
+mod warp;
