@@ -501,6 +501,12 @@ void anim_rig_retain(const struct AnimRig *rig);
 // Ownership: gives up a reference; NULL is ignored. Threads: any.
 void anim_rig_release(const struct AnimRig *rig);
 
+// Writes a baked file, without meshes, which anim_rig_load reads in a build without importers
+// too. After a failure or a crash, an earlier file at `path` is still whole.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_save(const struct AnimRig *rig, const char *path);
+
 // Ownership: none. Threads: any.
 AnimStatus anim_clip_options_init(struct AnimClipOptions *options, size_t size);
 

@@ -15,6 +15,7 @@ pub use self::measure::Tolerance;
 pub(crate) use self::packed::{Group, PackedChannel, PackedRow};
 pub(crate) use self::timeline::{Cursor, Timeline};
 use crate::euler::EulerClip;
+use crate::molang::Moment;
 use crate::source::{Annotations, KeyValue, Keys, SourceClip, Track};
 use crate::{ChannelSet, JointId, MorphId, Skeleton, Transform};
 
@@ -69,7 +70,7 @@ impl Clip {
     }
 
     /// Whether its Molang or its Euler curves run for every pose, as frames cannot stand for them.
-    /// It still has frames, made with every query at 0, for root motion and [`Clip::to_source`].
+    /// It still has frames, made with every query at 0, for [`Clip::to_source`].
     #[inline]
     pub fn is_live(&self) -> bool {
         self.is_live
@@ -130,10 +131,20 @@ impl Clip {
             + self.keyed_morphs.len()
     }
 
-    /// One joint's transform at a time, with the bits that sampling the whole pose gives it,
-    /// unless the clip [is live](Clip::is_live).
+    /// One joint's transform at a time, with the bits that sampling the whole pose gives it.
     pub fn sample_joint(&self, joint: JointId, time: f64) -> Transform {
-        self.joint_between(joint, self.timeline.locate(time))
+        match self.live_at(time) {
+            None => self.joint_between(joint, self.timeline.locate(time)),
+            Some((curves, moment)) => curves.joint(&self.skeleton, moment, joint),
+        }
+    }
+
+    /// The curves to pose from and their clocks, if the clip is live.
+    #[inline]
+    pub(crate) fn live_at(&self, time: f64) -> Option<(&EulerClip, Moment)> {
+        let curves = self.euler.as_deref().filter(|_| self.is_live)?;
+        let time = if self.is_endless() { time } else { time.clamp(0.0, self.duration()) };
+        Some((curves, Moment::at(time)))
     }
 
     /// The clip as linear keys, one per frame, to be changed and compiled again.

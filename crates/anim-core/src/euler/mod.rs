@@ -6,6 +6,8 @@ mod bake;
 mod curve;
 mod easing;
 
+use std::sync::Arc;
+
 use glam::{DVec3, Quat, Vec3};
 
 pub use self::bake::Budget;
@@ -13,9 +15,9 @@ pub(crate) use self::bake::stands_for;
 pub use self::curve::{Channel, Curve, Key, Value};
 pub use self::easing::{Easing, Family, Shape};
 use crate::limits::MAX_CLIP_SECONDS;
-use crate::molang::{Machine, Name, Program};
+use crate::molang::{Machine, Moment, Name, Program};
 use crate::source::Side;
-use crate::{BonePose, JointId, Result, Skeleton, ensure};
+use crate::{BonePose, Joint, JointId, Result, Skeleton, Transform, ensure};
 
 /// Of one step easing.
 pub const MAX_STEPS: u32 = 1024;
@@ -159,9 +161,32 @@ impl EulerClip {
         }
     }
 
+    /// One joint of [`EulerClip::pose`], with no name set.
+    pub(crate) fn joint(&self, skeleton: &Arc<Skeleton>, moment: Moment, id: JointId) -> Transform {
+        let joint = skeleton.joint(id);
+        if self.source.entity_relative.contains(&id) {
+            // It depends on all its ancestors.
+            let mut pose = BonePose::rest(skeleton);
+            self.pose(&mut Machine::new(moment), &mut pose);
+            return pose.joint(id);
+        }
+        let mut transform = joint.rest;
+        let found = |other, channel, value| {
+            if other == id {
+                set_channel(&mut transform, joint, channel, value);
+            }
+        };
+        self.evaluate(&mut Machine::new(moment), |_, channel| channel.neutral(), found);
+        transform
+    }
+
     fn pose_side(&self, machine: &mut Machine, side: Side, pose: &mut BonePose) {
         pose.reset();
-        let found = |joint, channel, value| _ = set_channel(pose, joint, channel, value);
+        let found = |joint, channel, value| {
+            let mut transform = pose.joint(joint);
+            set_channel(&mut transform, pose.skeleton().joint(joint), channel, value);
+            pose.set_joint(joint, transform);
+        };
         self.evaluate_side(machine, side, |_, channel| channel.neutral(), found);
         self.detach_from_parents(pose);
     }
@@ -190,24 +215,18 @@ impl EulerClip {
     }
 }
 
-/// Sets a channel from a value in the file's units and signs. For a rotation, returns the angles.
-pub fn set_channel(
-    pose: &mut BonePose,
-    joint: JointId,
-    channel: Channel,
-    value: DVec3,
-) -> Option<Vec3> {
-    let rest = pose.skeleton().joint(joint);
+/// Sets a channel of a joint's transform from a value in the file's units and signs.
+pub fn set_channel(transform: &mut Transform, joint: &Joint, channel: Channel, value: DVec3) {
     match channel {
-        Channel::Rotation => {
-            let total = rest.rest_euler.unwrap_or_default() + angles::radians(value);
-            pose.set_rotation(joint, angles::to_rotation(total));
-            return Some(total);
-        }
+        Channel::Rotation => transform.rotation = angles::to_rotation(total_angles(joint, value)),
         Channel::Position => {
-            pose.set_translation(joint, rest.rest.translation + angles::position(value.as_vec3()));
+            transform.translation = joint.rest.translation + angles::position(value.as_vec3());
         }
-        Channel::Scale => pose.set_scale(joint, value.as_vec3()),
+        Channel::Scale => transform.scale = value.as_vec3(),
     }
-    None
+}
+
+/// A joint's rest angles plus a clip's degrees, in radians.
+pub fn total_angles(joint: &Joint, degrees: DVec3) -> Vec3 {
+    joint.rest_euler.unwrap_or_default() + angles::radians(degrees)
 }

@@ -6,7 +6,7 @@ use glam::{Affine3, Quat, Vec3};
 
 use super::{Channels, CharacterPose};
 use crate::kernels::{self, Input};
-use crate::molang::{Machine, Moment};
+use crate::molang::Machine;
 use crate::{BoneMask, Clip, JointId, MorphId, Result, Simd, Skeleton, Transform, ensure, error};
 
 /// Each joint's transform in its parent's frame, and each morph target's weight. Clips are sampled
@@ -135,12 +135,9 @@ impl BonePose {
             "cannot sample clip {:?} at time {time}",
             clip.name()
         );
-        match clip.euler().filter(|_| clip.is_live()) {
+        match clip.live_at(time) {
             None => kernels::copy(Simd::auto(), self, Input::clip(clip, time)),
-            Some(curves) => {
-                let time = if clip.is_endless() { time } else { time.clamp(0.0, clip.duration()) };
-                curves.pose(&mut Machine::new(Moment::at(time)), self);
-            }
+            Some((curves, moment)) => curves.pose(&mut Machine::new(moment), self),
         }
         Ok(())
     }

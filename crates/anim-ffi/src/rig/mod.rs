@@ -1,5 +1,6 @@
 //! Rigs: loading them, building them from the host's arrays, and asking what they hold.
 
+mod bake;
 mod builder;
 mod clips;
 mod load;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use anim_core::Rig;
 
+pub use self::bake::*;
 pub use self::builder::*;
 pub use self::clips::*;
 pub use self::load::*;

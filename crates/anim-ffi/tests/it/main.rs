@@ -6,5 +6,6 @@
 #[macro_use]
 mod host;
 
+mod baked;
 mod poses;
 mod rigs;
