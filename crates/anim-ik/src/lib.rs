@@ -26,19 +26,23 @@
 
 mod chain;
 mod ease;
+mod foot;
 mod geometry;
 mod hinge;
 pub mod limits;
 mod look_at;
 mod reach;
+mod springs;
 mod target;
 mod two_bone;
 mod warp;
 
 pub use self::chain::{Chain, JointLimit};
 pub use self::ease::{EasedTarget, Easing};
+pub use self::foot::{FootConfig, FootPlacement, Ground, GroundHit, GroundRay, LegConfig, Walker};
 pub use self::look_at::LookAt;
 pub use self::reach::Reach;
+pub use self::springs::Springs;
 pub use self::target::{Outcome, Target};
 pub use self::two_bone::TwoBone;
 #[doc(hidden)]

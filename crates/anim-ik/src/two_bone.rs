@@ -18,8 +18,8 @@ use crate::{Outcome, Target};
 pub struct TwoBone {
     skeleton: Arc<Skeleton>,
     pub(crate) limb: Limb,
-    pub(crate) above: Path,
-    pub(crate) thigh: Path,
+    above: Path,
+    thigh: Path,
     pub(crate) end: End,
     /// Where a straight limb's knee goes, in the frame of the lower joint's parent.
     pub(crate) hint: Vec3,
@@ -103,7 +103,7 @@ impl TwoBone {
             return Ok(Outcome { reached: false });
         }
         let parent = Frame::along(0.0, pose, &self.above);
-        let hinge = self.hinge(0.0, pose, &parent);
+        let hinge = self.hinge(pose, &parent, pose.translation(self.limb.end).into());
         let from_hip = |point: Vec3| parent.point_within(point.into()) - hinge.upper.translation;
         let (goal, span, reach) = (from_hip(position), hinge.span(), hinge.reach());
 
@@ -137,15 +137,15 @@ impl TwoBone {
     }
 
     /// The limb as it is posed under `parent`, the model frame of the upper joint's parent.
+    /// `point` is the end joint's translation.
     #[inline(always)]
     pub(crate) fn hinge<T: Real>(
         &self,
-        like: T,
         poses: &impl Poses<T>,
         parent: &Frame<T>,
+        mut point: Vector<T>,
     ) -> Hinge<T> {
-        let Limb { upper, lower, end, .. } = self.limb;
-        let mut point = poses.local(end).translation;
+        let Limb { upper, lower, .. } = self.limb;
         match &self.end {
             End::Attached(between) => {
                 for &joint in between.iter().rev() {
@@ -153,7 +153,7 @@ impl TwoBone {
                 }
             }
             End::Loose(above) => {
-                let model = Frame::along(like, poses, above).point(point);
+                let model = Frame::along(point.x, poses, above).point(point);
                 point = poses.local(upper).point_from_parent(parent.point_within(model));
                 for &joint in self.thigh.iter().chain([&lower]) {
                     point = poses.local(joint).point_from_parent(point);

@@ -1,0 +1,202 @@
+//! One leg: how it is animated, and how it is bent to its place on the ground.
+
+use std::sync::Arc;
+
+use anim_core::glam::Vec3;
+use anim_core::lanes::{Lanes, f32x8};
+use anim_core::{JointId, Limb, Result, Skeleton, ensure, error};
+
+use super::pelvis::BodyShift;
+use super::tile::{Mask, Tile};
+use crate::TwoBone;
+use crate::geometry::{Frame, Path, Poses, Real, Rotor, Vector};
+use crate::hinge::Hinge;
+use crate::two_bone::{End, carry};
+
+/// A leg that has to stretch stops at this share of its length, short of where the knee snaps.
+const STRETCH: f32 = 0.98;
+/// The toes' length, as a share of the distance from the ankle to the ball.
+const TOE_SHARE: f32 = 0.4;
+/// The sine of the angle by which animated toes may dip into the ground before they are bent.
+const TOE_SLACK: f32 = 0.1;
+
+#[derive(Clone, Debug)]
+pub(super) struct Leg {
+    pub solver: TwoBone,
+    /// From below the pelvis to the thigh's parent.
+    path: Path,
+    toes: Option<Toes>,
+    /// Hip to ankle, straight, at rest.
+    pub length: f32,
+    /// The body's slope is the sum of each leg's rise times this.
+    pub lever: f32,
+}
+
+#[derive(Clone, Debug)]
+struct Toes {
+    joint: JointId,
+    path: Path,
+    /// The way that they point, level at rest, in their own frame.
+    axis: Vec3,
+    length: f32,
+    /// Of the ball above the ground, at rest.
+    height: f32,
+}
+
+/// A leg as it is animated. Vectors are in model space.
+#[derive(Clone, Copy)]
+pub(super) struct Stance<T> {
+    parent: Frame<T>,
+    hinge: Hinge<T>,
+    /// The foot joint's own rotation, and that of its parent in the lower joint's frame.
+    foot: [Rotor<T>; 2],
+    /// The same for the toes, with the parent's in model space.
+    toes: [Rotor<T>; 2],
+    toe_direction: Vector<T>,
+    pub hip: Vector<T>,
+    pub ankle: Vector<T>,
+    /// From the ankle to the ball; zero without toes.
+    pub sole: Vector<T>,
+    /// The furthest that the ankle is taken from the hip.
+    pub reach: T,
+}
+
+/// Where a foot goes, in model space.
+#[derive(Clone, Copy)]
+pub(super) struct Footing<T> {
+    pub ankle: Vector<T>,
+    pub tilt: Rotor<T>,
+    pub normal: Vector<T>,
+    pub weight: T,
+}
+
+impl Leg {
+    pub fn new(skeleton: &Arc<Skeleton>, solver: TwoBone, pelvis: JointId) -> Result<Self> {
+        let Limb { upper, end, toes, .. } = solver.limb;
+        let joint = |id: JointId| skeleton.joint(id);
+        let between = |top: JointId, bottom: JointId| {
+            Path::between(skeleton, top, bottom).ok_or_else(|| {
+                let (top, bottom) = (&joint(top).name, &joint(bottom).name);
+                error!(InvalidArgument, "joint {bottom:?} is not below joint {top:?}")
+            })
+        };
+        let length = solver.rest_length();
+        ensure!(length > 0.0, InvalidArgument, "the leg of {:?} has no length", joint(upper).name);
+        let toes = toes.map(|id| {
+            let ball = joint(id).rest_model;
+            let sole = ball.translation - joint(end).rest_model.translation;
+            let axis = (ball.matrix3.inverse() * sole.with_y(0.0)).normalize_or_zero();
+            let (length, height) =
+                (sole.length() * TOE_SHARE, ball.translation.y.within(0.0, 0.1 * length));
+            between(end, id).map(|path| Toes { joint: id, path, axis, length, height })
+        });
+        Ok(Self {
+            path: between(pelvis, upper)?,
+            toes: toes.transpose()?,
+            solver,
+            length,
+            lever: 0.0,
+        })
+    }
+
+    /// The joints that it changes.
+    pub fn joints(&self) -> impl Iterator<Item = JointId> + use<> {
+        let Limb { upper, lower, end, toes, .. } = self.solver.limb;
+        [upper, lower, end].into_iter().chain(toes)
+    }
+
+    #[inline(always)]
+    pub fn stance<T: Real>(&self, poses: &impl Poses<T>, pelvis: &Frame<T>) -> Stance<T> {
+        let like = pelvis.origin.x;
+        let parent = pelvis.down(poses, &self.path);
+        let foot = poses.local(self.solver.limb.end);
+        let hinge = self.solver.hinge(poses, &parent, foot.translation);
+        let (hip, span) = (parent.point(hinge.upper.translation), hinge.span());
+        let model_span = parent.basis.apply(span);
+        let stretch = (hinge.reach() * STRETCH / span.length()).within(1.0, 1e6);
+
+        // The foot's parent: in the lower joint's frame or, for a loose foot, in model space.
+        let (End::Attached(path) | End::Loose(path)) = &self.solver.end;
+        let holder = Frame::along(like, poses, path);
+        let (mut sole, mut toes) = (Vector::constant(like, Vec3::ZERO), [Rotor::identity(like); 2]);
+        let mut toe_direction = sole;
+        if let Some(Toes { joint, path, axis, .. }) = &self.toes {
+            let (above, local) = (holder.child(&foot).down(poses, path), poses.local(*joint));
+            sole = above.point(local.translation) - holder.point(foot.translation);
+            toe_direction = above.basis.apply(local.direction(Vector::constant(like, *axis)));
+            toes = [local.rotation, above.rotation];
+            if let End::Attached(_) = self.solver.end {
+                sole = parent.basis.apply(hinge.lower_direction(sole));
+                toe_direction = parent.basis.apply(hinge.lower_direction(toe_direction));
+                let lower = hinge.lower_rotation(hinge.upper.rotation, hinge.lower.rotation);
+                toes[1] = parent.rotation * lower * above.rotation;
+            }
+        }
+        let (ankle, reach) = (hip + model_span, model_span.length() * stretch);
+        let foot = [foot.rotation, holder.rotation];
+        Stance { parent, hinge, foot, toes, toe_direction, hip, ankle, sole, reach }
+    }
+
+    /// Bends the leg to `footing`, under a pelvis that has moved by `shift` since `stance` was read.
+    #[inline(always)]
+    pub fn bend<L: Lanes>(
+        &self,
+        tile: &mut Tile<L>,
+        stance: &Stance<f32x8<L>>,
+        footing: &Footing<f32x8<L>>,
+        shift: &BodyShift<f32x8<L>>,
+        mask: Mask<L>,
+    ) {
+        let (Limb { upper, lower, end, .. }, Stance { parent, hinge, .. }) =
+            (self.solver.limb, stance);
+        let goal = parent.point_within(shift.undo(footing.ankle)) - hinge.upper.translation;
+        let toward = goal.unit_or(Vector::constant(goal.x, Vec3::NEG_Y));
+        let bent = hinge.solve(toward, goal.length().at_most(hinge.reach()), self.solver.hint);
+        let mask = mask & goal.is_finite() & bent.upper.is_finite() & bent.lower.is_finite();
+        tile.set_rotation(upper, bent.upper, mask);
+        tile.set_rotation(lower, bent.lower, mask);
+
+        if let End::Loose(above) = &self.solver.end {
+            let place = shift.apply(parent.point(hinge.upper.translation + bent.span));
+            let (Rotor { v, w }, flag) = (footing.tilt, place.x.constant(1.0).zero_unless(mask));
+            let numbers = [place.x, place.y, place.z, v.x, v.y, v.z, w, flag];
+            tile.scatter(numbers, |walker, [px, py, pz, x, y, z, w, flag]| {
+                if flag > 0.0 {
+                    let tilt = Rotor { v: Vector::new(x, y, z), w };
+                    carry(walker.pose, above, end, Vector::new(px, py, pz), tilt);
+                }
+            });
+        } else {
+            let [own, holder] = stance.foot;
+            let before = hinge.lower_rotation(hinge.upper.rotation, hinge.lower.rotation) * holder;
+            let after = hinge.lower_rotation(bent.upper, bent.lower) * holder;
+            let tilt = (shift.turn.inverse() * footing.tilt).seen_from(parent.rotation);
+            tile.set_rotation(end, (after.inverse() * tilt * before * own).unit(), mask);
+        }
+    }
+
+    /// Lifts toes whose tips would be in the ground.
+    #[inline(always)]
+    pub fn bend_toes<L: Lanes>(
+        &self,
+        tile: &mut Tile<L>,
+        stance: &Stance<f32x8<L>>,
+        footing: &Footing<f32x8<L>>,
+    ) {
+        let Some(toes) = self.toes.as_ref().filter(|toes| toes.axis != Vec3::ZERO) else { return };
+        let animated = stance.toe_direction.unit_or(stance.toe_direction);
+        let clearance = (stance.ankle.y + stance.sole.y - toes.height).positive_part();
+        let touching = -clearance * (1.0 / toes.length);
+        let least = animated.y.at_least(touching - TOE_SLACK).at_most(touching);
+        // Seen from the foot before it is tilted.
+        let normal = footing.tilt.inverse().apply(footing.normal);
+        let digs = animated.dot(normal).less(least - 1e-3) & footing.weight.above(0.0);
+        if f32x8::<L>::any(digs) {
+            let along = animated.across(normal).unit_or(animated);
+            let lifted = along * (least * least).complement().root() + normal * least;
+            let turn = Rotor::arc(animated, lifted).part(footing.weight);
+            let [own, above] = stance.toes;
+            tile.set_rotation(toes.joint, (turn.seen_from(above) * own).unit(), digs);
+        }
+    }
+}

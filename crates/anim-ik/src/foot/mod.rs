@@ -1,0 +1,205 @@
+//! Foot placement, for any number of legs, eight characters at a time.
+//!
+//! It works in model space, where the animation's floor is `y = 0` and the character's up is +Y.
+
+mod config;
+mod ground;
+mod height;
+mod leg;
+mod lock;
+mod motion;
+mod pelvis;
+mod state;
+mod step;
+mod tile;
+
+use std::sync::Arc;
+
+use anim_core::glam::{Affine3, Vec3};
+use anim_core::lanes::{FloatMode, LANES};
+use anim_core::{BonePose, JointId, Limb, Result, Rig, Simd, Skeleton, ensure, error, with_lanes};
+use arrayvec::ArrayVec;
+
+pub use self::config::{FootConfig, LegConfig};
+pub use self::ground::{Ground, GroundHit, GroundRay};
+use self::leg::Leg;
+use self::pelvis::Pelvis;
+use self::state::{GATE_LEN, Gate};
+use self::tile::Tile;
+use crate::TwoBone;
+use crate::geometry::Real;
+use crate::limits::MAX_LEGS;
+use crate::target::check_dt;
+
+/// Keeps the feet of characters of one rig on the ground.
+#[derive(Clone, Debug)]
+pub struct FootPlacement {
+    skeleton: Arc<Skeleton>,
+    /// In the rig's units.
+    config: FootConfig,
+    /// The sine of the greatest tilt.
+    max_lean: f32,
+    pelvis: Pelvis,
+    legs: Box<[Leg]>,
+}
+
+/// One character's part in [`FootPlacement::place`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Walker<'a> {
+    /// The animated pose, which is changed in place.
+    pub pose: &'a mut BonePose,
+    /// [`FootPlacement::state_len`] floats, zero at first, that the caller keeps between updates.
+    pub state: &'a mut [f32],
+    /// From model space to global space.
+    pub world: Affine3,
+    /// Seconds since its last update.
+    pub dt: f32,
+    /// What the animation weight ramps to, clamped to 0..=1. 1 by default.
+    pub weight: f32,
+    /// Seconds that the ramp takes from 0 to 1, such as the running transition's. 0 by default,
+    /// which means [`FootConfig::min_transition_time`].
+    pub transition_time: f32,
+    /// For each leg, above 0.5 while the animation has it planted. For legs past its end, as by
+    /// default, and for a value of -1, the foot's height and speed decide.
+    pub contacts: &'a [f32],
+    /// Copied to [`GroundRay::character`]. 0 by default.
+    pub id: u64,
+}
+
+impl<'a> Walker<'a> {
+    /// A character at full weight.
+    #[inline]
+    pub fn new(pose: &'a mut BonePose, state: &'a mut [f32], world: Affine3, dt: f32) -> Self {
+        Self { pose, state, world, dt, weight: 1.0, transition_time: 0.0, contacts: &[], id: 0 }
+    }
+}
+
+impl FootPlacement {
+    /// Finds the legs and checks the settings.
+    pub fn new(rig: &Rig, config: &FootConfig) -> Result<Self> {
+        Self::compile(rig, config).map_err(|e| e.at("foot placement"))
+    }
+
+    /// The legs, in the order of [`GroundRay::leg`]: a humanoid's left, then its right.
+    pub fn legs(&self) -> impl ExactSizeIterator<Item = Limb> + '_ {
+        self.legs.iter().map(|leg| leg.solver.limb)
+    }
+
+    /// The joints that it changes.
+    pub fn joints(&self) -> impl Iterator<Item = JointId> + '_ {
+        [self.pelvis.joint].into_iter().chain(self.legs.iter().flat_map(Leg::joints))
+    }
+
+    /// The number of floats in a character's state.
+    pub fn state_len(&self) -> usize {
+        step::leg_offset(self.legs.len())
+    }
+
+    /// Updates the characters. Each gets the same bits whatever others are in the call.
+    pub fn place(&self, walkers: &mut [Walker], ground: Ground) -> Result<()> {
+        for (index, walker) in walkers.iter().enumerate() {
+            self.check(walker).map_err(|e| e.at(format_args!("character #{index}")))?;
+        }
+        let _mode = FloatMode::standard();
+        self.place_unchecked(Simd::auto(), walkers, ground);
+        Ok(())
+    }
+
+    /// [`FootPlacement::place`] for a caller that made the poses and states itself.
+    #[doc(hidden)]
+    pub fn place_unchecked(&self, simd: Simd, walkers: &mut [Walker], mut ground: Ground) {
+        let mut busy = walkers.iter_mut().filter_map(|walker| self.ramp(walker).then_some(walker));
+        loop {
+            let mut walkers: ArrayVec<_, LANES> = busy.by_ref().take(LANES).collect();
+            if walkers.is_empty() {
+                return;
+            }
+            with_lanes!(simd, lanes => {
+                step::run(self, &mut Tile { lanes, walkers: &mut walkers }, &mut ground)
+            });
+        }
+    }
+
+    /// Advances the animation weight. A character is left out once that is zero and its feet are back.
+    fn ramp(&self, walker: &mut Walker) -> bool {
+        let (gate, wanted) = (Gate::of(walker.state), walker.weight.within(0.0, 1.0));
+        let time = walker.transition_time.at_least(self.config.min_transition_time).at_least(1e-6);
+        let was_busy = gate.weight > 0.0 || gate.remainder != 0.0;
+        let step = if gate.has_started > 0.0 { walker.dt / time } else { 1.0 };
+        (gate.has_started, gate.weight) = (1.0, gate.weight.toward(wanted, step).within(0.0, 1.0));
+        let is_busy = gate.weight > 0.0 || gate.remainder > 0.0;
+        if is_busy && !was_busy {
+            walker.state[GATE_LEN..].fill(0.0);
+        }
+        is_busy
+    }
+
+    fn check(&self, walker: &Walker) -> Result<()> {
+        self.skeleton.check_same(walker.pose.skeleton(), "the pose")?;
+        let (found, needed) = (walker.state.len(), self.state_len());
+        ensure!(found >= needed, BufferTooSmall, "its state has {found} floats and needs {needed}");
+        ensure!(walker.world.is_finite(), InvalidArgument, "its world matrix is not finite");
+        ensure!(!walker.weight.is_nan(), InvalidArgument, "its weight is {}", walker.weight);
+        check_dt(walker.dt)
+    }
+
+    fn compile(rig: &Rig, config: &FootConfig) -> Result<Self> {
+        config.check()?;
+        let (skeleton, count) = (rig.skeleton(), config.legs.len());
+        ensure!(count <= MAX_LEGS, LimitExceeded, "{count} legs; the limit is {MAX_LEGS}");
+        let body = rig.humanoid().ok();
+        let solvers = match (&config.legs[..], &body) {
+            ([], Some(body)) => {
+                let solver = |leg| TwoBone::new(skeleton, leg)?.with_bend(body.axes.forward);
+                body.legs.into_iter().map(solver).collect::<Result<Vec<_>>>()?
+            }
+            ([], None) => {
+                let legs = Limb::find_legs(skeleton, rig.humanoid_overrides()).into_iter();
+                legs.take(MAX_LEGS).map(|leg| TwoBone::new(skeleton, leg)).collect::<Result<_>>()?
+            }
+            (named, _) => {
+                let solver = |leg: &LegConfig| {
+                    let solver = TwoBone::new(skeleton, leg.resolve(skeleton)?)?;
+                    leg.bend.map_or(Ok(solver.clone()), |bend| solver.with_bend(Vec3::from(bend)))
+                };
+                let place = |index: usize| format!("legs[{index}]");
+                let solvers = named.iter().enumerate();
+                solvers
+                    .map(|(i, leg)| solver(leg).map_err(|e| e.at(place(i))))
+                    .collect::<Result<_>>()?
+            }
+        };
+        ensure!(!solvers.is_empty(), NotFound, "found no legs in {skeleton}; name them in `legs`");
+        for (index, solver) in solvers.iter().enumerate() {
+            let is_within = |other: &TwoBone| {
+                skeleton.subtree(other.limb.upper).contains(&solver.limb.upper.index())
+            };
+            let count = solvers.iter().filter(|other| is_within(other)).count();
+            ensure!(count == 1, InvalidArgument, "legs[{index}] is part of another leg");
+        }
+
+        let carries_all = |joint: &JointId| {
+            solvers
+                .iter()
+                .all(|leg| skeleton.ancestors(leg.limb.upper).any(|above| above == *joint))
+        };
+        let pelvis = match &config.pelvis {
+            Some(name) => skeleton.find_joint(name).map_err(|e| e.at("pelvis"))?,
+            None => (body.map(|body| body.hips).into_iter())
+                .chain(skeleton.ancestors(solvers[0].limb.upper))
+                .find(carries_all)
+                .ok_or_else(|| error!(NotFound, "no joint of {skeleton} carries every leg"))?,
+        };
+        let legs = solvers.into_iter().map(|solver| Leg::new(skeleton, solver, pelvis));
+        let mut legs = legs.collect::<Result<Box<[Leg]>>>()?;
+        let length = legs.iter().map(|leg| leg.length).sum::<f32>() / legs.len() as f32;
+        Ok(Self {
+            skeleton: Arc::clone(skeleton),
+            config: config.clone().in_rig_units(length),
+            max_lean: libm::sinf(config.max_tilt),
+            pelvis: Pelvis::new(skeleton, pelvis, &mut legs, config.body_pitch),
+            legs,
+        })
+    }
+}

@@ -1,0 +1,112 @@
+//! Spring bones, after the VRM specification's Verlet scheme, at a fixed rate.
+//!
+//! The masses step 60 times a second whatever the frame rate. Between two updates, what carries
+//! them is taken to move in a straight line.
+
+mod group;
+mod strand;
+
+use std::sync::Arc;
+
+use anim_core::glam::Affine3;
+use anim_core::lanes::FloatMode;
+use anim_core::{BonePose, JointId, Result, Skeleton, SpringSet, ensure};
+
+use self::group::Group;
+use crate::target::check_dt;
+
+/// VRM's stiffness, drag and gravity are tuned for this many steps a second.
+const RATE: f32 = 60.0;
+/// After a longer gap, in steps, the springs start again from the animated pose.
+const MOST_STEPS: f32 = 30.0;
+/// A step that is due within this share of a step is taken now, so rounding cannot put it off.
+const STEP_SLACK: f32 = 1e-3;
+
+/// Swings hair, tails and strips of cloth after the animation.
+#[derive(Clone, Debug)]
+pub struct Springs {
+    skeleton: Arc<Skeleton>,
+    groups: Box<[Group]>,
+}
+
+/// The steps that fall within one update.
+#[derive(Clone, Copy)]
+struct Steps {
+    count: usize,
+    /// Steps from the last step to the start of the update, and from the start to the end.
+    before: f32,
+    span: f32,
+    /// There is no past to go on from.
+    restarts: bool,
+}
+
+impl Steps {
+    /// How far through the update a step is, in 0..=1.
+    fn share(&self, step: usize) -> f32 {
+        (((step + 1) as f32 - self.before) / self.span).clamp(0.0, 1.0)
+    }
+
+    /// Steps from the last step to the end of the update.
+    fn after(&self) -> f32 {
+        let after = self.before + self.span - self.count as f32;
+        if after > STEP_SLACK || self.count == 0 { after } else { 0.0 }
+    }
+}
+
+impl Springs {
+    /// Checks a set, such as [`anim_core::Rig::springs`].
+    pub fn new(skeleton: &Arc<Skeleton>, set: &SpringSet) -> Result<Self> {
+        set.check(skeleton)?;
+        let mut joints: Vec<_> = set.joints.iter().collect();
+        joints.sort_by_key(|spring| (spring.center, spring.joint));
+        let groups = joints.chunk_by(|a, b| a.center == b.center);
+        let groups = groups.map(|joints| Group::new(skeleton, joints, &set.colliders));
+        Ok(Self { skeleton: Arc::clone(skeleton), groups: groups.collect::<Result<_>>()? })
+    }
+
+    /// The joints that it turns.
+    pub fn joints(&self) -> impl Iterator<Item = JointId> + '_ {
+        self.groups.iter().flat_map(Group::joints)
+    }
+
+    /// The number of floats in a character's state.
+    pub fn state_len(&self) -> usize {
+        2 + self.groups.iter().map(Group::state_len).sum::<usize>()
+    }
+
+    /// Advances by `dt` seconds and turns the joints of the animated `pose` in place. `state` is
+    /// [`Springs::state_len`] floats; zero them at first, and to start again after a teleport.
+    pub fn solve(
+        &self,
+        pose: &mut BonePose,
+        state: &mut [f32],
+        world: &Affine3,
+        dt: f32,
+    ) -> Result<()> {
+        self.skeleton.check_same(pose.skeleton(), "the pose")?;
+        check_dt(dt)?;
+        ensure!(world.is_finite(), InvalidArgument, "the world matrix is not finite");
+        let (found, needed) = (state.len(), self.state_len());
+        ensure!(found >= needed, BufferTooSmall, "the state has {found} floats and needs {needed}");
+
+        let _mode = FloatMode::standard();
+        let (clock, mut state) = state.split_at_mut(2);
+        let (before, span) = (clock[1], dt * RATE);
+        let steps = match clock[0] > 0.0 && (0.0..MOST_STEPS).contains(&(before + span)) {
+            true => Steps {
+                count: (before + span + STEP_SLACK) as usize,
+                before,
+                span,
+                restarts: false,
+            },
+            false => Steps { count: 0, before: 0.0, span: 0.0, restarts: true },
+        };
+        clock.copy_from_slice(&[1.0, steps.after()]);
+        for group in &self.groups {
+            let own;
+            (own, state) = state.split_at_mut(group.state_len());
+            group.solve(pose, own, world, steps);
+        }
+        Ok(())
+    }
+}
