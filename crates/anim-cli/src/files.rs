@@ -63,6 +63,6 @@ pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
 /// Writes a whole file, making its folder if need be.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")))
-        .and_then(|()| std::fs::write(path, bytes))
-        .map_err(|cause| error!(Io, "{}: cannot be written: {cause}", path.display()))
+        .map_err(|cause| error!(Io, "cannot write {}: {cause}", path.display()))?;
+    anim_core::write_atomically(path, bytes)
 }
