@@ -16,6 +16,7 @@ pub struct File<'a> {
     path: PathBuf,
     bytes: Cow<'a, [u8]>,
     is_on_disk: bool,
+    buffers: Vec<(String, Cow<'a, [u8]>)>,
 }
 
 impl<'a> File<'a> {
@@ -23,13 +24,36 @@ impl<'a> File<'a> {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let bytes = read(path).map_err(|e| e.at(path.display()))?;
-        Ok(Self { path: path.to_owned(), bytes: bytes.into(), is_on_disk: true })
+        Ok(Self { path: path.to_owned(), bytes: bytes.into(), is_on_disk: true, buffers: vec![] })
     }
 
     /// Bytes that the host has read. `name` stands for the path in messages, in the names of clips
     /// and where the content does not tell the format. Nothing is read from disk on its behalf.
     pub fn from_memory(name: impl Into<PathBuf>, bytes: impl Into<Cow<'a, [u8]>>) -> Self {
-        Self { path: name.into(), bytes: bytes.into(), is_on_disk: false }
+        Self { path: name.into(), bytes: bytes.into(), is_on_disk: false, buffers: vec![] }
+    }
+
+    /// Supplies a buffer that a `.gltf` file names, by its relative path without percent-encoding.
+    #[must_use]
+    pub fn with_buffer(mut self, path: impl Into<String>, bytes: impl Into<Cow<'a, [u8]>>) -> Self {
+        self.buffers.push((path.into(), bytes.into()));
+        self
+    }
+
+    /// The content of a file that this one names by a relative path.
+    pub(crate) fn neighbour(&self, relative: &str) -> Result<Cow<'_, [u8]>> {
+        if let Some((_, bytes)) = self.buffers.iter().find(|(path, _)| path == relative) {
+            return Ok(Cow::Borrowed(bytes));
+        }
+        ensure!(self.is_on_disk, Io, "{relative:?} is needed, and was not supplied with the bytes");
+        Ok(Self::open(self.path.with_file_name(relative))?.bytes)
+    }
+
+    /// The file on disk whose name is this one's and then `suffix`, if there is one.
+    pub(crate) fn companion(&self, suffix: &str) -> Result<Option<File<'static>>> {
+        let mut path = self.path.clone().into_os_string();
+        path.push(suffix);
+        (self.is_on_disk && Path::new(&path).exists()).then(|| File::open(path)).transpose()
     }
 
     pub(crate) fn path(&self) -> &Path {

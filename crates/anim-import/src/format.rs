@@ -27,7 +27,12 @@ pub(crate) struct Format {
     pub lends_name: bool,
 }
 
-const FORMATS: &[Format] = &[];
+const FORMATS: &[Format] = &[Format {
+    suffixes: &[".gltf", ".glb", ".vrm", ".vrma"],
+    recognises: crate::gltf::recognises,
+    reader: Reader::Rig(crate::gltf::read),
+    lends_name: false,
+}];
 
 impl Format {
     pub fn of(file: &File) -> Result<&'static Self> {

@@ -2,11 +2,18 @@
 //! and a game that ships baked files need not link it.
 #![forbid(unsafe_code)]
 
+mod bind;
+mod budget;
 mod file;
 mod format;
+mod gltf;
 pub mod limits;
+mod listing;
 mod load;
 mod mannequin;
+mod morph_names;
+mod remap;
+mod weights;
 
 pub use self::file::File;
 pub use self::load::{load, load_files, load_source};

@@ -3,3 +3,9 @@
 
 /// Bytes in one file.
 pub const MAX_FILE_BYTES: u64 = 1 << 31;
+
+/// Numbers that any file may expand into, however small it is.
+pub const FREE_VALUES: u64 = 1 << 22;
+
+/// Further numbers that a file may expand into for each of its bytes.
+pub const MAX_VALUES_PER_BYTE: u64 = 32;

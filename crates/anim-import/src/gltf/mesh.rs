@@ -1,0 +1,153 @@
+//! One mesh for each primitive that the scene shows. None of them can fail a load.
+
+use std::ops::Range;
+
+use anim_core::source::SourceRig;
+use anim_core::{Influence, Mesh, MorphId, Result, Skin, ensure, error};
+use glam::Vec3;
+
+use super::accessor::Accessors;
+use super::document::{Document, Primitive, item};
+use super::nodes::Nodes;
+use crate::budget::VALUES_PER_OBJECT;
+use crate::weights;
+
+pub(super) fn read_all(
+    document: &Document,
+    nodes: &Nodes,
+    accessors: &mut Accessors,
+    rig: &mut SourceRig,
+) {
+    for (index, node) in document.nodes.iter().enumerate() {
+        let Some(mesh) = node.mesh.filter(|_| nodes.is_shown[index]) else { continue };
+        let own_name = document.meshes.get(mesh).and_then(|mesh| mesh.name.as_deref());
+        let name = own_name.or(node.name.as_deref()).unwrap_or_default();
+        let primitives = item(&document.meshes, mesh, "meshes").map(|mesh| &mesh.primitives[..]);
+        let mut fault = primitives.clone().err();
+        let mut rigid_skin = None;
+        for primitive in primitives.unwrap_or_default() {
+            if let Err(e) = accessors.buffers.budget.spend(VALUES_PER_OBJECT + name.len()) {
+                return rig
+                    .warnings
+                    .push(format!("meshes from nodes[{index}] on were skipped: {e}"));
+            }
+            let skin = node.skin.filter(|_| primitive.attributes.contains_key("JOINTS_0"));
+            let mut read = || {
+                let mut mesh = shape(primitive, nodes.morphs[index].clone(), accessors)?;
+                if let Some(skin) = skin {
+                    let joints = item(&document.skins, skin, "skins")?.joints.len();
+                    mesh.influences =
+                        influences(primitive, mesh.positions.len(), joints, accessors)?;
+                    mesh.skin = skin;
+                    return Ok(mesh);
+                }
+                let carrier = nodes.carriers[index].filter(|(_, place)| place.is_finite());
+                let (joint, place) =
+                    carrier.ok_or_else(|| error!(BadData, "no joint carries it"))?;
+                mesh.influences = weights::rigid(mesh.positions.len());
+                mesh.skin = *rigid_skin.get_or_insert_with(|| {
+                    rig.skins.push(Skin::new(name, vec![joint], vec![place]));
+                    rig.skins.len() - 1
+                });
+                Ok(mesh)
+            };
+            match read() {
+                Ok(mut mesh) => {
+                    mesh.name = name.to_owned();
+                    mesh.color = color(document, primitive);
+                    rig.meshes.push(mesh);
+                }
+                Err(e) => fault = fault.or(Some(e)),
+            }
+        }
+        rig.warnings.extend(fault.map(|e| format!("mesh #{mesh} {name:?} was skipped: {e}")));
+    }
+}
+
+fn attribute(primitive: &Primitive, name: &str) -> Option<usize> {
+    primitive.attributes.get(name).and_then(|&accessor| accessor.try_into().ok())
+}
+
+fn points(accessor: usize, accessors: &mut Accessors) -> Result<Vec<Vec3>> {
+    let points: Vec<Vec3> = accessors.floats(accessor)?.into_iter().map(Vec3::from).collect();
+    let is_finite = points.iter().all(|point| point.is_finite());
+    ensure!(is_finite, BadData, "accessors[{accessor}] has a value that is not finite");
+    Ok(points)
+}
+
+fn shape(primitive: &Primitive, morphs: Range<usize>, accessors: &mut Accessors) -> Result<Mesh> {
+    let positions = attribute(primitive, "POSITION");
+    let positions = positions.ok_or_else(|| error!(BadData, "it has no positions"))?;
+    let is_draco = primitive.extensions.get("KHR_draco_mesh_compression").is_some();
+    ensure!(
+        !is_draco || accessors.has_data(positions),
+        BadData,
+        "Draco compression (KHR_draco_mesh_compression) is not supported"
+    );
+    let mut mesh = Mesh::default();
+    mesh.positions = points(positions, accessors)?;
+    let count = mesh.positions.len();
+    let indices = match primitive.indices {
+        Some(indices) => accessors.integers::<1>(indices)?.into_flattened(),
+        None => (0..count as u32).collect(),
+    };
+    let is_within = indices.iter().all(|&index| (index as usize) < count);
+    ensure!(is_within, BadData, "an index is past its {count} vertices");
+    mesh.triangles = triangles(&indices, primitive.mode.unwrap_or(4))?;
+    for (morph, target) in morphs.zip(&primitive.targets) {
+        let Some(accessor) = target.position.and_then(|a| a.try_into().ok()) else { continue };
+        let displacements = points(accessor, accessors)?;
+        ensure!(displacements.len() == count, BadData, "a morph target has another vertex count");
+        mesh.morph_targets.push((MorphId::new(morph), displacements));
+    }
+    Ok(mesh)
+}
+
+fn triangles(indices: &[u32], mode: u32) -> Result<Vec<[u32; 3]>> {
+    let runs = indices.windows(3);
+    Ok(match mode {
+        4 => indices.as_chunks().0.to_vec(),
+        5 => runs.enumerate().map(|(n, run)| [run[0], run[1 + n % 2], run[2 - n % 2]]).collect(),
+        6 => runs.map(|run| [run[1], run[2], indices[0]]).collect(),
+        _ => return Err(error!(BadData, "its mode, {mode}, makes no triangles")),
+    })
+}
+
+fn influences(
+    primitive: &Primitive,
+    vertices: usize,
+    skin_joints: usize,
+    accessors: &mut Accessors,
+) -> Result<Vec<Influence>> {
+    ensure!(skin_joints > 0, BadData, "its skin has no joints");
+    let set = |set: usize| {
+        let named = |name: &str| attribute(primitive, &format!("{name}_{set}"));
+        named("JOINTS").zip(named("WEIGHTS"))
+    };
+    let mut influences = Vec::new();
+    for (joints, weights) in (0..).map_while(set) {
+        let (joints, weights) = (accessors.integers::<4>(joints)?, accessors.floats::<4>(weights)?);
+        let fits = joints.len() == vertices && weights.len() == vertices;
+        ensure!(fits, BadData, "its joints and weights do not match its {vertices} vertices");
+        let shares = joints.into_flattened().into_iter().zip(weights.into_flattened());
+        for (slot, (joint, weight)) in shares.enumerate().filter(|(_, (_, weight))| *weight > 0.0) {
+            let vertex = (slot / 4) as u32;
+            ensure!(
+                (joint as usize) < skin_joints && weight.is_finite(),
+                BadData,
+                "vertex #{vertex} has weight {weight} on joint #{joint} of a skin of {skin_joints}"
+            );
+            influences.push(Influence { vertex, joint, weight });
+        }
+    }
+    weights::normalize(&mut influences, vertices, 0);
+    Ok(influences)
+}
+
+fn color(document: &Document, primitive: &Primitive) -> Option<[f32; 3]> {
+    let material = document.materials.get(usize::try_from(primitive.material?).ok()?)?;
+    let surface = &material["pbrMetallicRoughness"];
+    let [r, g, b] = [0, 1, 2].map(|c| surface["baseColorFactor"][c].as_f64());
+    let is_plain = surface.get("baseColorTexture").is_none();
+    is_plain.then_some([r?, g?, b?].map(|channel| channel.clamp(0.0, 1.0) as f32))
+}
