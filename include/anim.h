@@ -176,6 +176,15 @@ typedef struct AnimFile {
   size_t size;
 } AnimFile;
 
+// How clips are retargeted.
+typedef struct AnimRetargetOptions {
+  // Set by anim_retarget_options_init.
+  uint32_t size;
+  // Unless 0, the hips and legs give way a little to keep the feet at the source's height. 1 by
+  // default.
+  uint32_t keep_feet;
+} AnimRetargetOptions;
+
 // What a rig holds. Each kind of thing is numbered from 0.
 typedef struct AnimRigInfo {
   // The skeleton's name.
@@ -642,6 +651,20 @@ AnimStatus anim_rig_load_memory(const struct AnimFile *files, uint32_t count, st
 //
 // Ownership: the caller releases `*rig`. Threads: any.
 AnimStatus anim_rig_create_mannequin(struct AnimRig **rig);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_retarget_options_init(struct AnimRetargetOptions *options, size_t size);
+
+// A rig like `target` that also has the listed clips of `source`, after its own and in the order
+// given. Both must be humanoids. It needs no importer; `options` may be NULL.
+//
+// Ownership: the caller releases `*rig`. Threads: any.
+AnimStatus anim_rig_retarget(const struct AnimRig *target,
+                             const struct AnimRig *source,
+                             const uint32_t *clips,
+                             uint32_t count,
+                             const struct AnimRetargetOptions *options,
+                             struct AnimRig **rig);
 
 // Ownership: the name lasts as long as `rig`. Threads: any.
 AnimStatus anim_rig_get_info(const struct AnimRig *rig, struct AnimRigInfo *info);

@@ -6,6 +6,7 @@
 
 mod footing;
 mod links;
+mod rig;
 mod stance;
 mod transfer;
 

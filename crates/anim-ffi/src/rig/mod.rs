@@ -4,6 +4,7 @@ mod bake;
 mod builder;
 mod clips;
 mod load;
+mod retarget;
 mod skeleton;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ pub use self::bake::*;
 pub use self::builder::*;
 pub use self::clips::*;
 pub use self::load::*;
+pub use self::retarget::*;
 pub use self::skeleton::*;
 use crate::boundary::handle;
 

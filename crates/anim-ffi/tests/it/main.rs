@@ -8,4 +8,6 @@ mod host;
 
 mod baked;
 mod poses;
+#[cfg(feature = "import")]
+mod retarget;
 mod rigs;
