@@ -7,6 +7,8 @@
 mod host;
 
 mod baked;
+#[cfg(unix)]
+mod examples;
 mod poses;
 #[cfg(feature = "import")]
 mod retarget;

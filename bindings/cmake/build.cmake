@@ -1,0 +1,67 @@
+# Runs cargo as part of a CMake build, and installs the result as an SDK.
+
+set(ANIM_PROFILE release CACHE STRING "Cargo profile: dev, release, or dist (slow to build, smallest)")
+set(ANIM_FEATURES import CACHE STRING "Cargo features of anim-ffi; empty for the runtime alone")
+set(ANIM_RUST_TARGET "" CACHE STRING "Rust target triple, when cross-compiling")
+set(ANIM_CARGO_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where cargo builds")
+set(ANIM_PREBUILT_DIR "" CACHE PATH "A folder that already holds the libraries; cargo is not run")
+option(ANIM_INSTALL "Install the headers, libraries and package files" ${PROJECT_IS_TOP_LEVEL})
+
+include("${CMAKE_CURRENT_LIST_DIR}/targets.cmake")
+
+if(ANIM_PREBUILT_DIR)
+  set(built "${ANIM_PREBUILT_DIR}")
+else()
+  string(REGEX REPLACE "^dev$" debug profile_dir "${ANIM_PROFILE}")
+  cmake_path(APPEND built_path "${ANIM_CARGO_DIR}" ${ANIM_RUST_TARGET} "${profile_dir}")
+  set(built "${built_path}")
+endif()
+anim_add_targets("${PROJECT_SOURCE_DIR}/include" "${built}" "${built}" GLOBAL)
+
+if(NOT ANIM_PREBUILT_DIR)
+  find_program(ANIM_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" "$ENV{USERPROFILE}/.cargo/bin" REQUIRED)
+  # Leaving out the rlib lets cargo optimise at link time.
+  set(arguments rustc --package anim-ffi --crate-type cdylib,staticlib --profile "${ANIM_PROFILE}"
+    --target-dir "${ANIM_CARGO_DIR}" --no-default-features)
+  foreach(feature IN LISTS ANIM_FEATURES)
+    list(APPEND arguments --features "${feature}")
+  endforeach()
+  if(ANIM_RUST_TARGET)
+    list(APPEND arguments --target "${ANIM_RUST_TARGET}")
+  endif()
+  if(APPLE)
+    list(APPEND arguments -- "-Clink-arg=-Wl,-install_name,@rpath/${anim_shared_file}")
+  endif()
+  set(products ${anim_static_file} ${anim_shared_file} ${anim_import_file})
+  list(TRANSFORM products PREPEND "${built}/")
+  add_custom_target(anim_cargo ALL
+    COMMAND "${ANIM_CARGO}" ${arguments}
+    BYPRODUCTS ${products}
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+    USES_TERMINAL VERBATIM)
+  add_dependencies(anim::static anim_cargo)
+  add_dependencies(anim::shared anim_cargo)
+endif()
+
+if(ANIM_INSTALL)
+  include(CMakePackageConfigHelpers)
+  write_basic_package_version_file(anim-config-version.cmake COMPATIBILITY SameMajorVersion)
+  list(TRANSFORM anim_system_libraries PREPEND -l OUTPUT_VARIABLE private_libraries)
+  list(JOIN private_libraries " " private_libraries)
+  configure_file("${CMAKE_CURRENT_LIST_DIR}/anim.pc.in" anim.pc @ONLY)
+
+  install(DIRECTORY include/ DESTINATION include)
+  install(FILES "${built}/${anim_static_file}" DESTINATION lib)
+  if(WIN32)
+    install(FILES "${built}/${anim_import_file}" DESTINATION lib)
+    install(PROGRAMS "${built}/${anim_shared_file}" DESTINATION bin)
+  else()
+    install(PROGRAMS "${built}/${anim_shared_file}" DESTINATION lib)
+  endif()
+  install(FILES bindings/cmake/anim-config.cmake bindings/cmake/targets.cmake
+    "${PROJECT_BINARY_DIR}/anim-config-version.cmake" DESTINATION lib/cmake/anim)
+  install(FILES "${PROJECT_BINARY_DIR}/anim.pc" DESTINATION lib/pkgconfig)
+  install(FILES LICENSE-APACHE LICENSE-MIT DESTINATION share/anim)
+  install(DIRECTORY docs DESTINATION share/anim)
+  install(DIRECTORY examples/c examples/cpp DESTINATION share/anim/examples)
+endif()
