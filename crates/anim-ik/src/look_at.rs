@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use std::sync::Arc;
 
 use anim_core::glam::Vec3;
-use anim_core::{BonePose, Humanoid, JointId, Result, Skeleton, ensure, error};
+use anim_core::{BonePose, Humanoid, JointId, Result, Rig, Skeleton, ensure, error};
 use arrayvec::ArrayVec;
 
 use crate::geometry::{Local, Path, Poses, Real, Rotor, Vector};
@@ -85,6 +85,15 @@ impl LookAt {
         let below = body.spine.last().into_iter().chain(body.neck.first()).map(|&id| (id, 0.3));
         let joints: Vec<_> = below.chain([(body.head, 0.4)]).collect();
         Self::new(skeleton, &joints)?.with_axes(body.axes.forward, body.axes.up)
+    }
+
+    /// [`LookAt::new`], or without joints [`LookAt::for_head`]. An axis that is not given is the
+    /// humanoid's, if the rig is one.
+    pub fn for_rig(rig: &Rig, joints: &[(JointId, f32)], forward: Option<Vec3>, up: Option<Vec3>) -> Result<Self> {
+        let (skeleton, body) = (rig.skeleton(), rig.humanoid());
+        let usual = body.as_ref().map_or([Vec3::Z, Vec3::Y], |body| [body.axes.forward, body.axes.up]);
+        let look = if joints.is_empty() { Self::for_head(skeleton, &body?) } else { Self::new(skeleton, joints) };
+        look?.with_axes(forward.unwrap_or(usual[0]), up.unwrap_or(usual[1]))
     }
 
     /// Sets the ray's direction and the axis of yaw, as they are in the rest pose's model space.

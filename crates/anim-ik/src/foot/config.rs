@@ -68,8 +68,9 @@ pub struct LegConfig {
     pub bend: Option<[f32; 3]>,
 }
 
-impl Default for FootConfig {
-    fn default() -> Self {
+impl FootConfig {
+    /// The detected legs, and the default of every setting.
+    pub const DEFAULT: Self =
         Self {
             legs: Vec::new(),
             pelvis: None,
@@ -89,11 +90,8 @@ impl Default for FootConfig {
             catch_up_halflife: 0.06,
             body_pitch: 1.0,
             bend_toes: true,
-        }
-    }
-}
+        };
 
-impl FootConfig {
     pub(super) fn check(&self) -> Result<()> {
         const LARGE: f32 = 1e6;
         for (name, value, most) in [
@@ -136,6 +134,12 @@ impl FootConfig {
             *value *= self.scale;
         }
         self
+    }
+}
+
+impl Default for FootConfig {
+    fn default() -> Self {
+        Self::DEFAULT
     }
 }
 
