@@ -35,6 +35,9 @@
 // A rig under construction. Its functions number joints as the array that it was created from.
 typedef struct AnimBuilder AnimBuilder;
 
+// Foot placement for a rig. Immutable.
+typedef struct AnimFeet AnimFeet;
+
 // The matrices to write for each character: which, in what order and format. Immutable.
 typedef struct AnimLayout AnimLayout;
 
@@ -47,17 +50,92 @@ typedef struct AnimPose AnimPose;
 // A skeleton with its skins and clips. Immutable.
 typedef struct AnimRig AnimRig;
 
+// An IK solver for some joints of a rig. Immutable.
+typedef struct AnimSolver AnimSolver;
+
+// The joints of a rig that swing by themselves. Immutable.
+typedef struct AnimSprings AnimSprings;
+
 // ANIM_OK, or the kind of failure. Later versions may add kinds.
 typedef uint32_t AnimStatus;
 
-// How a matrix lies in a buffer.
-typedef uint32_t AnimMatrixFormat;
+// How feet are placed. Lengths and speeds are multiplied by `scale`, and by the scale of the
+// character's world matrix.
+typedef struct AnimFootOptions {
+  // Set by anim_foot_options_init.
+  uint32_t size;
+  // The joint that sinks. ANIM_NONE by default: the hips, or the lowest joint above every leg.
+  uint32_t pelvis;
+  // Rig units to a metre. 0 by default, which means 1 for legs 0.3 to 1.2 units long and in
+  // proportion beyond that.
+  float scale;
+  // Highest ground above the character's origin that a foot steps onto, in metres. 0.45.
+  float max_step_up;
+  // Furthest that the pelvis sinks to let a foot reach the ground, in metres. 0.45.
+  float max_pelvis_drop;
+  // How much further than those two the rays reach, at each end, in metres. 0.25.
+  float ray_margin;
+  // Furthest that a foot tilts to the ground, in radians. 30 degrees.
+  float max_tilt;
+  // Fastest that it tilts, in radians per second. 4.
+  float max_tilt_speed;
+  // Fastest that a change of ground raises or lowers a foot, in metres per second. 1.5.
+  float max_foot_speed;
+  // Time that a leg takes to take hold of the ground or let go of it, in seconds. 0.5.
+  float engage_time;
+  // Least time that the animation weight takes from 0 to 1, in seconds. 0.05.
+  float min_transition_time;
+  // How far ahead a swinging foot looks for a step, in seconds. 0.1.
+  float look_ahead;
+  // Furthest that a planted foot is held from its animated place, in metres; 0 for no lock. 0.2.
+  float max_lock_distance;
+  // A low foot that moves over the ground slower than this is planted, in metres per second. 0.3.
+  float plant_speed;
+  // A planted foot that moves faster than this is lifted, in metres per second. 1.
+  float lift_speed;
+  // Time in which a lifted foot makes up half of what it was held back, in seconds. 0.06.
+  float catch_up_halflife;
+  // Share of the slope under its feet that a body on three or more legs pitches by, in 0..1. 1.
+  float body_pitch;
+  // Not 0 for toes that bend to stay out of the ground. 1.
+  uint32_t bend_toes;
+} AnimFootOptions;
 
 // An affine matrix.
 typedef struct AnimMatrix {
   // Column by column, as in glTF: the translation is m[12], m[13], m[14].
   float m[16];
 } AnimMatrix;
+
+// One character's part in anim_feet_place.
+typedef struct AnimFootStep {
+  // Set by anim_foot_step_init.
+  uint32_t size;
+  // From model space to global space. The identity.
+  struct AnimMatrix world;
+  // Seconds since its last update. 1/60.
+  float dt;
+  // What the animation weight ramps to, clamped to 0..1. 1.
+  float weight;
+  // Seconds that the ramp takes from 0 to 1; at least `min_transition_time`. 0.
+  float transition_time;
+  // The number of `contacts`. 0, which lets each foot's height and speed decide.
+  uint32_t contact_count;
+  // For each leg, above 0.5 while the animation has it planted.
+  const float *contacts;
+} AnimFootStep;
+
+// An arm or a leg. Twist joints may lie between its joints.
+typedef struct AnimLimb {
+  // The upper arm or the thigh.
+  uint32_t upper;
+  // The forearm or the shin.
+  uint32_t lower;
+  // The hand or the foot.
+  uint32_t end;
+  // The ball of a foot, or ANIM_NONE.
+  uint32_t toes;
+} AnimLimb;
 
 // A point or a direction.
 typedef struct AnimVec3 {
@@ -66,6 +144,96 @@ typedef struct AnimVec3 {
   float z;
 } AnimVec3;
 
+// A ray from above a foot, in global space.
+typedef struct AnimGroundRay {
+  // Who asks, so that you can leave that character's own colliders out; 0 outside a crowd.
+  uint64_t character;
+  // Which of its legs.
+  uint32_t leg;
+  // Where it starts.
+  struct AnimVec3 origin;
+  // The character's down, of unit length.
+  struct AnimVec3 direction;
+  // In metres.
+  float length;
+} AnimGroundRay;
+
+// The first thing that a ray meets, in global space.
+typedef struct AnimGroundHit {
+  // 0 for a miss. A hit with a number that is not finite counts as one too.
+  uint32_t is_hit;
+  // Where.
+  struct AnimVec3 point;
+  // Out of the surface, of any length. Zero, or steeper than 60 degrees, counts as level.
+  struct AnimVec3 normal;
+  // Of the surface at that point, in metres per second: zero but on a moving base.
+  struct AnimVec3 velocity;
+} AnimGroundHit;
+
+// Answers `count` rays. The hits start as all zeros, which is a miss. It must not throw.
+typedef void (*AnimGroundFn)(void *user,
+                             const struct AnimGroundRay *rays,
+                             struct AnimGroundHit *hits,
+                             uint32_t count);
+
+// The main joints of a human body, and its directions in the rest pose's model space.
+typedef struct AnimHumanoid {
+  uint32_t hips;
+  uint32_t head;
+  // Left, then right.
+  struct AnimLimb arms[2];
+  // Left, then right.
+  struct AnimLimb legs[2];
+  struct AnimVec3 up;
+  struct AnimVec3 forward;
+  struct AnimVec3 left;
+} AnimHumanoid;
+
+// How an arm or a leg is solved.
+typedef struct AnimTwoBoneOptions {
+  // Set by anim_two_bone_options_init.
+  uint32_t size;
+  // The share of the limb's length, in 0..1, over which the end falls behind a receding target. 0.
+  float softness;
+  // The share of its length, in 0.05..1, that the limb stretches to. 1; use 0.95 for a reach.
+  float max_reach;
+  // The way that a straight limb's knee goes, in the rest pose's model space. Zero by default,
+  // which means the way that it bends at rest.
+  struct AnimVec3 bend;
+} AnimTwoBoneOptions;
+
+// The ray of a look-at, in the rest pose's model space, and its limits.
+typedef struct AnimLookAtOptions {
+  // Set by anim_look_at_options_init.
+  uint32_t size;
+  // Zero by default, which means the way that a humanoid faces, or else +Z.
+  struct AnimVec3 forward;
+  // The axis of yaw. Zero by default, which means a humanoid's up, or else +Y.
+  struct AnimVec3 up;
+  // From the last joint to the ray's start, in metres. Zero.
+  struct AnimVec3 offset;
+  // The furthest turn to either side, in radians. 70 degrees.
+  float max_yaw;
+  // The furthest turn up or down, in radians. 50 degrees.
+  float max_pitch;
+} AnimLookAtOptions;
+
+// How far a joint of a chain may turn from its rest rotation, in radians.
+typedef struct AnimChainLimit {
+  // One of the joints that the chain turns.
+  uint32_t joint;
+  // A hinge's axis, in the rest pose's model space; zero for a ball joint.
+  struct AnimVec3 axis;
+  // A hinge's least angle.
+  float min;
+  // A hinge's greatest angle.
+  float max;
+  // The furthest that a ball joint's bone leans.
+  float swing;
+  // The furthest that it turns about itself, either way.
+  float twist;
+} AnimChainLimit;
+
 // A rotation. One that you pass is normalised, and must not be zero.
 typedef struct AnimQuat {
   float x;
@@ -73,6 +241,65 @@ typedef struct AnimQuat {
   float z;
   float w;
 } AnimQuat;
+
+// A point to reach or look at.
+typedef struct AnimTarget {
+  // Set by anim_target_init.
+  uint32_t size;
+  // In metres.
+  struct AnimVec3 position;
+  // How far the pose goes from the animation to the target, clamped to 0..1. 1 by default.
+  float weight;
+  // Not 0 to use `rotation`.
+  uint32_t has_rotation;
+  // For two-bone IK: the rotation that the end joint gets.
+  struct AnimQuat rotation;
+  // Not 0 to use `pole`; otherwise a limb keeps the plane that it is animated in.
+  uint32_t has_pole;
+  // For two-bone IK: a point that the knee or elbow turns towards.
+  struct AnimVec3 pole;
+} AnimTarget;
+
+// A joint that turns to follow a mass at its tail. The settings mean what they do in VRM.
+typedef struct AnimSpringJoint {
+  // The joint that turns.
+  uint32_t joint;
+  // A joint whose own motion causes no swing, or ANIM_NONE.
+  uint32_t center;
+  // Where the mass is, in the joint's own frame.
+  struct AnimVec3 tail;
+  // Pull towards the animated direction, in m/s gained each 1/60 s; 1 is usual.
+  float stiffness;
+  // Share of its speed that the mass loses each 1/60 s, in 0..1; 0.5 is usual.
+  float drag;
+  // Pull in global space, in m/s gained each 1/60 s.
+  struct AnimVec3 gravity;
+  // Of the mass, in metres.
+  float radius;
+  // The number of `colliders`.
+  uint32_t collider_count;
+  // Indices of the colliders that stop it.
+  const uint32_t *colliders;
+} AnimSpringJoint;
+
+// A capsule that moves with a joint; a sphere if its ends are equal.
+typedef struct AnimSpringCollider {
+  // The joint that carries it.
+  uint32_t joint;
+  // In the joint's own frame.
+  struct AnimVec3 ends[2];
+  // In metres.
+  float radius;
+} AnimSpringCollider;
+
+// A target that follows smoothly. Start it as all zeros, and keep it between frames.
+typedef struct AnimEasedTarget {
+  struct AnimVec3 position;
+  float weight;
+} AnimEasedTarget;
+
+// How a matrix lies in a buffer.
+typedef uint32_t AnimMatrixFormat;
 
 // Scale, then rotation, then translation.
 typedef struct AnimTransform {
@@ -325,6 +552,175 @@ const char *anim_version(void);
 //
 // Ownership: the text lasts until this thread's next failure. Threads: any.
 const char *anim_error_message(void);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_foot_options_init(struct AnimFootOptions *options, size_t size);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_foot_step_init(struct AnimFootStep *step, size_t size);
+
+// Foot placement for these legs or, with a `leg_count` of 0, for the detected ones. `options` may
+// be NULL.
+//
+// Ownership: the caller releases `*feet`. Threads: any.
+AnimStatus anim_feet_create(const struct AnimRig *rig,
+                            const struct AnimLimb *legs,
+                            uint32_t leg_count,
+                            const struct AnimFootOptions *options,
+                            struct AnimFeet **feet);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_feet_retain(const struct AnimFeet *feet);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_feet_release(const struct AnimFeet *feet);
+
+// The legs, in the order of AnimGroundRay's `leg`. With a `capacity` of 0 it only counts them.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_feet_get_legs(const struct AnimFeet *feet,
+                              struct AnimLimb *legs,
+                              uint32_t capacity,
+                              uint32_t *count);
+
+// The size of one character's state, in bytes.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_feet_state_size(const struct AnimFeet *feet, size_t *size);
+
+// Places the feet of one animated pose; a crowd does it for eight at once, and far faster. `state`
+// is yours to keep between frames, zero at first. `ground` is called on this thread.
+//
+// Ownership: none. Threads: changes `pose` and `state`.
+AnimStatus anim_feet_place(const struct AnimFeet *feet,
+                           struct AnimPose *pose,
+                           float *state,
+                           size_t state_size,
+                           const struct AnimFootStep *step,
+                           AnimGroundFn ground,
+                           void *user);
+
+// Detects the body, or fails and says which part is missing. It reads every name, so keep the
+// result.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_get_humanoid(const struct AnimRig *rig, struct AnimHumanoid *humanoid);
+
+// The joint in a role, named as in VRM ("upperChest", "leftShoulder"); ANIM_NONE if the body has
+// none in it.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_find_human_joint(const struct AnimRig *rig, const char *role, uint32_t *joint);
+
+// A rig like `rig`, sharing its clips, in which `joints[i]` has the role `roles[i]`. Detection
+// fills in the other roles.
+//
+// Ownership: the caller releases `*mapped`. Threads: any.
+AnimStatus anim_rig_with_human_joints(const struct AnimRig *rig,
+                                      const char *const *roles,
+                                      const uint32_t *joints,
+                                      uint32_t count,
+                                      struct AnimRig **mapped);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_two_bone_options_init(struct AnimTwoBoneOptions *options, size_t size);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_look_at_options_init(struct AnimLookAtOptions *options, size_t size);
+
+// Two-bone IK for a limb. `options` may be NULL.
+//
+// Ownership: the caller releases `*solver`. Threads: any.
+AnimStatus anim_solver_create_two_bone(const struct AnimRig *rig,
+                                       const struct AnimLimb *limb,
+                                       const struct AnimTwoBoneOptions *options,
+                                       struct AnimSolver **solver);
+
+// A look-at or an aim. Each joint lies below the one before and has a share of the turn, and the
+// last carries the ray. With a `count` of 0 it is a humanoid's chest, neck and head. `options` may
+// be NULL.
+//
+// Ownership: the caller releases `*solver`. Threads: any.
+AnimStatus anim_solver_create_look_at(const struct AnimRig *rig,
+                                      const uint32_t *joints,
+                                      const float *shares,
+                                      uint32_t count,
+                                      const struct AnimLookAtOptions *options,
+                                      struct AnimSolver **solver);
+
+// A chain that bends every joint from `root` to the parent of `tip`, in at most `iterations`
+// passes; 0 means 64.
+//
+// Ownership: the caller releases `*solver`. Threads: any.
+AnimStatus anim_solver_create_chain(const struct AnimRig *rig,
+                                    uint32_t root,
+                                    uint32_t tip,
+                                    const struct AnimChainLimit *limits,
+                                    uint32_t limit_count,
+                                    uint32_t iterations,
+                                    struct AnimSolver **solver);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_solver_retain(const struct AnimSolver *solver);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_solver_release(const struct AnimSolver *solver);
+
+// Solves in place. With a `world` matrix the target is in global space; with NULL, in character
+// space. `reached` may be NULL; it gets 1 if the end is on the target, and 0 if not.
+//
+// Ownership: none. Threads: changes `pose`.
+AnimStatus anim_solver_solve(const struct AnimSolver *solver,
+                             struct AnimPose *pose,
+                             const struct AnimTarget *target,
+                             const struct AnimMatrix *world,
+                             uint32_t *reached);
+
+// Springs from the arrays or, with a `joint_count` of 0, those of the rig's VRM file.
+//
+// Ownership: the caller releases `*springs`; the arrays are copied. Threads: any.
+AnimStatus anim_springs_create(const struct AnimRig *rig,
+                               const struct AnimSpringJoint *joints,
+                               uint32_t joint_count,
+                               const struct AnimSpringCollider *colliders,
+                               uint32_t collider_count,
+                               struct AnimSprings **springs);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_springs_retain(const struct AnimSprings *springs);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_springs_release(const struct AnimSprings *springs);
+
+// The size of one character's state, in bytes.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_springs_state_size(const struct AnimSprings *springs, size_t *size);
+
+// Advances by `dt` seconds and turns the joints of the animated pose. `state` is yours to keep
+// between frames: zero it at first, and to start again.
+//
+// Ownership: none. Threads: changes `pose` and `state`.
+AnimStatus anim_springs_solve(const struct AnimSprings *springs,
+                              struct AnimPose *pose,
+                              float *state,
+                              size_t state_size,
+                              const struct AnimMatrix *world,
+                              float dt);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_target_init(struct AnimTarget *target, size_t size);
+
+// Moves `eased` towards the position and weight of `wanted` for `dt` seconds; solve for its
+// fields to get a reach or a gaze that eases. A target that appears is taken as it is, and one of
+// weight 0 is held while it fades. 0.08 and 0.25 s are good half-lives for an arm.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_target_ease(const struct AnimTarget *wanted,
+                            float position_halflife,
+                            float weight_halflife,
+                            float dt,
+                            struct AnimEasedTarget *eased);
 
 // Every joint's model matrix, in the rig's order.
 //

@@ -18,6 +18,7 @@
 #[macro_use]
 mod boundary;
 
+mod ik;
 mod layout;
 mod mask;
 mod plain;
@@ -25,6 +26,7 @@ mod pose;
 mod rig;
 
 pub use self::boundary::status::*;
+pub use self::ik::*;
 pub use self::layout::*;
 pub use self::mask::*;
 pub use self::plain::*;

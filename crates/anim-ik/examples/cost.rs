@@ -6,7 +6,9 @@ use std::time::Instant;
 
 use anim_core::glam::{Affine3, Vec3};
 use anim_core::{BonePose, Result};
-use anim_ik::{FootConfig, FootPlacement, Ground, GroundHit, GroundRay, LookAt, Target, TwoBone, Walker};
+use anim_ik::{
+    FootConfig, FootPlacement, Ground, GroundHit, GroundRay, LookAt, Target, TwoBone, Walker,
+};
 
 const CHARACTERS: usize = 2048;
 /// As in a crowd, a tile's poses are made just before they are solved, and so are in the cache.
@@ -22,32 +24,43 @@ fn main() -> Result<()> {
     };
     let (skeleton, clip, body) = (rig.skeleton(), rig.clip(rig.find_clip(clip)?)?, rig.humanoid()?);
     let mut poses = vec![BonePose::rest(skeleton); TILE];
-    let mut measure = |name: &str, solve: &mut dyn FnMut(&mut [BonePose], usize, f32) -> Result<()>| {
-        let mut times = Vec::new();
-        for time in (0..FRAMES).map(|frame| frame as f32 * DT) {
-            for first in (0..CHARACTERS).step_by(TILE) {
-                for (lane, pose) in poses.iter_mut().enumerate() {
-                    pose.sample(clip, f64::from(time + (first + lane) as f32 * 0.37) % clip.duration())?;
+    let mut measure =
+        |name: &str, solve: &mut dyn FnMut(&mut [BonePose], usize, f32) -> Result<()>| {
+            let mut times = Vec::new();
+            for time in (0..FRAMES).map(|frame| frame as f32 * DT) {
+                for first in (0..CHARACTERS).step_by(TILE) {
+                    for (lane, pose) in poses.iter_mut().enumerate() {
+                        pose.sample(
+                            clip,
+                            f64::from(time + (first + lane) as f32 * 0.37) % clip.duration(),
+                        )?;
+                    }
+                    let start = Instant::now();
+                    solve(&mut poses, first, time)?;
+                    times.push(start.elapsed());
                 }
-                let start = Instant::now();
-                solve(&mut poses, first, time)?;
-                times.push(start.elapsed());
             }
-        }
-        times.sort();
-        println!("{name}: {} ns, the median tile", times[times.len() / 2].as_nanos() / TILE as u128);
-        Ok(())
-    };
+            times.sort();
+            println!(
+                "{name}: {} ns, the median tile",
+                times[times.len() / 2].as_nanos() / TILE as u128
+            );
+            Ok(())
+        };
 
     let feet = FootPlacement::new(&rig, &FootConfig::default())?;
     let mut states = vec![0.0; CHARACTERS * feet.state_len()];
     measure("foot placement, with a plane as the ground", &mut |poses, first, time| {
         let world = Affine3::from_translation(Vec3::new(0.0, 0.28 * time, 1.4 * time));
         let states = states[first * feet.state_len()..].chunks_mut(feet.state_len());
-        let walkers = poses.iter_mut().zip(states).map(|(pose, state)| Walker::new(pose, state, world, DT));
+        let walkers =
+            poses.iter_mut().zip(states).map(|(pose, state)| Walker::new(pose, state, world, DT));
         let mut slope = |rays: &[GroundRay], hits: &mut [GroundHit]| {
             for (ray, hit) in rays.iter().zip(hits) {
-                *hit = GroundHit::new(ray.origin.with_y(0.2 * ray.origin.z), Vec3::new(0.0, 1.0, -0.2));
+                *hit = GroundHit::new(
+                    ray.origin.with_y(0.2 * ray.origin.z),
+                    Vec3::new(0.0, 1.0, -0.2),
+                );
             }
         };
         feet.place(&mut walkers.collect::<arrayvec::ArrayVec<_, TILE>>(), Ground::Now(&mut slope))

@@ -89,10 +89,20 @@ impl LookAt {
 
     /// [`LookAt::new`], or without joints [`LookAt::for_head`]. An axis that is not given is the
     /// humanoid's, if the rig is one.
-    pub fn for_rig(rig: &Rig, joints: &[(JointId, f32)], forward: Option<Vec3>, up: Option<Vec3>) -> Result<Self> {
+    pub fn for_rig(
+        rig: &Rig,
+        joints: &[(JointId, f32)],
+        forward: Option<Vec3>,
+        up: Option<Vec3>,
+    ) -> Result<Self> {
         let (skeleton, body) = (rig.skeleton(), rig.humanoid());
-        let usual = body.as_ref().map_or([Vec3::Z, Vec3::Y], |body| [body.axes.forward, body.axes.up]);
-        let look = if joints.is_empty() { Self::for_head(skeleton, &body?) } else { Self::new(skeleton, joints) };
+        let usual =
+            body.as_ref().map_or([Vec3::Z, Vec3::Y], |body| [body.axes.forward, body.axes.up]);
+        let look = if joints.is_empty() {
+            Self::for_head(skeleton, &body?)
+        } else {
+            Self::new(skeleton, joints)
+        };
         look?.with_axes(forward.unwrap_or(usual[0]), up.unwrap_or(usual[1]))
     }
 

@@ -66,7 +66,7 @@ fn transpose<L: Lanes>([a, b, c, d]: [f32x4<L>; 4]) -> [f32x4<L>; 4] {
 
 /// Transposes eight rows: lane `c` of result `j` is lane `j` of `rows[c]`.
 #[inline(always)]
-pub(crate) fn gather_rows<L: Lanes>(l: L, rows: [&Row; LANES]) -> [f32x8<L>; LANES] {
+pub fn gather_rows<L: Lanes>(l: L, rows: [&Row; LANES]) -> [f32x8<L>; LANES] {
     #[inline(always)]
     fn halves<L: Lanes>(l: L, rows: [&Row; LANES], at: usize) -> [f32x8<L>; 4] {
         transpose_halves(

@@ -3,6 +3,7 @@
 mod bone;
 mod channels;
 mod delta;
+mod gather;
 mod matrices;
 
 pub use self::bone::BonePose;

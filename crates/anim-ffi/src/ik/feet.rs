@@ -61,7 +61,26 @@ pub struct AnimFootOptions {
 unsafe impl Options for AnimFootOptions {
     const DEFAULT: Self = {
         const USUAL: &FootConfig = &FootConfig::DEFAULT;
-        Self { size: 0, pelvis: ANIM_NONE, scale: USUAL.scale, max_step_up: USUAL.max_step_up, max_pelvis_drop: USUAL.max_pelvis_drop, ray_margin: USUAL.ray_margin, max_tilt: USUAL.max_tilt, max_tilt_speed: USUAL.max_tilt_speed, max_foot_speed: USUAL.max_foot_speed, engage_time: USUAL.engage_time, min_transition_time: USUAL.min_transition_time, look_ahead: USUAL.look_ahead, max_lock_distance: USUAL.max_lock_distance, plant_speed: USUAL.plant_speed, lift_speed: USUAL.lift_speed, catch_up_halflife: USUAL.catch_up_halflife, body_pitch: USUAL.body_pitch,  bend_toes: USUAL.bend_toes as u32 }
+        Self {
+            size: 0,
+            pelvis: ANIM_NONE,
+            scale: USUAL.scale,
+            max_step_up: USUAL.max_step_up,
+            max_pelvis_drop: USUAL.max_pelvis_drop,
+            ray_margin: USUAL.ray_margin,
+            max_tilt: USUAL.max_tilt,
+            max_tilt_speed: USUAL.max_tilt_speed,
+            max_foot_speed: USUAL.max_foot_speed,
+            engage_time: USUAL.engage_time,
+            min_transition_time: USUAL.min_transition_time,
+            look_ahead: USUAL.look_ahead,
+            max_lock_distance: USUAL.max_lock_distance,
+            plant_speed: USUAL.plant_speed,
+            lift_speed: USUAL.lift_speed,
+            catch_up_halflife: USUAL.catch_up_halflife,
+            body_pitch: USUAL.body_pitch,
+            bend_toes: USUAL.bend_toes as u32,
+        }
     };
 }
 
@@ -79,7 +98,8 @@ impl AnimFootOptions {
             leg.toes = toes.map(name).transpose()?;
             config.legs.push(leg);
         }
-        config.pelvis = (self.pelvis != ANIM_NONE).then(|| name(JointId(self.pelvis))).transpose()?;
+        config.pelvis =
+            (self.pelvis != ANIM_NONE).then(|| name(JointId(self.pelvis))).transpose()?;
         config.scale = self.scale;
         config.max_step_up = self.max_step_up;
         config.max_pelvis_drop = self.max_pelvis_drop;
@@ -136,7 +156,12 @@ const _: () = assert!(size_of::<AnimGroundHit>() == size_of::<GroundHit>());
 
 /// Answers `count` rays. The hits start as all zeros, which is a miss. It must not throw.
 pub type AnimGroundFn = Option<
-    unsafe extern "C" fn(user: *mut c_void, rays: *const AnimGroundRay, hits: *mut AnimGroundHit, count: u32),
+    unsafe extern "C" fn(
+        user: *mut c_void,
+        rays: *const AnimGroundRay,
+        hits: *mut AnimGroundHit,
+        count: u32,
+    ),
 >;
 
 /// A host's ground function and its argument.
@@ -192,7 +217,10 @@ unsafe impl Options for AnimFootStep {
 
 /// Ownership: none. Threads: any.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn anim_foot_options_init(options: *mut AnimFootOptions, size: usize) -> AnimStatus {
+pub unsafe extern "C" fn anim_foot_options_init(
+    options: *mut AnimFootOptions,
+    size: usize,
+) -> AnimStatus {
     // SAFETY: the header asks for `size` writable bytes.
     call(|| unsafe { options::init(options, size) })
 }
@@ -242,7 +270,12 @@ pub unsafe extern "C" fn anim_feet_release(feet: *const AnimFeet) {
 ///
 /// Ownership: none. Threads: any.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn anim_feet_get_legs(feet: *const AnimFeet, legs: *mut AnimLimb, capacity: u32, count: *mut u32) -> AnimStatus {
+pub unsafe extern "C" fn anim_feet_get_legs(
+    feet: *const AnimFeet,
+    legs: *mut AnimLimb,
+    capacity: u32,
+    count: *mut u32,
+) -> AnimStatus {
     call(|| {
         let (out, feet) = (output!(count), &borrow!(feet).0);
         if capacity > 0 {
@@ -257,7 +290,10 @@ pub unsafe extern "C" fn anim_feet_get_legs(feet: *const AnimFeet, legs: *mut An
 ///
 /// Ownership: none. Threads: any.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn anim_feet_state_size(feet: *const AnimFeet, size: *mut usize) -> AnimStatus {
+pub unsafe extern "C" fn anim_feet_state_size(
+    feet: *const AnimFeet,
+    size: *mut usize,
+) -> AnimStatus {
     call(|| {
         output!(size).write(borrow!(feet).0.state_len() * size_of::<f32>());
         Ok(())

@@ -56,7 +56,10 @@ impl From<AnimLimb> for Limb {
 ///
 /// Ownership: none. Threads: any.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn anim_rig_get_humanoid(rig: *const AnimRig, humanoid: *mut AnimHumanoid) -> AnimStatus {
+pub unsafe extern "C" fn anim_rig_get_humanoid(
+    rig: *const AnimRig,
+    humanoid: *mut AnimHumanoid,
+) -> AnimStatus {
     call(|| {
         let body = borrow!(rig).0.humanoid()?;
         output!(humanoid).write(AnimHumanoid {
@@ -77,7 +80,11 @@ pub unsafe extern "C" fn anim_rig_get_humanoid(rig: *const AnimRig, humanoid: *m
 ///
 /// Ownership: none. Threads: any.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn anim_rig_find_human_joint(rig: *const AnimRig, role: *const c_char, joint: *mut u32) -> AnimStatus {
+pub unsafe extern "C" fn anim_rig_find_human_joint(
+    rig: *const AnimRig,
+    role: *const c_char,
+    joint: *mut u32,
+) -> AnimStatus {
     call(|| {
         let found = borrow!(rig).0.humanoid()?.joint(HumanBone::from_name(text!(role))?);
         output!(joint).write(found.map_or(ANIM_NONE, |id| id.0));

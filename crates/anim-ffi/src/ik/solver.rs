@@ -91,14 +91,20 @@ fn given(direction: AnimVec3) -> Option<Vec3> {
 
 /// Ownership: none. Threads: any.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn anim_two_bone_options_init(options: *mut AnimTwoBoneOptions, size: usize) -> AnimStatus {
+pub unsafe extern "C" fn anim_two_bone_options_init(
+    options: *mut AnimTwoBoneOptions,
+    size: usize,
+) -> AnimStatus {
     // SAFETY: the header asks for `size` writable bytes.
     call(|| unsafe { options::init(options, size) })
 }
 
 /// Ownership: none. Threads: any.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn anim_look_at_options_init(options: *mut AnimLookAtOptions, size: usize) -> AnimStatus {
+pub unsafe extern "C" fn anim_look_at_options_init(
+    options: *mut AnimLookAtOptions,
+    size: usize,
+) -> AnimStatus {
     // SAFETY: the header asks for `size` writable bytes.
     call(|| unsafe { options::init(options, size) })
 }

@@ -61,14 +61,19 @@ pub unsafe extern "C" fn anim_springs_create(
         let (out, rig, mut set) = (output!(springs), &borrow!(rig).0, SpringSet::default());
         for given in items!(joints, joint_count) {
             let mut joint = SpringJoint::new(JointId(given.joint), given.tail.into());
-            (joint.stiffness, joint.drag, joint.radius) = (given.stiffness, given.drag, given.radius);
+            (joint.stiffness, joint.drag, joint.radius) =
+                (given.stiffness, given.drag, given.radius);
             joint.gravity = given.gravity.into();
             joint.center = (given.center != ANIM_NONE).then_some(JointId(given.center));
             joint.colliders = items!(given.colliders, given.collider_count).to_vec();
             set.joints.push(joint);
         }
         for &AnimSpringCollider { joint, ends, radius } in items!(colliders, collider_count) {
-            set.colliders.push(SpringCollider::capsule(JointId(joint), ends.map(Into::into), radius));
+            set.colliders.push(SpringCollider::capsule(
+                JointId(joint),
+                ends.map(Into::into),
+                radius,
+            ));
         }
         let set = if joint_count == 0 { rig.springs() } else { &set };
         out.write(handle::create(AnimSprings(Springs::new(rig.skeleton(), set)?)));
@@ -94,7 +99,10 @@ pub unsafe extern "C" fn anim_springs_release(springs: *const AnimSprings) {
 ///
 /// Ownership: none. Threads: any.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn anim_springs_state_size(springs: *const AnimSprings, size: *mut usize) -> AnimStatus {
+pub unsafe extern "C" fn anim_springs_state_size(
+    springs: *const AnimSprings,
+    size: *mut usize,
+) -> AnimStatus {
     call(|| {
         output!(size).write(borrow!(springs).0.state_len() * size_of::<f32>());
         Ok(())

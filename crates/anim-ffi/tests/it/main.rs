@@ -9,6 +9,7 @@ mod host;
 mod baked;
 #[cfg(unix)]
 mod examples;
+mod ik;
 mod poses;
 #[cfg(feature = "import")]
 mod retarget;

@@ -70,27 +70,26 @@ pub struct LegConfig {
 
 impl FootConfig {
     /// The detected legs, and the default of every setting.
-    pub const DEFAULT: Self =
-        Self {
-            legs: Vec::new(),
-            pelvis: None,
-            scale: 0.0,
-            max_step_up: 0.45,
-            max_pelvis_drop: 0.45,
-            ray_margin: 0.25,
-            max_tilt: std::f32::consts::FRAC_PI_6,
-            max_tilt_speed: 4.0,
-            max_foot_speed: 1.5,
-            engage_time: 0.5,
-            min_transition_time: 0.05,
-            look_ahead: 0.1,
-            max_lock_distance: 0.2,
-            plant_speed: 0.3,
-            lift_speed: 1.0,
-            catch_up_halflife: 0.06,
-            body_pitch: 1.0,
-            bend_toes: true,
-        };
+    pub const DEFAULT: Self = Self {
+        legs: Vec::new(),
+        pelvis: None,
+        scale: 0.0,
+        max_step_up: 0.45,
+        max_pelvis_drop: 0.45,
+        ray_margin: 0.25,
+        max_tilt: std::f32::consts::FRAC_PI_6,
+        max_tilt_speed: 4.0,
+        max_foot_speed: 1.5,
+        engage_time: 0.5,
+        min_transition_time: 0.05,
+        look_ahead: 0.1,
+        max_lock_distance: 0.2,
+        plant_speed: 0.3,
+        lift_speed: 1.0,
+        catch_up_halflife: 0.06,
+        body_pitch: 1.0,
+        bend_toes: true,
+    };
 
     pub(super) fn check(&self) -> Result<()> {
         const LARGE: f32 = 1e6;

@@ -120,9 +120,11 @@ impl Leg {
         let holder = Frame::along(like, poses, path);
         let (mut sole, mut toes) = (Vector::constant(like, Vec3::ZERO), [Rotor::identity(like); 2]);
         let mut toe_direction = sole;
-        if let Some(Toes { joint, path, axis, .. }) = &self.toes {
-            let (above, local) = (holder.child(&foot).down(poses, path), poses.local(*joint));
-            sole = above.point(local.translation) - holder.point(foot.translation);
+        if let Some(Toes { joint, path: instep, axis, .. }) = &self.toes {
+            let above = if path.is_empty() { foot.frame() } else { holder.child(&foot) };
+            let (ankle, above, local) =
+                (above.origin, above.down(poses, instep), poses.local(*joint));
+            sole = above.point(local.translation) - ankle;
             toe_direction = above.basis.apply(local.direction(Vector::constant(like, *axis)));
             toes = [local.rotation, above.rotation];
             if let End::Attached(_) = self.solver.end {

@@ -134,8 +134,9 @@ pub(super) struct Gate {
 }
 
 pub(super) const GATE_LEN: usize = size_of::<Gate>() / size_of::<f32>();
-pub(super) const BODY_LEN: usize = <BodyState<f32> as Packed<f32>>::LEN;
-pub(super) const LEG_LEN: usize = <LegState<f32> as Packed<f32>>::LEN;
+/// Whole rows of eight, which move to and from lanes by transposing.
+pub(super) const BODY_LEN: usize = <BodyState<f32> as Packed<f32>>::LEN.next_multiple_of(8);
+pub(super) const LEG_LEN: usize = <LegState<f32> as Packed<f32>>::LEN.next_multiple_of(8);
 
 impl Gate {
     #[inline]

@@ -40,8 +40,9 @@ pub(super) fn run<L: Lanes>(placement: &FootPlacement, tile: &mut Tile<L>, groun
     let (age, phase) =
         (body.age.zero_unless(!motion.is_new), body.phase.zero_unless(!motion.is_new));
 
-    let above = Frame::along(zero, tile, &placement.pelvis.above);
-    let hips = tile.local(placement.pelvis.joint);
+    let poses = tile.poses();
+    let above = Frame::along(zero, &poses, &placement.pelvis.above);
+    let hips = poses.local(placement.pelvis.joint);
     let pelvis = above.child(&hips);
     let mut legs = ArrayVec::<_, MAX_LEGS>::new();
     for index in 0..placement.legs.len() {
@@ -113,7 +114,7 @@ fn read_leg<L: Lanes>(
     looks_ahead: Mask<L>,
 ) -> Work<f32x8<L>> {
     let (config, leg) = (&placement.config, &placement.legs[index]);
-    let stance = leg.stance(tile, pelvis);
+    let stance = leg.stance(&tile.poses(), pelvis);
     let mut numbers: [_; LEG_LEN] = tile.gather_state(leg_offset(index));
     if f32x8::<L>::any(motion.is_new) {
         for number in &mut numbers {

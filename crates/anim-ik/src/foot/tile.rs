@@ -1,12 +1,12 @@
 //! Up to eight characters, one in each lane. Spare lanes repeat the last character.
 
-use anim_core::JointId;
 use anim_core::glam::{Quat, Vec3};
 use anim_core::lanes::{self, LANES, Lanes, Row, f32x8};
+use anim_core::{JointId, each};
 
 use super::Walker;
 use super::state::Packed;
-use crate::geometry::{Local, Poses, Real, Rotor, Vector};
+use crate::geometry::{Real, Rotor, Vector, WidePose};
 
 pub(super) type Mask<L> = <f32x8<L> as Real>::Mask;
 
@@ -48,27 +48,37 @@ impl<'a, L: Lanes> Tile<'_, '_, 'a, L> {
         let mut rows = [Row::ZERO; N];
         lanes::store(values, &mut rows);
         for (lane, walker) in self.walkers.iter_mut().take(LANES).enumerate() {
-            write(walker, anim_core::each!(N, component => rows[component].0[lane]));
+            write(walker, each!(N, component => rows[component].0[lane]));
         }
     }
 
+    /// `N` floats of each state, from `at` on; `N` is a multiple of eight.
     #[inline(always)]
     pub fn gather_state<const N: usize>(&self, at: usize) -> [f32x8<L>; N] {
-        self.gather(
-            #[inline(always)]
-            |_, walker| walker.state[at..].first_chunk().copied().unwrap_or([0.0; N]),
-        )
+        let last = self.walkers.len() - 1;
+        let states = each!(LANES, lane => &self.walkers[lane.min(last)].state[at..][..N]);
+        let mut numbers = [self.zero(); N];
+        for (block, numbers) in numbers.as_chunks_mut().0.iter_mut().enumerate() {
+            let rows = each!(LANES, lane => Row(states[lane].as_chunks().0[block]));
+            *numbers = lanes::gather_rows(self.lanes, rows.each_ref());
+        }
+        numbers
     }
 
     #[inline(always)]
     pub fn store<const N: usize, S: Packed<f32x8<L>>>(&mut self, at: usize, state: &S) {
-        let mut numbers = [self.zero(); N];
+        let (mut numbers, mut rows) = ([self.zero(); N], [Row::ZERO; N]);
         state.pack(&mut numbers);
-        self.scatter(
-            numbers,
-            #[inline(always)]
-            |walker, numbers| walker.state[at..at + N].copy_from_slice(&numbers),
-        );
+        for (numbers, rows) in numbers.as_chunks::<LANES>().0.iter().zip(rows.as_chunks_mut().0) {
+            lanes::store(*numbers, rows);
+            lanes::store(lanes::gather_rows(self.lanes, rows.each_ref()), rows);
+        }
+        for (lane, walker) in self.walkers.iter_mut().take(LANES).enumerate() {
+            for (block, floats) in walker.state[at..][..N].as_chunks_mut().0.iter_mut().enumerate()
+            {
+                *floats = rows[block * LANES + lane].0;
+            }
+        }
     }
 
     /// In the lanes of `mask`, where it is finite.
@@ -97,28 +107,14 @@ impl<'a, L: Lanes> Tile<'_, '_, 'a, L> {
             }
         });
     }
-}
 
-impl<L: Lanes> Poses<f32x8<L>> for Tile<'_, '_, '_, L> {
+    /// The poses, to read joints from.
     #[inline(always)]
-    fn local(&self, joint: JointId) -> Local<f32x8<L>> {
-        let mut rows = [Row::ZERO; 10];
-        gather_joint(self.walkers, joint, &mut rows);
-        let [tx, ty, tz, x, y, z, w, sx, sy, sz] = lanes::load(self.lanes, &rows);
-        let rotation = Rotor { v: Vector::new(x, y, z), w };
-        Local { translation: Vector::new(tx, ty, tz), rotation, scale: Vector::new(sx, sy, sz) }
-    }
-}
-
-/// Out of line: it only moves numbers, and is called from many places.
-#[inline(never)]
-fn gather_joint(walkers: &[&mut Walker], joint: JointId, rows: &mut [Row; 10]) {
-    for lane in 0..LANES {
-        let local = walkers[lane.min(walkers.len() - 1)].pose.joint(joint);
-        let (t, r, s) = (local.translation, local.rotation, local.scale);
-        for (row, value) in rows.iter_mut().zip([t.x, t.y, t.z, r.x, r.y, r.z, r.w, s.x, s.y, s.z])
-        {
-            row.0[lane] = value;
+    pub fn poses(&self) -> WidePose<'_, L> {
+        let last = self.walkers.len() - 1;
+        WidePose {
+            lanes: self.lanes,
+            poses: each!(LANES, lane => &*self.walkers[lane.min(last)].pose),
         }
     }
 }

@@ -6,8 +6,10 @@ mod frame;
 mod real;
 mod rotor;
 mod vector;
+mod wide_pose;
 
 pub(crate) use self::frame::{Frame, Local, Path, Poses};
 pub(crate) use self::real::Real;
 pub(crate) use self::rotor::Rotor;
 pub(crate) use self::vector::{Basis, Vector};
+pub(crate) use self::wide_pose::WidePose;
