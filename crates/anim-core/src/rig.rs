@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::matching::MotionDatabase;
-use crate::source::SourceRig;
+use crate::source::{SourceClip, SourceRig};
 use crate::{
     Clip, ClipId, HumanBone, Humanoid, JointId, Mesh, Result, Skeleton, Skin, SpringSet, Tolerance,
     ensure, names,
@@ -33,6 +33,7 @@ impl Rig {
             humanoid,
             springs,
             databases,
+            stored_databases,
             mut warnings,
         } = source;
         let mut compiled = Vec::with_capacity(clips.len());
@@ -49,10 +50,30 @@ impl Rig {
             }
             compiled.push(Arc::new(clip));
         }
-        Self { warnings, ..Self::new(skeleton, skins, meshes, compiled)? }
-            .with_humanoid(humanoid)?
-            .with_springs(springs)?
-            .with_databases(&databases)
+        let rig = Self { warnings, ..Self::new(skeleton, skins, meshes, compiled)? };
+        let rig = rig.with_humanoid(humanoid)?.with_springs(springs)?;
+        match databases.is_empty() {
+            true => rig.with_stored_databases(&stored_databases),
+            false => rig.with_databases(&databases),
+        }
+    }
+
+    /// Everything that the rig has, to be changed and compiled again. Clips become linear keys,
+    /// one per frame, and Bedrock clips keep their curves.
+    pub fn to_source(&self) -> SourceRig {
+        let Self { skeleton, skins, meshes, clips, humanoid, springs, databases, warnings } = self;
+        let clip = |clip: &Arc<Clip>| SourceClip { euler: clip.euler.clone(), ..clip.to_source() };
+        SourceRig {
+            skeleton: Arc::clone(skeleton),
+            skins: skins.clone(),
+            meshes: meshes.clone(),
+            clips: clips.iter().map(clip).collect(),
+            humanoid: humanoid.clone(),
+            springs: springs.clone(),
+            databases: Vec::new(),
+            stored_databases: databases.iter().map(|database| database.to_bytes()).collect(),
+            warnings: warnings.clone(),
+        }
     }
 
     /// A rig from parts that are already compiled.

@@ -27,12 +27,32 @@ pub(crate) struct Format {
     pub lends_name: bool,
 }
 
-const FORMATS: &[Format] = &[Format {
-    suffixes: &[".gltf", ".glb", ".vrm", ".vrma"],
-    recognises: crate::gltf::recognises,
-    reader: Reader::Rig(crate::gltf::read),
-    lends_name: false,
-}];
+const FORMATS: &[Format] = &[
+    Format {
+        suffixes: &[".gltf", ".glb", ".vrm", ".vrma"],
+        recognises: crate::gltf::recognises,
+        reader: Reader::Rig(crate::gltf::read),
+        lends_name: false,
+    },
+    Format {
+        suffixes: &[".geo.json"],
+        recognises: crate::bedrock::is_model,
+        reader: Reader::Rig(crate::bedrock::read_model),
+        lends_name: false,
+    },
+    Format {
+        suffixes: &[".animation.json"],
+        recognises: crate::bedrock::is_animation,
+        reader: Reader::Clips(crate::bedrock::add_clips),
+        lends_name: false,
+    },
+    Format {
+        suffixes: &[".anim"],
+        recognises: |file| anim_core::is_baked(file.bytes()),
+        reader: Reader::Baked(Rig::from_baked),
+        lends_name: false,
+    },
+];
 
 impl Format {
     pub fn of(file: &File) -> Result<&'static Self> {

@@ -2,6 +2,7 @@
 //! and a game that ships baked files need not link it.
 #![forbid(unsafe_code)]
 
+mod bedrock;
 mod bind;
 mod budget;
 mod file;

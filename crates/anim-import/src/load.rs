@@ -38,7 +38,7 @@ pub fn load_source(files: &[File]) -> Result<SourceRig> {
 fn read_rig(file: &File) -> Result<SourceRig> {
     let rig = match Format::of(file)?.reader {
         Reader::Rig(read) => read(file)?,
-        Reader::Baked(read) => to_source(&read(file.bytes())?),
+        Reader::Baked(read) => read(file.bytes())?.to_source(),
         Reader::Clips(_) => {
             return Err(error!(
                 BadData,
@@ -75,13 +75,4 @@ fn add_clips(file: &File, rig: &mut SourceRig) -> Result<()> {
         *warning = format!("{}: {warning}", file.path().display());
     }
     rig.clips[first_clip..].iter().try_for_each(|clip| clip.check(&rig.skeleton))
-}
-
-fn to_source(rig: &Rig) -> SourceRig {
-    let mut source = SourceRig::new(rig.skeleton().clone());
-    source.skins = rig.skins().to_vec();
-    source.meshes = rig.meshes().to_vec();
-    source.clips = rig.clips().iter().map(|clip| clip.to_source()).collect();
-    source.warnings = rig.warnings().to_vec();
-    source
 }

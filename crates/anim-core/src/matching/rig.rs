@@ -13,8 +13,8 @@ impl Rig {
         self.replace_databases(sources, MotionDatabase::build)
     }
 
-    pub(crate) fn with_stored_databases(self, stored: &[&[u8]]) -> Result<Self> {
-        self.replace_databases(stored, |rig, bytes| MotionDatabase::from_bytes(rig, bytes))
+    pub(crate) fn with_stored_databases(self, stored: &[impl AsRef<[u8]>]) -> Result<Self> {
+        self.replace_databases(stored, |rig, bytes| MotionDatabase::from_bytes(rig, bytes.as_ref()))
     }
 
     /// Its motion-matching databases.

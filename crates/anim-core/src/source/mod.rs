@@ -35,6 +35,8 @@ pub struct SourceRig {
     pub springs: SpringSet,
     /// The motion-matching databases to build.
     pub databases: Vec<MatchingSource>,
+    /// Those of a compiled rig, as it bakes them. They are kept unless `databases` names others.
+    pub(crate) stored_databases: Vec<Vec<u8>>,
     /// What was skipped or approximated.
     pub warnings: Vec<String>,
 }
@@ -49,6 +51,7 @@ impl SourceRig {
             clips: vec![],
             humanoid: vec![],
             springs: SpringSet::default(),
+            stored_databases: vec![],
             databases: vec![],
             warnings: vec![],
         }

@@ -1,5 +1,8 @@
 //! Tests of the importers through their public API.
 
+mod baked_corpus;
+mod bedrock;
+mod bedrock_corpus;
 mod gltf_corpus;
 mod mannequin;
 mod matching;

@@ -1,0 +1,65 @@
+//! A bone's cubes, as triangles that are rigid on it.
+
+use anim_core::euler::angles;
+use anim_core::{Influence, JointId, Mesh, Result};
+use glam::{BVec3, Quat, Vec3};
+
+use super::json::{self, Object, field};
+
+/// Each face's name and corners, counter-clockwise from outside. Bits 0 to 2 of a corner say
+/// whether it lies on the high side of X, Y and Z.
+const FACES: [(&str, [u32; 4]); 6] = [
+    ("east", [1, 3, 7, 5]),
+    ("west", [0, 4, 6, 2]),
+    ("up", [2, 6, 7, 3]),
+    ("down", [0, 1, 5, 4]),
+    ("south", [4, 5, 7, 6]),
+    ("north", [0, 2, 3, 1]),
+];
+
+/// `pivot` is the bone's. Vertices are in model space with every bone's rotation at zero.
+pub(super) fn add(bone: &Object, pivot: Vec3, joint: JointId, mesh: &mut Mesh) -> Result<()> {
+    if bone.get("neverRender").is_some_and(|hidden| hidden == true) {
+        return Ok(());
+    }
+    // In legacy files it turns a bone's cubes, but not its children.
+    let bind = rotation(bone, "bind_pose_rotation")?;
+    let inflate = field(bone, "inflate", json::number)?.unwrap_or(0.0);
+    for (index, cube) in field(bone, "cubes", json::list)?.unwrap_or_default().iter().enumerate() {
+        let corners = json::object(cube).and_then(|cube| corners(cube, inflate));
+        let corners = corners.map_err(|e| e.at(format!("cube #{index}")))?;
+        let first = mesh.positions.len() as u32;
+        mesh.positions.extend(corners.map(|corner| pivot + bind * (corner - pivot)));
+        let rigid = |vertex: u32| Influence { vertex, joint: joint.0, weight: 1.0 };
+        mesh.influences.extend((first..first + 8).map(rigid));
+        for (name, face) in FACES {
+            let [a, b, c, _] = face.map(|corner| corners[corner as usize]);
+            // A cube with a texture for each face lacks the faces that it leaves out.
+            let is_left_out = cube["uv"].as_object().is_some_and(|faces| !faces.contains_key(name));
+            if a != b && b != c && !is_left_out {
+                let [a, b, c, d] = face.map(|corner| first + corner);
+                mesh.triangles.extend([[a, b, c], [a, c, d]]);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn corners(cube: &Object, bone_inflate: f64) -> Result<[Vec3; 8]> {
+    let point = |name: &str| field(cube, name, |value| json::vector(value).map(angles::position));
+    let origin = point("origin")?.unwrap_or_default();
+    let opposite = origin + point("size")?.unwrap_or_default();
+    let inflate = field(cube, "inflate", json::number)?.unwrap_or(bone_inflate) as f32;
+    let (middle, half) = (0.5 * (origin + opposite), 0.5 * (opposite - origin).abs());
+    let half = half + inflate / angles::PIXELS_PER_BLOCK;
+    let (pivot, turn) = (point("pivot")?.unwrap_or_default(), rotation(cube, "rotation")?);
+    Ok(std::array::from_fn(|corner| {
+        let is_high = BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
+        pivot + turn * (middle + Vec3::select(is_high, half, -half) - pivot)
+    }))
+}
+
+fn rotation(object: &Object, name: &str) -> Result<Quat> {
+    let degrees = field(object, name, json::vector)?.unwrap_or_default();
+    Ok(angles::to_rotation(angles::radians(degrees.as_dvec3())))
+}
