@@ -1,5 +1,6 @@
 //! The subcommands. Each has a file with its `Args` and its `run`, and one entry in the list below.
 
+mod bake;
 mod inspect;
 mod sample;
 
@@ -25,4 +26,6 @@ commands! {
     Inspect => inspect,
     /// Print one pose of a clip
     Sample => sample,
+    /// Write the runtime's own format, which loads without any importer
+    Bake => bake,
 }
