@@ -26,11 +26,17 @@ impl Budget {
         Ok(())
     }
 
+    /// How many more values may be allocated.
+    pub fn left(&self) -> usize {
+        let left = FREE_VALUES + MAX_VALUES_PER_BYTE * self.bytes - self.spent;
+        left.try_into().unwrap_or(usize::MAX)
+    }
+
     /// To be called before allocating this many values.
     pub fn spend(&mut self, values: usize) -> Result<()> {
         let (spent, bytes) = (self.spent.saturating_add(values as u64), self.bytes);
         ensure!(
-            spent <= FREE_VALUES + MAX_VALUES_PER_BYTE * bytes,
+            values <= self.left(),
             LimitExceeded,
             "{spent} values are more than a file of {bytes} bytes can back"
         );

@@ -27,6 +27,8 @@ pub(crate) struct Format {
     pub lends_name: bool,
 }
 
+pub(crate) const BINARY_FBX: &[u8] = b"Kaydara FBX Binary";
+
 const FORMATS: &[Format] = &[
     Format {
         suffixes: &[".gltf", ".glb", ".vrm", ".vrma"],
@@ -51,6 +53,23 @@ const FORMATS: &[Format] = &[
         recognises: |file| anim_core::is_baked(file.bytes()),
         reader: Reader::Baked(Rig::from_baked),
         lends_name: false,
+    },
+    Format {
+        suffixes: &[".fbx"],
+        recognises: |file| {
+            file.bytes().starts_with(BINARY_FBX) || file.opening().starts_with("; FBX")
+        },
+        #[cfg(feature = "fbx")]
+        reader: Reader::Rig(crate::fbx::read),
+        #[cfg(not(feature = "fbx"))]
+        reader: Reader::Rig(|_| Err(error!(BadData, "this build lacks the `fbx` feature"))),
+        lends_name: true,
+    },
+    Format {
+        suffixes: &[".bvh"],
+        recognises: crate::bvh::recognises,
+        reader: Reader::Rig(crate::bvh::read),
+        lends_name: true,
     },
 ];
 

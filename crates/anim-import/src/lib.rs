@@ -5,6 +5,9 @@
 mod bedrock;
 mod bind;
 mod budget;
+mod bvh;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod file;
 mod format;
 mod gltf;

@@ -9,3 +9,6 @@ pub const FREE_VALUES: u64 = 1 << 22;
 
 /// Further numbers that a file may expand into for each of its bytes.
 pub const MAX_VALUES_PER_BYTE: u64 = 32;
+
+/// Levels of nodes in an FBX file.
+pub const MAX_FBX_DEPTH: u32 = 1024;

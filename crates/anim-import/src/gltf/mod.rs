@@ -9,6 +9,7 @@ mod mesh;
 #[cfg(feature = "meshopt")]
 mod meshopt;
 mod nodes;
+mod springs;
 mod vrm;
 
 use anim_core::source::SourceRig;
@@ -54,6 +55,11 @@ pub(crate) fn read(file: &File) -> Result<SourceRig> {
         rig.skins.push(skin.map_err(|e| e.at(format!("skins[{index}]")))?);
     }
     rig.clips = animation::read_all(&document, &nodes, &mut accessors, &mut warnings)?;
+    rig.humanoid = vrm::humanoid(&document, &nodes);
+    match springs::read(&document, &nodes) {
+        Ok(springs) => rig.springs = springs,
+        Err(e) => warnings.push(format!("its spring bones were skipped: {e}")),
+    }
     rig.warnings = warnings;
     mesh::read_all(&document, &nodes, &mut accessors, &mut rig);
     Ok(rig)

@@ -1,11 +1,13 @@
 //! What the VRM 0.x, VRM 1.0 and VRMA extensions say about nodes.
 
+use anim_core::{HumanBone, JointId};
 use serde_json::Value;
 
 use super::document::Document;
+use super::nodes::Nodes;
 
 /// The entries of a JSON array or object.
-fn entries(value: &Value) -> impl Iterator<Item = &Value> {
+pub(super) fn entries(value: &Value) -> impl Iterator<Item = &Value> {
     value
         .as_array()
         .into_iter()
@@ -13,8 +15,24 @@ fn entries(value: &Value) -> impl Iterator<Item = &Value> {
         .chain(value.as_object().into_iter().flat_map(|o| o.values()))
 }
 
-fn index(value: &Value) -> Option<usize> {
+pub(super) fn index(value: &Value) -> Option<usize> {
     value.as_u64().and_then(|index| index.try_into().ok())
+}
+
+/// The joint of a node index, if the value is one.
+pub(super) fn joint(node: &Value, nodes: &Nodes) -> Option<JointId> {
+    *nodes.joints.get(index(node)?)?
+}
+
+/// The roles that the file gives to joints. VRM 0.x has a list, and later versions an object.
+pub(super) fn humanoid(document: &Document, nodes: &Nodes) -> Vec<(HumanBone, JointId)> {
+    let bones = |extension: &str| &document.extensions[extension]["humanoid"]["humanBones"];
+    let role = |&bone: &HumanBone| {
+        let listed = entries(bones("VRM")).find(|entry| entry["bone"] == bone.name());
+        let keyed = ["VRMC_vrm", "VRMC_vrm_animation"].map(|name| bones(name).get(bone.name()));
+        Some((bone, joint(&keyed[0].or(keyed[1]).or(listed)?["node"], nodes)?))
+    };
+    HumanBone::ALL.iter().filter_map(role).collect()
 }
 
 /// The nodes of the humanoid map, the springs and their colliders. They need not exist.
@@ -29,7 +47,10 @@ pub(super) fn named_nodes(document: &Document) -> impl Iterator<Item = usize> {
         &springs["colliders"],
     ];
     let chains = entries(&springs["springs"]).map(|spring| &spring["joints"]);
-    lists.into_iter().chain(chains).flat_map(entries).filter_map(|entry| index(&entry["node"]))
+    let groups = entries(&all["VRM"]["secondaryAnimation"]["boneGroups"]);
+    let centers = groups.chain(entries(&springs["springs"])).map(|group| &group["center"]);
+    let listed = lists.into_iter().chain(chains).flat_map(entries).map(|entry| &entry["node"]);
+    listed.chain(centers).filter_map(index)
 }
 
 /// The nodes whose whole subtrees are springs, as VRM 0.x has them. They need not exist.

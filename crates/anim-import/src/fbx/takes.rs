@@ -1,0 +1,99 @@
+//! From a take's layers of curves to tracks. ufbx folds pivots, pre-rotations and rotation orders
+//! into plain keys.
+
+use anim_core::Result;
+use anim_core::source::{KeyValue, Keys, SourceClip, Track};
+use ufbx::{AnimStack, BakeOpts, BakedVec3, Scene};
+
+use super::blend_shapes::BlendShapes;
+use super::nodes::Nodes;
+use super::numbers::{quaternion, vector};
+use super::scene::{allocator, fault};
+use crate::budget::{Budget, VALUES_PER_OBJECT};
+
+/// Between two keys of a curve. A longer span is sampled more coarsely.
+const MOST_SAMPLES: usize = 512;
+/// Keys within this many frames of each other are samples, as in thinned motion capture. They are
+/// joined by straight lines, as Blender and three.js join them; wider spans follow their tangents.
+const DENSE_FRAMES: f64 = 2.5;
+
+/// The part of the file's time line that a take plays, in seconds.
+#[derive(Clone, Copy)]
+struct Span {
+    start: f64,
+    end: f64,
+}
+
+pub(super) fn read(
+    scene: &Scene,
+    take: &AnimStack,
+    nodes: &Nodes,
+    shapes: &BlendShapes,
+    budget: &mut Budget,
+) -> Result<SourceClip> {
+    // Baking a take costs this much even where it has no curves.
+    budget.spend(VALUES_PER_OBJECT + scene.nodes.len())?;
+    let resample_rate = sample_rate(scene.settings.frames_per_second);
+    let options = BakeOpts {
+        temp_allocator: allocator(budget),
+        result_allocator: allocator(budget),
+        resample_rate,
+        minimum_sample_rate: resample_rate / DENSE_FRAMES,
+        max_keyframe_segments: MOST_SAMPLES,
+        step_handling: ufbx::BakeStepHandling::IdenticalTime,
+        ..BakeOpts::default()
+    };
+    let baked = ufbx::bake_anim(scene, &take.anim, options).map_err(|e| fault(&e))?;
+    let span = match take.time_begin < take.time_end {
+        true => Span { start: take.time_begin, end: take.time_end },
+        false => Span { start: baked.key_time_min, end: baked.key_time_max },
+    };
+
+    let mut tracks = Vec::new();
+    for node in &baked.nodes {
+        let (moves, turns, scales) =
+            (&node.translation_keys, &node.rotation_keys, &node.scale_keys);
+        budget.spend(4 * (moves.len() + turns.len() + scales.len()))?;
+        let Some(joint) = nodes.joints[node.typed_id as usize] else { continue };
+        let vectors = |keys: &[BakedVec3]| span.keys(keys, |key| (key.time, vector(key.value)));
+        let rotations = span.keys(turns, |key| (key.time, quaternion(key.value)));
+        tracks.extend(vectors(moves).map(|keys| Track::Translation(joint, keys)));
+        tracks.extend(rotations.map(|keys| Track::Rotation(joint, keys)));
+        tracks.extend(vectors(scales).map(|keys| Track::Scale(joint, keys)));
+    }
+    for element in &baked.elements {
+        for percent in element.props.iter().filter(|prop| &*prop.name == "DeformPercent") {
+            let weight = |key: &BakedVec3| (key.time, (key.value.x / 100.0) as f32);
+            if let Some(weights) = span.keys(&percent.keys, weight) {
+                tracks.extend(shapes.tracks(element.element_id, &weights, budget)?);
+            }
+        }
+    }
+    let mut clip = SourceClip::new(&*take.element.name, tracks);
+    clip.duration = f64::from((span.end - span.start) as f32);
+    Ok(clip)
+}
+
+/// Curves are sampled on every frame that the artist saw, and at least 23 times a second.
+fn sample_rate(frames_per_second: f64) -> f64 {
+    match (1.0..=240.0).contains(&frames_per_second) {
+        true => frames_per_second * (23.0 / frames_per_second).ceil(),
+        false => 60.0,
+    }
+}
+
+impl Span {
+    /// The keys that shape this span, timed from its start; just one if they all agree.
+    fn keys<K, T: KeyValue>(self, keys: &[K], read: impl Fn(&K) -> (f64, T)) -> Option<Keys<T>> {
+        let first = keys.partition_point(|key| read(key).0 <= self.start).saturating_sub(1);
+        let end = keys.partition_point(|key| read(key).0 < self.end) + 1;
+        let keys = keys.get(first..end.clamp(first + 1, keys.len().max(first + 1)))?;
+        let (_, value) = read(&keys[0]);
+        if keys.iter().all(|key| read(key).1 == value) {
+            return Some(Keys::constant(value));
+        }
+        Some(Keys::linear(
+            keys.iter().map(read).map(|(at, value)| ((at - self.start) as f32, value)),
+        ))
+    }
+}
