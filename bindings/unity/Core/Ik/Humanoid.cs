@@ -1,0 +1,36 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using static Anim.Native;
+
+namespace Anim
+{
+    public sealed unsafe partial class AnimRig
+    {
+        /// <summary>Detects the human body, or throws and says which part is missing. Keep the result.</summary>
+        public AnimHumanoid GetHumanoid()
+        {
+            AnimHumanoid humanoid;
+            Check(anim_rig_get_humanoid(this, &humanoid));
+            return humanoid;
+        }
+
+        /// <summary>The joint in a role, named as in VRM ("upperChest"), or <see cref="None"/>.</summary>
+        public int FindHumanJoint(string role)
+        {
+            int joint;
+            Check(anim_rig_find_human_joint(this, Utf8(role), &joint));
+            return joint;
+        }
+
+        /// <summary>A rig like this in which these roles have these joints. Detection fills in the rest.</summary>
+        public AnimRig WithHumanJoints(IReadOnlyDictionary<string, int> roles)
+        {
+            using var pins = new Pins();
+            IntPtr rig;
+            Check(anim_rig_with_human_joints(
+                this, pins.Add(roles.Keys.ToArray()), pins.Add(roles.Values.ToArray()), roles.Count, &rig));
+            return new AnimRig(rig);
+        }
+    }
+}

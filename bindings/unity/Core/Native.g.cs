@@ -1,0 +1,920 @@
+// Generated from crates/anim-ffi by `cargo run -p anim-header`; do not edit.
+using System;
+using System.Runtime.InteropServices;
+
+#pragma warning disable 649, 1591 // Fields that only the library writes, or that have no comment.
+
+namespace Anim
+{
+    /// <summary>A rig under construction. Its functions number joints as the array that it was created from.</summary>
+    public sealed partial class AnimBuilder : AnimHandle
+    {
+        internal AnimBuilder(IntPtr owned) : base(owned) { }
+        protected override bool ReleaseHandle() { Native.anim_builder_release(handle); return true; }
+    }
+
+    /// <summary>Foot placement for a rig. Immutable.</summary>
+    public sealed partial class AnimFeet : AnimHandle
+    {
+        internal AnimFeet(IntPtr owned) : base(owned) { }
+        protected override bool ReleaseHandle() { Native.anim_feet_release(handle); return true; }
+    }
+
+    /// <summary>The matrices to write for each character: which, in what order and format. Immutable.</summary>
+    public sealed partial class AnimLayout : AnimHandle
+    {
+        internal AnimLayout(IntPtr owned) : base(owned) { }
+        protected override bool ReleaseHandle() { Native.anim_layout_release(handle); return true; }
+    }
+
+    /// <summary>A weight in 0..1 for each joint, which limits a blend to part of the body.</summary>
+    public sealed partial class AnimMask : AnimHandle
+    {
+        internal AnimMask(IntPtr owned) : base(owned) { }
+        protected override bool ReleaseHandle() { Native.anim_mask_release(handle); return true; }
+    }
+
+    /// <summary>Each joint's transform relative to its parent, and each morph target's weight.</summary>
+    public sealed partial class AnimPose : AnimHandle
+    {
+        internal AnimPose(IntPtr owned) : base(owned) { }
+        protected override bool ReleaseHandle() { Native.anim_pose_release(handle); return true; }
+    }
+
+    /// <summary>A skeleton with its skins and clips. Immutable.</summary>
+    public sealed partial class AnimRig : AnimHandle
+    {
+        internal AnimRig(IntPtr owned) : base(owned) { }
+        protected override bool ReleaseHandle() { Native.anim_rig_release(handle); return true; }
+    }
+
+    /// <summary>An IK solver for some joints of a rig. Immutable.</summary>
+    public sealed partial class AnimSolver : AnimHandle
+    {
+        internal AnimSolver(IntPtr owned) : base(owned) { }
+        protected override bool ReleaseHandle() { Native.anim_solver_release(handle); return true; }
+    }
+
+    /// <summary>The joints of a rig that swing by themselves. Immutable.</summary>
+    public sealed partial class AnimSprings : AnimHandle
+    {
+        internal AnimSprings(IntPtr owned) : base(owned) { }
+        protected override bool ReleaseHandle() { Native.anim_springs_release(handle); return true; }
+    }
+
+    /// <summary>ANIM_OK, or the kind of failure. Later versions may add kinds.</summary>
+    public enum AnimStatus : uint
+    {
+        /// <summary>The call did its work.</summary>
+        Ok = 0,
+        /// <summary>A pointer is NULL, or a value is out of range, not finite, or belongs to another rig.</summary>
+        InvalidArgument = 1,
+        /// <summary>No joint, clip, parameter or the like has that name or index.</summary>
+        NotFound = 2,
+        /// <summary>Several things share that name.</summary>
+        Ambiguous = 3,
+        /// <summary>A file could not be read.</summary>
+        Io = 4,
+        /// <summary>A file's or a buffer's content is broken, or of a kind that this build does not read.</summary>
+        BadData = 5,
+        /// <summary>A graph breaks a rule of its format.</summary>
+        BadGraph = 6,
+        /// <summary>The input is larger or deeper than a stated limit.</summary>
+        LimitExceeded = 7,
+        /// <summary>The character was despawned, or never spawned in this crowd.</summary>
+        StaleId = 8,
+        /// <summary>A buffer is too short for the result.</summary>
+        BufferTooSmall = 9,
+        /// <summary>The call is not allowed at this point, or another call is using the handle.</summary>
+        WrongState = 10,
+        /// <summary>A fault of the library itself. The handles that the call was to change can only be released.</summary>
+        InternalError = 11,
+    }
+
+    /// <summary>How feet are placed. Lengths and speeds are multiplied by `scale`, and by the scale of the character's world matrix.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimFootOptions
+    {
+        /// <summary>Set by anim_foot_options_init.</summary>
+        internal int Size;
+        /// <summary>The joint that sinks. ANIM_NONE by default: the hips, or the lowest joint above every leg.</summary>
+        public int Pelvis;
+        /// <summary>Rig units to a metre. 0 by default, which means 1 for legs 0.3 to 1.2 units long and in proportion beyond that.</summary>
+        public float Scale;
+        /// <summary>Highest ground above the character's origin that a foot steps onto, in metres. 0.45.</summary>
+        public float MaxStepUp;
+        /// <summary>Furthest that the pelvis sinks to let a foot reach the ground, in metres. 0.45.</summary>
+        public float MaxPelvisDrop;
+        /// <summary>How much further than those two the rays reach, at each end, in metres. 0.25.</summary>
+        public float RayMargin;
+        /// <summary>Furthest that a foot tilts to the ground, in radians. 30 degrees.</summary>
+        public float MaxTilt;
+        /// <summary>Fastest that it tilts, in radians per second. 4.</summary>
+        public float MaxTiltSpeed;
+        /// <summary>Fastest that a change of ground raises or lowers a foot, in metres per second. 1.5.</summary>
+        public float MaxFootSpeed;
+        /// <summary>Time that a leg takes to take hold of the ground or let go of it, in seconds. 0.5.</summary>
+        public float EngageTime;
+        /// <summary>Least time that the animation weight takes from 0 to 1, in seconds. 0.05.</summary>
+        public float MinTransitionTime;
+        /// <summary>How far ahead a swinging foot looks for a step, in seconds. 0.1.</summary>
+        public float LookAhead;
+        /// <summary>Furthest that a planted foot is held from its animated place, in metres; 0 for no lock. 0.2.</summary>
+        public float MaxLockDistance;
+        /// <summary>A low foot that moves over the ground slower than this is planted, in metres per second. 0.3.</summary>
+        public float PlantSpeed;
+        /// <summary>A planted foot that moves faster than this is lifted, in metres per second. 1.</summary>
+        public float LiftSpeed;
+        /// <summary>Time in which a lifted foot makes up half of what it was held back, in seconds. 0.06.</summary>
+        public float CatchUpHalflife;
+        /// <summary>Share of the slope under its feet that a body on three or more legs pitches by, in 0..1. 1.</summary>
+        public float BodyPitch;
+        /// <summary>Not 0 for toes that bend to stay out of the ground. 1.</summary>
+        public bool BendToes { get => BendToesFlag != 0; set => BendToesFlag = (int)(value ? 1 : 0); }
+        internal int BendToesFlag;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimFootOptions Default
+        {
+            get { AnimFootOptions value; Native.Check(Native.anim_foot_options_init(&value, sizeof(AnimFootOptions))); return value; }
+        }
+    }
+
+    /// <summary>An affine matrix.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimMatrix
+    {
+        /// <summary>Column by column, as in glTF: the translation is m[12], m[13], m[14].</summary>
+        public float M0;
+        public float M1;
+        public float M2;
+        public float M3;
+        public float M4;
+        public float M5;
+        public float M6;
+        public float M7;
+        public float M8;
+        public float M9;
+        public float M10;
+        public float M11;
+        public float M12;
+        public float M13;
+        public float M14;
+        public float M15;
+    }
+
+    /// <summary>One character's part in anim_feet_place.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimFootStep
+    {
+        /// <summary>Set by anim_foot_step_init.</summary>
+        internal int Size;
+        /// <summary>From model space to global space. The identity.</summary>
+        public AnimMatrix World;
+        /// <summary>Seconds since its last update. 1/60.</summary>
+        public float Dt;
+        /// <summary>What the animation weight ramps to, clamped to 0..1. 1.</summary>
+        public float Weight;
+        /// <summary>Seconds that the ramp takes from 0 to 1; at least `min_transition_time`. 0.</summary>
+        public float TransitionTime;
+        /// <summary>The number of `contacts`. 0, which lets each foot's height and speed decide.</summary>
+        public int ContactCount;
+        /// <summary>For each leg, above 0.5 while the animation has it planted.</summary>
+        internal float* Contacts;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimFootStep Default
+        {
+            get { AnimFootStep value; Native.Check(Native.anim_foot_step_init(&value, sizeof(AnimFootStep))); return value; }
+        }
+    }
+
+    /// <summary>An arm or a leg. Twist joints may lie between its joints.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimLimb
+    {
+        /// <summary>The upper arm or the thigh.</summary>
+        public int Upper;
+        /// <summary>The forearm or the shin.</summary>
+        public int Lower;
+        /// <summary>The hand or the foot.</summary>
+        public int End;
+        /// <summary>The ball of a foot, or ANIM_NONE.</summary>
+        public int Toes;
+    }
+
+    /// <summary>A point or a direction.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimVec3
+    {
+        public float X;
+        public float Y;
+        public float Z;
+    }
+
+    /// <summary>A ray from above a foot, in global space.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimGroundRay
+    {
+        /// <summary>Who asks, so that you can leave that character's own colliders out; 0 outside a crowd.</summary>
+        public ulong Character;
+        /// <summary>Which of its legs.</summary>
+        public int Leg;
+        /// <summary>Where it starts.</summary>
+        public AnimVec3 Origin;
+        /// <summary>The character's down, of unit length.</summary>
+        public AnimVec3 Direction;
+        /// <summary>In metres.</summary>
+        public float Length;
+    }
+
+    /// <summary>The first thing that a ray meets, in global space.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimGroundHit
+    {
+        /// <summary>0 for a miss. A hit with a number that is not finite counts as one too.</summary>
+        public bool IsHit { get => IsHitFlag != 0; set => IsHitFlag = (int)(value ? 1 : 0); }
+        internal int IsHitFlag;
+        /// <summary>Where.</summary>
+        public AnimVec3 Point;
+        /// <summary>Out of the surface, of any length. Zero, or steeper than 60 degrees, counts as level.</summary>
+        public AnimVec3 Normal;
+        /// <summary>Of the surface at that point, in metres per second: zero but on a moving base.</summary>
+        public AnimVec3 Velocity;
+    }
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate void AnimGroundFn(void* @user, AnimGroundRay* @rays, AnimGroundHit* @hits, int @count);
+
+    /// <summary>The main joints of a human body, and its directions in the rest pose's model space.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimHumanoid
+    {
+        public int Hips;
+        public int Head;
+        /// <summary>Left, then right.</summary>
+        public AnimLimb Arms0;
+        public AnimLimb Arms1;
+        /// <summary>Left, then right.</summary>
+        public AnimLimb Legs0;
+        public AnimLimb Legs1;
+        public AnimVec3 Up;
+        public AnimVec3 Forward;
+        public AnimVec3 Left;
+    }
+
+    /// <summary>How an arm or a leg is solved.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimTwoBoneOptions
+    {
+        /// <summary>Set by anim_two_bone_options_init.</summary>
+        internal int Size;
+        /// <summary>The share of the limb's length, in 0..1, over which the end falls behind a receding target. 0.</summary>
+        public float Softness;
+        /// <summary>The share of its length, in 0.05..1, that the limb stretches to. 1; use 0.95 for a reach.</summary>
+        public float MaxReach;
+        /// <summary>The way that a straight limb's knee goes, in the rest pose's model space. Zero by default, which means the way that it bends at rest.</summary>
+        public AnimVec3 Bend;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimTwoBoneOptions Default
+        {
+            get { AnimTwoBoneOptions value; Native.Check(Native.anim_two_bone_options_init(&value, sizeof(AnimTwoBoneOptions))); return value; }
+        }
+    }
+
+    /// <summary>The ray of a look-at, in the rest pose's model space, and its limits.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimLookAtOptions
+    {
+        /// <summary>Set by anim_look_at_options_init.</summary>
+        internal int Size;
+        /// <summary>Zero by default, which means the way that a humanoid faces, or else +Z.</summary>
+        public AnimVec3 Forward;
+        /// <summary>The axis of yaw. Zero by default, which means a humanoid's up, or else +Y.</summary>
+        public AnimVec3 Up;
+        /// <summary>From the last joint to the ray's start, in metres. Zero.</summary>
+        public AnimVec3 Offset;
+        /// <summary>The furthest turn to either side, in radians. 70 degrees.</summary>
+        public float MaxYaw;
+        /// <summary>The furthest turn up or down, in radians. 50 degrees.</summary>
+        public float MaxPitch;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimLookAtOptions Default
+        {
+            get { AnimLookAtOptions value; Native.Check(Native.anim_look_at_options_init(&value, sizeof(AnimLookAtOptions))); return value; }
+        }
+    }
+
+    /// <summary>How far a joint of a chain may turn from its rest rotation, in radians.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimChainLimit
+    {
+        /// <summary>One of the joints that the chain turns.</summary>
+        public int Joint;
+        /// <summary>A hinge's axis, in the rest pose's model space; zero for a ball joint.</summary>
+        public AnimVec3 Axis;
+        /// <summary>A hinge's least angle.</summary>
+        public float Min;
+        /// <summary>A hinge's greatest angle.</summary>
+        public float Max;
+        /// <summary>The furthest that a ball joint's bone leans.</summary>
+        public float Swing;
+        /// <summary>The furthest that it turns about itself, either way.</summary>
+        public float Twist;
+    }
+
+    /// <summary>A rotation. One that you pass is normalised, and must not be zero.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimQuat
+    {
+        public float X;
+        public float Y;
+        public float Z;
+        public float W;
+    }
+
+    /// <summary>A point to reach or look at.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimTarget
+    {
+        /// <summary>Set by anim_target_init.</summary>
+        internal int Size;
+        /// <summary>In metres.</summary>
+        public AnimVec3 Position;
+        /// <summary>How far the pose goes from the animation to the target, clamped to 0..1. 1 by default.</summary>
+        public float Weight;
+        /// <summary>Not 0 to use `rotation`.</summary>
+        public bool HasRotation { get => HasRotationFlag != 0; set => HasRotationFlag = (int)(value ? 1 : 0); }
+        internal int HasRotationFlag;
+        /// <summary>For two-bone IK: the rotation that the end joint gets.</summary>
+        public AnimQuat Rotation;
+        /// <summary>Not 0 to use `pole`; otherwise a limb keeps the plane that it is animated in.</summary>
+        public bool HasPole { get => HasPoleFlag != 0; set => HasPoleFlag = (int)(value ? 1 : 0); }
+        internal int HasPoleFlag;
+        /// <summary>For two-bone IK: a point that the knee or elbow turns towards.</summary>
+        public AnimVec3 Pole;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimTarget Default
+        {
+            get { AnimTarget value; Native.Check(Native.anim_target_init(&value, sizeof(AnimTarget))); return value; }
+        }
+    }
+
+    /// <summary>A joint that turns to follow a mass at its tail. The settings mean what they do in VRM.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimSpringJoint
+    {
+        /// <summary>The joint that turns.</summary>
+        public int Joint;
+        /// <summary>A joint whose own motion causes no swing, or ANIM_NONE.</summary>
+        public int Center;
+        /// <summary>Where the mass is, in the joint's own frame.</summary>
+        public AnimVec3 Tail;
+        /// <summary>Pull towards the animated direction, in m/s gained each 1/60 s; 1 is usual.</summary>
+        public float Stiffness;
+        /// <summary>Share of its speed that the mass loses each 1/60 s, in 0..1; 0.5 is usual.</summary>
+        public float Drag;
+        /// <summary>Pull in global space, in m/s gained each 1/60 s.</summary>
+        public AnimVec3 Gravity;
+        /// <summary>Of the mass, in metres.</summary>
+        public float Radius;
+        /// <summary>The number of `colliders`.</summary>
+        public int ColliderCount;
+        /// <summary>Indices of the colliders that stop it.</summary>
+        internal int* Colliders;
+    }
+
+    /// <summary>A capsule that moves with a joint; a sphere if its ends are equal.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimSpringCollider
+    {
+        /// <summary>The joint that carries it.</summary>
+        public int Joint;
+        /// <summary>In the joint's own frame.</summary>
+        public AnimVec3 Ends0;
+        public AnimVec3 Ends1;
+        /// <summary>In metres.</summary>
+        public float Radius;
+    }
+
+    /// <summary>A target that follows smoothly. Start it as all zeros, and keep it between frames.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimEasedTarget
+    {
+        public AnimVec3 Position;
+        public float Weight;
+    }
+
+    /// <summary>How a matrix lies in a buffer.</summary>
+    public enum AnimMatrixFormat : uint
+    {
+        /// <summary>12 floats: three rows, each ending in its translation. The fastest, and what shaders want.</summary>
+        Matrix3x4 = 0,
+        /// <summary>16 floats, as in AnimMatrix.</summary>
+        Matrix4x4 = 1,
+    }
+
+    /// <summary>Scale, then rotation, then translation.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimTransform
+    {
+        public AnimVec3 Translation;
+        public AnimQuat Rotation;
+        public AnimVec3 Scale;
+    }
+
+    /// <summary>How a clip is compiled.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimClipOptions
+    {
+        /// <summary>Set by anim_clip_options_init.</summary>
+        internal int Size;
+        /// <summary>How far compression may move a joint in model space; 0 means 1/2000 of the rig's size.</summary>
+        public float MaxDistanceError;
+        /// <summary>How far compression may turn a joint's axes, in radians; 0 means 0.3 degrees.</summary>
+        public float MaxAngleError;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimClipOptions Default
+        {
+            get { AnimClipOptions value; Native.Check(Native.anim_clip_options_init(&value, sizeof(AnimClipOptions))); return value; }
+        }
+    }
+
+    /// <summary>A joint as the host has it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimJointSource
+    {
+        /// <summary>It may be empty or shared.</summary>
+        internal byte* Name;
+        /// <summary>An index of the same array, earlier or later; ANIM_NONE for a root.</summary>
+        public int Parent;
+        /// <summary>Relative to the parent.</summary>
+        public AnimTransform Rest;
+    }
+
+    /// <summary>A morph target as the host has it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimMorphSource
+    {
+        /// <summary>Its name.</summary>
+        internal byte* Name;
+        /// <summary>Its weight where no clip sets one.</summary>
+        public float Rest;
+    }
+
+    /// <summary>What a track animates.</summary>
+    public enum AnimTrackKind : uint
+    {
+        /// <summary>A joint's translation: 3 floats a value.</summary>
+        Translation = 0,
+        /// <summary>A joint's rotation: 4 floats a value.</summary>
+        Rotation = 1,
+        /// <summary>A joint's scale: 3 floats a value.</summary>
+        Scale = 2,
+        /// <summary>A morph target's weight: 1 float a value.</summary>
+        Morph = 3,
+    }
+
+    /// <summary>What happens between keys, as in glTF.</summary>
+    public enum AnimInterpolation : uint
+    {
+        /// <summary>A straight line, or the shortest arc.</summary>
+        Linear = 0,
+        /// <summary>Holds until the next key.</summary>
+        Step = 1,
+        /// <summary>Three values a key: in-tangent, value, out-tangent, the tangents per second.</summary>
+        Cubic = 2,
+    }
+
+    /// <summary>Values over time.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimKeys
+    {
+        /// <summary>Seconds, never decreasing.</summary>
+        internal float* Times;
+        /// <summary>The values of each key in turn.</summary>
+        internal float* Values;
+        /// <summary>The length of `times`.</summary>
+        public int TimeCount;
+        /// <summary>The length of `values`, in floats.</summary>
+        public int ValueCount;
+        /// <summary>What happens between keys.</summary>
+        public AnimInterpolation Interpolation;
+    }
+
+    /// <summary>UTF-8 text that a handle owns. It does NOT end in NUL: print it with "%.*s".</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimString
+    {
+        /// <summary>Never NULL.</summary>
+        internal byte* Data;
+        /// <summary>In bytes.</summary>
+        public nint Length;
+    }
+
+    /// <summary>One clip.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimClipInfo
+    {
+        /// <summary>As the file spells it; it may be empty or shared.</summary>
+        internal AnimString Name;
+        /// <summary>In seconds; 0 for a single pose.</summary>
+        public double Duration;
+        /// <summary>The farthest that compression moves a joint, in model space.</summary>
+        public float DistanceError;
+        /// <summary>The most that compression turns a joint's axis, in radians.</summary>
+        public float AngleError;
+        /// <summary>Events that the clip itself carries.</summary>
+        public int EventCount;
+    }
+
+    /// <summary>An event of a clip.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimClipEventInfo
+    {
+        /// <summary>What the host listens for.</summary>
+        internal AnimString Name;
+        /// <summary>Free text, such as a sound's name.</summary>
+        internal AnimString Payload;
+        /// <summary>Seconds from the clip's start.</summary>
+        public double Time;
+        /// <summary>Seconds; 0 for a point.</summary>
+        public double Duration;
+    }
+
+    /// <summary>A set of a joint's channels, as bits.</summary>
+    [Flags]
+    public enum AnimChannels : byte
+    {
+        /// <summary>The joint's translation.</summary>
+        Translation = 1,
+        /// <summary>The joint's rotation.</summary>
+        Rotation = 2,
+        /// <summary>The joint's scale.</summary>
+        Scale = 4,
+    }
+
+    /// <summary>A file that the host has read.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimFile
+    {
+        /// <summary>Stands for its path in messages and in the names of clips.</summary>
+        internal byte* Name;
+        /// <summary>Its content.</summary>
+        internal void* Data;
+        /// <summary>In bytes.</summary>
+        public nint Size;
+    }
+
+    /// <summary>How clips are retargeted.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimRetargetOptions
+    {
+        /// <summary>Set by anim_retarget_options_init.</summary>
+        internal int Size;
+        /// <summary>Unless 0, the hips and legs give way a little to keep the feet at the source's height. 1 by default.</summary>
+        public bool KeepFeet { get => KeepFeetFlag != 0; set => KeepFeetFlag = (int)(value ? 1 : 0); }
+        internal int KeepFeetFlag;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimRetargetOptions Default
+        {
+            get { AnimRetargetOptions value; Native.Check(Native.anim_retarget_options_init(&value, sizeof(AnimRetargetOptions))); return value; }
+        }
+    }
+
+    /// <summary>What a rig holds. Each kind of thing is numbered from 0.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimRigInfo
+    {
+        /// <summary>The skeleton's name.</summary>
+        internal AnimString Name;
+        /// <summary>Joints are in depth-first order, so a parent comes before its children.</summary>
+        public int JointCount;
+        /// <summary>Morph targets.</summary>
+        public int MorphCount;
+        /// <summary>Skins.</summary>
+        public int SkinCount;
+        /// <summary>Clips, in the order of the files.</summary>
+        public int ClipCount;
+        /// <summary>Notes on what loading skipped or approximated.</summary>
+        public int WarningCount;
+        /// <summary>The joint that root motion comes from by default, or ANIM_NONE.</summary>
+        public int MotionRoot;
+    }
+
+    /// <summary>One joint.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimJointInfo
+    {
+        /// <summary>As the file spells it; it may be empty or shared.</summary>
+        internal AnimString Name;
+        /// <summary>ANIM_NONE for a root.</summary>
+        public int Parent;
+        /// <summary>The index of its glTF node, or ANIM_NONE.</summary>
+        public int Node;
+        /// <summary>Relative to the parent.</summary>
+        public AnimTransform Rest;
+        /// <summary>Relative to the character.</summary>
+        public AnimMatrix RestModel;
+    }
+
+    /// <summary>One morph target.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimMorphInfo
+    {
+        /// <summary>As the file spells it.</summary>
+        internal AnimString Name;
+        /// <summary>Its weight where no clip sets one.</summary>
+        public float Rest;
+    }
+
+    /// <summary>One skin.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimSkinInfo
+    {
+        /// <summary>As the file spells it.</summary>
+        internal AnimString Name;
+        /// <summary>The skeleton's joint for each of the skin's.</summary>
+        internal int* Joints;
+        /// <summary>The length of `joints`.</summary>
+        public int JointCount;
+    }
+
+    internal static unsafe partial class Native
+    {
+        internal const int ANIM_ABI_LEVEL = unchecked((int)1);
+        internal const int ANIM_NONE = unchecked((int)4294967295);
+        internal const int ANIM_MAX_MIXED_POSES = unchecked((int)32);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int anim_abi_level();
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern byte* anim_version();
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern byte* anim_error_message();
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_foot_options_init(AnimFootOptions* @options, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_foot_step_init(AnimFootStep* @step, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_feet_create(AnimRig @rig, AnimLimb* @legs, int @legCount, AnimFootOptions* @options, IntPtr* @feet);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_feet_retain(IntPtr @feet);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_feet_release(IntPtr @feet);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_feet_get_legs(AnimFeet @feet, AnimLimb* @legs, int @capacity, int* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_feet_state_size(AnimFeet @feet, nint* @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_feet_place(AnimFeet @feet, AnimPose @pose, float* @state, nint @stateSize, AnimFootStep* @step, IntPtr @ground, void* @user);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_humanoid(AnimRig @rig, AnimHumanoid* @humanoid);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_find_human_joint(AnimRig @rig, byte[] @role, int* @joint);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_with_human_joints(AnimRig @rig, byte** @roles, int* @joints, int @count, IntPtr* @mapped);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_two_bone_options_init(AnimTwoBoneOptions* @options, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_look_at_options_init(AnimLookAtOptions* @options, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_solver_create_two_bone(AnimRig @rig, AnimLimb* @limb, AnimTwoBoneOptions* @options, IntPtr* @solver);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_solver_create_look_at(AnimRig @rig, int* @joints, float* @shares, int @count, AnimLookAtOptions* @options, IntPtr* @solver);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_solver_create_chain(AnimRig @rig, int @root, int @tip, AnimChainLimit* @limits, int @limitCount, int @iterations, IntPtr* @solver);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_solver_retain(IntPtr @solver);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_solver_release(IntPtr @solver);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_solver_solve(AnimSolver @solver, AnimPose @pose, AnimTarget* @target, AnimMatrix* @world, int* @reached);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_springs_create(AnimRig @rig, AnimSpringJoint* @joints, int @jointCount, AnimSpringCollider* @colliders, int @colliderCount, IntPtr* @springs);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_springs_retain(IntPtr @springs);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_springs_release(IntPtr @springs);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_springs_state_size(AnimSprings @springs, nint* @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_springs_solve(AnimSprings @springs, AnimPose @pose, float* @state, nint @stateSize, AnimMatrix* @world, float @dt);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_target_init(AnimTarget* @target, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_target_ease(AnimTarget* @wanted, float @positionHalflife, float @weightHalflife, float @dt, AnimEasedTarget* @eased);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_layout_create_model(AnimRig @rig, AnimMatrixFormat @format, IntPtr* @layout);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_layout_create_skin(AnimRig @rig, int @skin, AnimMatrixFormat @format, IntPtr* @layout);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_layout_create_joints(AnimRig @rig, int* @joints, AnimMatrix* @inverseBinds, int @count, AnimMatrixFormat @format, IntPtr* @layout);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_layout_retain(IntPtr @layout);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_layout_release(IntPtr @layout);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_layout_get_size(AnimLayout @layout, nint* @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_layout_write(AnimLayout @layout, IntPtr* @poses, int @count, float* @matrices, nint @size, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_mask_create(AnimRig @rig, float @defaultWeight, IntPtr* @mask);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_mask_retain(IntPtr @mask);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_mask_release(IntPtr @mask);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_mask_set(AnimMask @mask, int @joint, float @weight);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_mask_set_subtree(AnimMask @mask, int @joint, float @weight);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_mask_add(AnimMask @mask, int @joint, float @weight);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_mask_add_subtree(AnimMask @mask, int @joint, float @weight);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_mask_get(AnimMask @mask, int @joint, float* @weight);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_pose_create(AnimRig @rig, IntPtr* @pose);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_pose_retain(IntPtr @pose);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_pose_release(IntPtr @pose);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_pose_reset(AnimPose @pose);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_pose_copy(AnimPose @pose, AnimPose @source);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_pose_sample(AnimPose @pose, AnimRig @rig, int @clip, double @time);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_pose_mix(AnimPose @pose, IntPtr* @inputs, float* @weights, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_pose_blend(AnimPose @pose, AnimPose @base, AnimPose @input, float @weight, AnimMask @mask);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_pose_add(AnimPose @pose, AnimPose @base, AnimPose @layer, AnimPose @reference, float @weight, AnimMask @mask);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_pose_get_joints(AnimPose @pose, int @first, int @count, AnimTransform* @transforms, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_pose_set_joints(AnimPose @pose, int @first, int @count, AnimTransform* @transforms, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_pose_set_model(AnimPose @pose, AnimMatrix* @matrices, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_pose_get_morphs(AnimPose @pose, float* @weights, int @capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_pose_set_morphs(AnimPose @pose, float* @weights, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_rig_retain(IntPtr @rig);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_rig_release(IntPtr @rig);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_save(AnimRig @rig, byte[] @path);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_clip_options_init(AnimClipOptions* @options, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_builder_create(byte[] @name, AnimJointSource* @joints, int @jointCount, AnimMorphSource* @morphs, int @morphCount, IntPtr* @builder);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_builder_retain(IntPtr @builder);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_builder_release(IntPtr @builder);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_builder_get_joints(AnimBuilder @builder, int* @joints, int @capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_builder_add_skin(AnimBuilder @builder, byte[] @name, int* @joints, AnimMatrix* @inverseBinds, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_builder_add_clip(AnimBuilder @builder, byte[] @name, double @duration, AnimClipOptions* @options, int* @clip);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_builder_add_track(AnimBuilder @builder, int @clip, AnimTrackKind @kind, int @target, AnimKeys* @keys);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_builder_add_event(AnimBuilder @builder, int @clip, byte[] @name, byte[] @payload, double @time, double @duration);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_builder_add_marker(AnimBuilder @builder, int @clip, byte[] @name, double @time);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_builder_add_curve(AnimBuilder @builder, int @clip, byte[] @name, AnimKeys* @keys);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_builder_build(AnimBuilder @builder, IntPtr* @rig);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_find_clip(AnimRig @rig, byte[] @name, int* @clip);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_clip(AnimRig @rig, int @clip, AnimClipInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_clip_event(AnimRig @rig, int @clip, int @event, AnimClipEventInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_clip_channels(AnimRig @rig, int @clip, AnimChannels* @channels, int @capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_sample_joint(AnimRig @rig, int @clip, int @joint, double @time, AnimTransform* @transform);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_load(byte** @paths, int @count, IntPtr* @rig);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_load_memory(AnimFile* @files, int @count, IntPtr* @rig);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_create_mannequin(IntPtr* @rig);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_retarget_options_init(AnimRetargetOptions* @options, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_retarget(AnimRig @target, AnimRig @source, int* @clips, int @count, AnimRetargetOptions* @options, IntPtr* @rig);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_info(AnimRig @rig, AnimRigInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_warning(AnimRig @rig, int @index, AnimString* @warning);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_find_joint(AnimRig @rig, byte[] @name, int* @joint);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_joint(AnimRig @rig, int @joint, AnimJointInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_find_morph(AnimRig @rig, byte[] @name, int* @morph);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_morph(AnimRig @rig, int @morph, AnimMorphInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_skin(AnimRig @rig, int @skin, AnimSkinInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_inverse_binds(AnimRig @rig, int @skin, AnimMatrix* @matrices, int @capacity);
+    }
+}

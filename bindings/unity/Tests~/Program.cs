@@ -1,0 +1,38 @@
+using System;
+using System.Linq;
+using System.Reflection;
+
+namespace Anim.Tests
+{
+    /// <summary>With no argument, runs each public method of each class named *Tests.</summary>
+    static class Program
+    {
+        static int Main(string[] args)
+        {
+            if (args.Length == 0) return RunTests();
+            Layouts.Print();
+            return 0;
+        }
+
+        static int RunTests()
+        {
+            var tests = typeof(Program).Assembly.GetTypes().Where(type => type.Name.EndsWith("Tests"))
+                .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static)).ToArray();
+            int failed = 0;
+            foreach (var test in tests)
+            {
+                try
+                {
+                    test.Invoke(null, null);
+                }
+                catch (TargetInvocationException failure)
+                {
+                    failed++;
+                    Console.WriteLine($"FAILED {test.Name}: {failure.InnerException}");
+                }
+            }
+            Console.WriteLine($"{tests.Length - failed} passed, {failed} failed");
+            return failed == 0 && tests.Length > 0 ? 0 : 1;
+        }
+    }
+}
