@@ -5,10 +5,12 @@
 use std::time::Instant;
 
 use anim_core::glam::{Affine3, Vec3};
-use anim_core::{BonePose, Result};
+use anim_core::{BonePose, Result, Simd};
 use anim_ik::{
-    FootConfig, FootPlacement, Ground, GroundHit, GroundRay, LookAt, Target, TwoBone, Walker,
+    Aiming, FootConfig, FootPlacement, Ground, GroundHit, GroundRay, LookAt, Target, TwoBone,
+    Walker,
 };
+use arrayvec::ArrayVec;
 
 const CHARACTERS: usize = 2048;
 /// As in a crowd, a tile's poses are made just before they are solved, and so are in the cache.
@@ -63,7 +65,7 @@ fn main() -> Result<()> {
                 );
             }
         };
-        feet.place(&mut walkers.collect::<arrayvec::ArrayVec<_, TILE>>(), Ground::Now(&mut slope))
+        feet.place(&mut walkers.collect::<ArrayVec<_, TILE>>(), Ground::Now(&mut slope))
     })?;
 
     let (look, arm) = (LookAt::for_head(skeleton, &body)?, TwoBone::new(skeleton, body.arms[0])?);
@@ -71,7 +73,19 @@ fn main() -> Result<()> {
     measure("look-at over three joints", &mut |poses, _, time| {
         poses.iter_mut().try_for_each(|pose| look.solve(pose, target(time)).map(drop))
     })?;
+    measure("the same in lanes", &mut |poses, _, time| {
+        look.solve_many(Simd::auto(), &mut aiming(poses, target(time)));
+        Ok(())
+    })?;
     measure("two-bone on an arm", &mut |poses, _, time| {
         poses.iter_mut().try_for_each(|pose| arm.solve(pose, target(time)).map(drop))
+    })?;
+    measure("the same in lanes", &mut |poses, _, time| {
+        arm.solve_many(Simd::auto(), &mut aiming(poses, target(time)));
+        Ok(())
     })
+}
+
+fn aiming(poses: &mut [BonePose], target: Target) -> ArrayVec<Aiming<'_>, TILE> {
+    poses.iter_mut().map(|pose| (pose, target)).collect()
 }

@@ -28,6 +28,7 @@ mod chain;
 mod ease;
 mod foot;
 mod geometry;
+mod goal;
 mod hinge;
 pub mod limits;
 mod look_at;
@@ -40,6 +41,8 @@ mod warp;
 pub use self::chain::{Chain, JointLimit};
 pub use self::ease::{EasedTarget, Easing};
 pub use self::foot::{FootConfig, FootPlacement, Ground, GroundHit, GroundRay, LegConfig, Walker};
+#[doc(hidden)]
+pub use self::goal::Aiming;
 pub use self::look_at::LookAt;
 pub use self::reach::Reach;
 pub use self::springs::Springs;

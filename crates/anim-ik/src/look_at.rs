@@ -4,10 +4,14 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use std::sync::Arc;
 
 use anim_core::glam::Vec3;
-use anim_core::{BonePose, Humanoid, JointId, Result, Rig, Skeleton, ensure, error};
+use anim_core::lanes::LANES;
+use anim_core::{
+    BonePose, Humanoid, JointId, Result, Rig, Simd, Skeleton, ensure, error, with_lanes,
+};
 use arrayvec::ArrayVec;
 
-use crate::geometry::{Local, Path, Poses, Real, Rotor, Vector};
+use crate::geometry::{Local, Path, Poses, PosesMut, Real, Rotor, Tile, Vector};
+use crate::goal::{Aiming, Goal};
 use crate::limits::MAX_CHAIN;
 use crate::target::direction;
 use crate::{Outcome, Target};
@@ -140,79 +144,119 @@ impl LookAt {
     /// Solves in place. A target on the ray's start leaves the pose as it is.
     pub fn solve(&self, pose: &mut BonePose, target: Target) -> Result<Outcome> {
         self.skeleton.check_same(pose.skeleton(), "the pose")?;
-        let Target { position, weight, .. } = target.checked()?;
-        if weight == 0.0 {
-            return Ok(Outcome { reached: false });
+        let target = target.checked()?;
+        Ok(Outcome { reached: target.weight > 0.0 && self.aim(pose, target.into()) })
+    }
+
+    /// [`LookAt::solve`] with a character in each lane, for the same bits.
+    #[doc(hidden)]
+    pub fn solve_many(&self, simd: Simd, characters: &mut [Aiming]) {
+        for members in characters.chunks_mut(LANES) {
+            with_lanes!(simd, lanes => {
+                let mut tile = Tile { lanes, members };
+                let goal = tile.goal();
+                self.aim(&mut tile, goal);
+            });
         }
+    }
+
+    /// Returns where the ray has reached its goal.
+    #[inline(always)]
+    fn aim<T: Real>(&self, poses: &mut impl PosesMut<T>, goal: Goal<T>) -> T::Mask {
         // The target comes down and the ray goes up, to the frame of the chain's parent. That is
         // exact under any scale, and needs no matrix.
-        let down = |point, &joint| pose.local(joint).point_from_parent(point);
-        let goal = self.above.iter().fold(Vector::from(position), down);
-        let locals: ArrayVec<Local, MAX_CHAIN> = self.joints().map(|id| pose.local(id)).collect();
-        let [mut eye, mut forward, mut up] = [self.eye, self.forward, self.up].map(Vector::from);
+        let Goal { position: mut goal, weight } = goal;
+        let mut locals = ArrayVec::<Local<T>, MAX_CHAIN>::new();
+        {
+            let poses = poses.read();
+            for &joint in self.above.iter() {
+                goal = poses.local(joint).point_from_parent(goal);
+            }
+            for &(joint, _) in &self.chain {
+                locals.push(poses.local(joint));
+            }
+        }
+        let mut eye = Vector::constant(weight, self.eye);
+        let (mut forward, mut up) =
+            (Vector::constant(weight, self.forward), Vector::constant(weight, self.up));
         for local in locals.iter().rev() {
             (eye, forward, up) = (local.point(eye), local.direction(forward), local.direction(up));
         }
         let (forward, distance) = (forward.unit_or(forward), (goal - eye).length());
         let up = up.across(forward).unit_or(up);
-        let (turn, release, reached) = self.limit((goal - eye) * (1.0 / distance), forward, up);
+        let (turn, release, reached) = self.limit((goal - eye) * distance.inverse(), forward, up);
         let weight = weight * release;
-        let mut turn = if weight < 1.0 { turn.part(weight) } else { turn };
+        let mut turn = turn.weighted(weight);
         let mut goal = eye + turn.apply(forward) * distance;
-        if !(goal.is_finite() && distance > 1e-6 * eye.length()) {
-            return Ok(Outcome { reached: false });
-        }
+        let mask = weight.above(0.0) & goal.is_finite() & (eye.length() * 1e-6).less(distance);
 
-        for (index, (&(joint, share), mut local)) in self.chain.iter().zip(locals).enumerate() {
+        for (index, (&(joint, share), local)) in self.chain.iter().zip(&mut locals).enumerate() {
             if share > 0.0 {
-                local.rotation = turn.part(share) * local.rotation;
+                local.rotation = turn.part(weight.constant(share)) * local.rotation;
             }
             if index + 1 == self.chain.len() {
-                local.rotation = self.close_gap(&local, goal, weight);
+                local.rotation = self.close_gap(local, goal, weight);
             } else {
                 goal = local.point_from_parent(goal);
                 turn = turn.seen_from(local.with_signs(local.rotation));
             }
-            if local.rotation.is_finite() {
-                pose.set_rotation(joint, local.rotation.into());
-            }
+            poses.turn(joint, local.rotation, mask);
         }
-        Ok(Outcome { reached: reached && weight == 1.0 })
+        mask & reached & !weight.below(1.0)
     }
 
     /// The turn towards a unit vector within the limits, the share of it that applies, and
     /// whether it gets there.
-    fn limit(&self, toward: Vector, forward: Vector, up: Vector) -> (Rotor, f32, bool) {
+    #[inline(always)]
+    fn limit<T: Real>(
+        &self,
+        toward: Vector<T>,
+        forward: Vector<T>,
+        up: Vector<T>,
+    ) -> (Rotor<T>, T, T::Mask) {
         let left = up.cross(forward);
         let (ahead, aside, rise) = (toward.dot(forward), toward.dot(left), toward.dot(up));
-        let level = (ahead * ahead + aside * aside).sqrt();
-        let yaw = if level > 1e-6 { [ahead / level, aside / level] } else { [1.0, 0.0] };
-        let clamp = |[cosine, sine]: [f32; 2], limit: [f32; 2]| match cosine < limit[0] {
-            true => [limit[0], limit[1].copysign(sine)],
-            false => [cosine, sine],
+        let level = (ahead * ahead + aside * aside).root();
+        let (has_yaw, one) = (level.above(1e-6), level.constant(1.0));
+        let (cosine, sine) =
+            (T::pick(has_yaw, ahead / level, one), (aside / level).zero_unless(has_yaw));
+        let (yaw, is_wide) = turn_within(up, [cosine, sine], self.yaw);
+        let (pitch, is_steep) = turn_within(-left, [level, rise], self.pitch);
+        let release = match self.release_cosine > -1.0 {
+            true => ((cosine + 1.0) / one.constant(self.release_cosine + 1.0)).within(0.0, 1.0),
+            false => one,
         };
-        let ([yaw_cos, yaw_sin], [pitch_cos, pitch_sin]) =
-            (clamp(yaw, self.yaw), clamp([level, rise], self.pitch));
-        let turn = Rotor::about(up, yaw_cos, yaw_sin) * Rotor::about(-left, pitch_cos, pitch_sin);
-        let is_released = yaw[0] < self.release_cosine && self.release_cosine > -1.0;
-        let release = if is_released { (yaw[0] + 1.0) / (self.release_cosine + 1.0) } else { 1.0 };
-        (turn, release.positive_part(), yaw_cos == yaw[0] && pitch_cos == level)
+        (yaw * pitch, release, !(is_wide | is_steep))
     }
 
     /// The joints before have moved the ray's start; the last one makes up for that. Its pivot is
     /// as far from the goal as from one point of the ray, and it turns that point onto the goal.
-    fn close_gap(&self, last: &Local, goal: Vector, weight: f32) -> Rotor {
-        let (eye, forward) = (last.direction(self.eye.into()), last.direction(self.forward.into()));
+    #[inline(always)]
+    fn close_gap<T: Real>(&self, last: &Local<T>, goal: Vector<T>, weight: T) -> Rotor<T> {
+        let eye = last.direction(Vector::constant(weight, self.eye));
+        let forward = last.direction(Vector::constant(weight, self.forward));
         let (forward, goal) = (forward.unit_or(forward), goal - last.translation);
         let ahead = eye.dot(forward);
-        let depth = (goal.square() - eye.square() + ahead * ahead).positive_part().sqrt();
+        let depth = (goal.square() - eye.square() + ahead * ahead).positive_part().root();
         let point = (eye + forward * (depth - ahead)).unit_or(forward);
-        let turn = Rotor::arc(point, goal.unit_or(point));
-        ((if weight < 1.0 { turn.part(weight) } else { turn }) * last.rotation).unit()
+        (Rotor::arc(point, goal.unit_or(point)).weighted(weight) * last.rotation).unit()
     }
 
     fn to_last(&self, vector: Vec3) -> Vec3 {
         let (last, _) = self.chain[self.chain.len() - 1];
         self.skeleton.joint(last).rest_model.matrix3.inverse() * vector
     }
+}
+
+/// The turn about an axis by an angle, cut to a limit, and whether it was cut. Both angles are
+/// given by their cosine and sine.
+#[inline(always)]
+fn turn_within<T: Real>(
+    axis: Vector<T>,
+    [cosine, sine]: [T; 2],
+    limit: [f32; 2],
+) -> (Rotor<T>, T::Mask) {
+    let (is_cut, most) = (cosine.below(limit[0]), sine.constant(limit[1]));
+    let sine = T::pick(is_cut, T::pick(sine.below(0.0), -most, most), sine);
+    (Rotor::about(axis, T::pick(is_cut, sine.constant(limit[0]), cosine), sine), is_cut)
 }

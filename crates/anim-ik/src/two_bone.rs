@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use anim_core::glam::{Quat, Vec3};
-use anim_core::{BonePose, JointId, Limb, Result, Skeleton, ensure, error};
+use anim_core::glam::Vec3;
+use anim_core::lanes::LANES;
+use anim_core::{BonePose, JointId, Limb, Result, Simd, Skeleton, ensure, error, with_lanes};
 
-use crate::geometry::{Frame, Path, Poses, Real, Rotor, Vector};
+use crate::geometry::{Frame, Path, Poses, PosesMut, Real, Rotor, Tile, Vector};
+use crate::goal::{Aiming, Goal, LimbGoal};
 use crate::hinge::{Bent, Hinge};
 use crate::target::direction;
 use crate::{Outcome, Target};
@@ -98,42 +100,72 @@ impl TwoBone {
     /// Solves in place. A limb under a scale of zero is left as it is.
     pub fn solve(&self, pose: &mut BonePose, target: Target) -> Result<Outcome> {
         self.skeleton.check_same(pose.skeleton(), "the pose")?;
-        let Target { position, weight, rotation, pole } = target.checked()?;
-        if weight == 0.0 {
-            return Ok(Outcome { reached: false });
+        let target = target.checked()?;
+        Ok(Outcome { reached: target.weight > 0.0 && self.bend(pose, target.into()) })
+    }
+
+    /// [`TwoBone::solve`] with a character in each lane, for the same bits.
+    #[doc(hidden)]
+    pub fn solve_many(&self, simd: Simd, characters: &mut [Aiming]) {
+        for members in characters.chunks_mut(LANES) {
+            with_lanes!(simd, lanes => {
+                let mut tile = Tile { lanes, members };
+                let goal = tile.limb_goal();
+                self.bend(&mut tile, goal);
+            });
         }
-        let parent = Frame::along(0.0, pose, &self.above);
-        let hinge = self.hinge(pose, &parent, pose.translation(self.limb.end).into());
-        let from_hip = |point: Vec3| parent.point_within(point.into()) - hinge.upper.translation;
-        let (goal, span, reach) = (from_hip(position), hinge.span(), hinge.reach());
+    }
+
+    /// Returns where the end has reached its goal.
+    #[inline(always)]
+    fn bend<T: Real>(&self, poses: &mut impl PosesMut<T>, goal: LimbGoal<T>) -> T::Mask {
+        let LimbGoal { goal: Goal { position, weight }, rotation, pole: (has_pole, pole) } = goal;
+        let (parent, hinge) = {
+            let poses = poses.read();
+            let parent = Frame::along(weight, &poses, &self.above);
+            (parent, self.hinge(&poses, &parent, poses.local(self.limb.end).translation))
+        };
+        let goal = parent.point_within(position) - hinge.upper.translation;
+        let (span, reach) = (hinge.span(), hinge.reach());
 
         // Direction and distance blend apart, or the end would cut a corner through the hip.
-        let line = span.unit_or(goal.unit_or(Vec3::NEG_Y.into()));
+        let line = span.unit_or(goal.unit_or(Vector::constant(weight, Vec3::NEG_Y)));
         let (mut toward, mut distance) = (goal.unit_or(line), self.soften(goal.length(), reach));
-        if weight < 1.0 {
-            toward = Rotor::arc(line, toward).part(weight).apply(line);
-            distance = span.length() + (distance - span.length()) * weight;
+        let is_part = weight.below(1.0);
+        if T::any(is_part) {
+            toward =
+                Vector::pick(is_part, Rotor::arc(line, toward).part(weight).apply(line), toward);
+            distance =
+                T::pick(is_part, span.length() + (distance - span.length()) * weight, distance);
         }
         let mut bent = hinge.solve(toward, distance, self.hint);
-        if let Some(pole) = pole {
-            bent.upper = (swivel(&bent, toward, from_hip(pole)).part(weight) * bent.upper).unit();
+        if T::any(has_pole) {
+            let pole = parent.point_within(pole) - hinge.upper.translation;
+            let turned = (swivel(&bent, toward, pole).part(weight) * bent.upper).unit();
+            bent.upper = Rotor::pick(has_pole, turned, bent.upper);
         }
-        if !(goal.is_finite() && bent.upper.is_finite() && bent.lower.is_finite()) {
-            return Ok(Outcome { reached: false });
-        }
-        pose.set_rotation(self.limb.upper, bent.upper.into());
-        pose.set_rotation(self.limb.lower, bent.lower.into());
+        let mask =
+            weight.above(0.0) & goal.is_finite() & bent.upper.is_finite() & bent.lower.is_finite();
+        poses.turn(self.limb.upper, bent.upper, mask);
+        poses.turn(self.limb.lower, bent.lower, mask);
 
         if let End::Loose(above) = &self.end {
             let before = hinge.lower_rotation(hinge.upper.rotation, hinge.lower.rotation);
             let turn = hinge.lower_rotation(bent.upper, bent.lower) * before.inverse();
             let place = parent.point(hinge.upper.translation + bent.span);
-            carry(pose, above, self.limb.end, place, turn.seen_from(parent.rotation.inverse()));
+            carry(
+                poses,
+                above,
+                self.limb.end,
+                (place, turn.seen_from(parent.rotation.inverse())),
+                mask,
+            );
         }
-        if let Some(rotation) = rotation {
-            self.turn_end(pose, &parent, rotation, weight);
+        if T::any(rotation.0) {
+            let turned = self.turn_end(&poses.read(), &parent, rotation.1, weight);
+            poses.turn(self.limb.end, turned, mask & rotation.0);
         }
-        Ok(Outcome { reached: (bent.span - goal).length() <= 1e-3 * reach })
+        mask & !(reach * 1e-3).less((bent.span - goal).length())
     }
 
     /// The limb as it is posed under `parent`, the model frame of the upper joint's parent.
@@ -170,62 +202,76 @@ impl TwoBone {
         place(upper).distance(place(lower)) + place(lower).distance(place(end))
     }
 
-    fn soften(&self, distance: f32, reach: f32) -> f32 {
+    #[inline(always)]
+    fn soften<T: Real>(&self, distance: T, reach: T) -> T {
         let most = reach * self.max_reach;
+        if self.softness == 0.0 {
+            return distance.at_most(most);
+        }
         let range = most * self.softness;
         let past = (distance - (most - range)) / range;
-        if range > 0.0 && past > 0.0 {
-            let past = past.at_most(1e4);
-            most - range + range * past / (1.0 + past * past).sqrt()
-        } else {
-            distance.at_most(most)
-        }
+        let (is_soft, past) = (range.above(0.0) & past.above(0.0), past.within(0.0, 1e4));
+        let soft = most - range + range * past / (past * past + 1.0).root();
+        T::pick(is_soft, soft, distance.at_most(most))
     }
 
-    fn turn_end(&self, pose: &mut BonePose, parent: &Frame, wanted: Quat, weight: f32) {
+    /// The end joint's own rotation, for it to have `wanted` in model space.
+    #[inline(always)]
+    fn turn_end<T: Real>(
+        &self,
+        poses: &impl Poses<T>,
+        parent: &Frame<T>,
+        wanted: Rotor<T>,
+        weight: T,
+    ) -> Rotor<T> {
         let Limb { upper, lower, end, .. } = self.limb;
         let above = match &self.end {
             End::Attached(shin) => {
-                let thigh = parent.down(pose, &[upper]).down(pose, &self.thigh);
-                thigh.down(pose, &[lower]).down(pose, shin)
+                let mut frame = *parent;
+                for path in [&[upper][..], &self.thigh, &[lower], shin] {
+                    frame = frame.down(poses, path);
+                }
+                frame
             }
-            End::Loose(above) => Frame::along(0.0, pose, above),
+            End::Loose(above) => Frame::along(weight, poses, above),
         };
-        let local = pose.local(end);
+        let local = poses.local(end);
         let now = above.child(&local);
         // `Transform::from_matrix` puts a mirror into X, and a frame puts it into all three axes.
-        let is_mirrored = now.basis.determinant() < 0.0;
-        let wanted =
-            if is_mirrored { wanted * Quat::from_xyzw(1.0, 0.0, 0.0, 0.0) } else { wanted };
-        let turn = (Rotor::from(wanted) * now.rotation.inverse()).part(weight);
-        pose.set_rotation(end, (turn.seen_from(above.rotation) * local.rotation).unit().into());
+        let half_turn = Rotor { v: Vector::constant(weight, Vec3::X), w: weight.constant(0.0) };
+        let wanted = Rotor::pick(now.basis.determinant().below(0.0), wanted * half_turn, wanted);
+        let turn = (wanted * now.rotation.inverse()).part(weight);
+        (turn.seen_from(above.rotation) * local.rotation).unit()
     }
 }
 
 /// The turn about the limb's line that brings the knee round to the pole.
-fn swivel(bent: &Bent, line: Vector, pole: Vector) -> Rotor {
+#[inline(always)]
+fn swivel<T: Real>(bent: &Bent<T>, line: Vector<T>, pole: Vector<T>) -> Rotor<T> {
     let (knee, side) = (bent.knee.across(line), pole.across(line));
-    if side.square() <= 1e-10 * pole.square() {
-        return Rotor::identity(0.0);
-    }
+    let is_off_line = (pole.square() * 1e-10).less(side.square());
     let side = side.unit_or(side);
     let knee = knee.unit_or(side);
-    Rotor::about(line, knee.dot(side), knee.cross(side).dot(line))
+    let turn = Rotor::about(line, knee.dot(side), knee.cross(side).dot(line));
+    Rotor::pick(is_off_line, turn, Rotor::identity(line.x))
 }
 
 /// Moves a joint to a place in model space, and turns it there.
-pub(crate) fn carry(
-    pose: &mut BonePose,
+#[inline(always)]
+pub(crate) fn carry<T: Real>(
+    poses: &mut impl PosesMut<T>,
     above: &[JointId],
     joint: JointId,
-    place: Vector,
-    turn: Rotor,
+    (place, turn): (Vector<T>, Rotor<T>),
+    mask: T::Mask,
 ) {
-    let parent = Frame::along(0.0, pose, above);
+    let (parent, own) = {
+        let poses = poses.read();
+        (Frame::along(place.x, &poses, above), poses.local(joint).rotation)
+    };
     let translation = parent.point_within(place);
-    let rotation = (turn.seen_from(parent.rotation) * pose.rotation(joint).into()).unit();
-    if translation.is_finite() && rotation.is_finite() {
-        pose.set_translation(joint, translation.into());
-        pose.set_rotation(joint, rotation.into());
-    }
+    let rotation = (turn.seen_from(parent.rotation) * own).unit();
+    let mask = mask & translation.is_finite() & rotation.is_finite();
+    poses.shift(joint, translation, mask);
+    poses.turn(joint, rotation, mask);
 }

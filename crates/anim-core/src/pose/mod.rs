@@ -9,4 +9,5 @@ mod matrices;
 pub use self::bone::BonePose;
 pub(crate) use self::channels::{Channel, Channels};
 pub use self::delta::PoseDelta;
+pub use self::gather::PoseLanes;
 pub use self::matrices::{CharacterPose, GlobalPose};

@@ -7,9 +7,9 @@ use anim_core::lanes::{Lanes, f32x8};
 use anim_core::{JointId, Limb, Result, Skeleton, ensure, error};
 
 use super::pelvis::BodyShift;
-use super::tile::{Mask, Tile};
+use super::tile::Walkers;
 use crate::TwoBone;
-use crate::geometry::{Frame, Path, Poses, Real, Rotor, Vector};
+use crate::geometry::{Frame, Mask, Path, Poses, PosesMut, Real, Rotor, Vector};
 use crate::hinge::Hinge;
 use crate::two_bone::{End, carry};
 
@@ -143,7 +143,7 @@ impl Leg {
     #[inline(always)]
     pub fn bend<L: Lanes>(
         &self,
-        tile: &mut Tile<L>,
+        tile: &mut Walkers<L>,
         stance: &Stance<f32x8<L>>,
         footing: &Footing<f32x8<L>>,
         shift: &BodyShift<f32x8<L>>,
@@ -155,25 +155,18 @@ impl Leg {
         let toward = goal.unit_or(Vector::constant(goal.x, Vec3::NEG_Y));
         let bent = hinge.solve(toward, goal.length().at_most(hinge.reach()), self.solver.hint);
         let mask = mask & goal.is_finite() & bent.upper.is_finite() & bent.lower.is_finite();
-        tile.set_rotation(upper, bent.upper, mask);
-        tile.set_rotation(lower, bent.lower, mask);
+        tile.turn(upper, bent.upper, mask);
+        tile.turn(lower, bent.lower, mask);
 
         if let End::Loose(above) = &self.solver.end {
             let place = shift.apply(parent.point(hinge.upper.translation + bent.span));
-            let (Rotor { v, w }, flag) = (footing.tilt, place.x.constant(1.0).zero_unless(mask));
-            let numbers = [place.x, place.y, place.z, v.x, v.y, v.z, w, flag];
-            tile.scatter(numbers, |walker, [px, py, pz, x, y, z, w, flag]| {
-                if flag > 0.0 {
-                    let tilt = Rotor { v: Vector::new(x, y, z), w };
-                    carry(walker.pose, above, end, Vector::new(px, py, pz), tilt);
-                }
-            });
+            carry(tile, above, end, (place, footing.tilt), mask);
         } else {
             let [own, holder] = stance.foot;
             let before = hinge.lower_rotation(hinge.upper.rotation, hinge.lower.rotation) * holder;
             let after = hinge.lower_rotation(bent.upper, bent.lower) * holder;
             let tilt = (shift.turn.inverse() * footing.tilt).seen_from(parent.rotation);
-            tile.set_rotation(end, (after.inverse() * tilt * before * own).unit(), mask);
+            tile.turn(end, (after.inverse() * tilt * before * own).unit(), mask);
         }
     }
 
@@ -181,7 +174,7 @@ impl Leg {
     #[inline(always)]
     pub fn bend_toes<L: Lanes>(
         &self,
-        tile: &mut Tile<L>,
+        tile: &mut Walkers<L>,
         stance: &Stance<f32x8<L>>,
         footing: &Footing<f32x8<L>>,
     ) {
@@ -198,7 +191,7 @@ impl Leg {
             let lifted = along * (least * least).complement().root() + normal * least;
             let turn = Rotor::arc(animated, lifted).part(footing.weight);
             let [own, above] = stance.toes;
-            tile.set_rotation(toes.joint, (turn.seen_from(above) * own).unit(), digs);
+            tile.turn(toes.joint, (turn.seen_from(above) * own).unit(), digs);
         }
     }
 }

@@ -25,9 +25,8 @@ pub use self::ground::{Ground, GroundHit, GroundRay};
 use self::leg::Leg;
 use self::pelvis::Pelvis;
 use self::state::{GATE_LEN, Gate};
-use self::tile::Tile;
 use crate::TwoBone;
-use crate::geometry::Real;
+use crate::geometry::{Real, Tile};
 use crate::limits::MAX_LEGS;
 use crate::target::check_dt;
 
@@ -116,7 +115,7 @@ impl FootPlacement {
                 return;
             }
             with_lanes!(simd, lanes => {
-                step::run(self, &mut Tile { lanes, walkers: &mut walkers }, &mut ground)
+                step::run(self, &mut Tile { lanes, members: &mut walkers }, &mut ground)
             });
         }
     }

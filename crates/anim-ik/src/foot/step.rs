@@ -10,9 +10,9 @@ use super::motion::Motion;
 use super::state::{
     BODY_LEN, BodyState, GATE_LEN, Gate, LEG_LEN, LegState, Packed, Placement, Probe,
 };
-use super::tile::{Mask, Tile};
+use super::tile::Walkers;
 use super::{FootPlacement, Ground, GroundHit, GroundRay, lock, pelvis};
-use crate::geometry::{Frame, Poses, Real, Vector};
+use crate::geometry::{Frame, Mask, Poses, PosesMut, Real, Vector};
 use crate::limits::MAX_LEGS;
 
 /// The furthest that a ray goes ahead of the toes, as a share of the leg's length.
@@ -31,7 +31,7 @@ struct Work<T> {
 }
 
 #[inline(always)]
-pub(super) fn run<L: Lanes>(placement: &FootPlacement, tile: &mut Tile<L>, ground: &mut Ground) {
+pub(super) fn run<L: Lanes>(placement: &FootPlacement, tile: &mut Walkers<L>, ground: &mut Ground) {
     let (config, zero) = (&placement.config, tile.zero());
     let body = BodyState::unpack(&tile.gather_state::<BODY_LEN>(GATE_LEN));
     let world = Placement::unpack(&tile.gather(|_, walker| walker.world.to_cols_array()));
@@ -40,14 +40,16 @@ pub(super) fn run<L: Lanes>(placement: &FootPlacement, tile: &mut Tile<L>, groun
     let (age, phase) =
         (body.age.zero_unless(!motion.is_new), body.phase.zero_unless(!motion.is_new));
 
-    let poses = tile.poses();
+    let poses = tile.read();
     let above = Frame::along(zero, &poses, &placement.pelvis.above);
     let hips = poses.local(placement.pelvis.joint);
     let pelvis = above.child(&hips);
     let mut legs = ArrayVec::<_, MAX_LEGS>::new();
     for index in 0..placement.legs.len() {
-        legs.push(read_leg(placement, tile, &motion, &pelvis, index, phase.above(0.0)));
+        let stance = placement.legs[index].stance(&poses, &pelvis);
+        legs.push(read_leg(placement, tile, &motion, stance, index, phase.above(0.0)));
     }
+    drop(poses);
 
     let is_late = matches!(ground, Ground::Late(_));
     for (part, legs) in legs.chunks_mut(BATCH / LANES).enumerate() {
@@ -75,10 +77,10 @@ pub(super) fn run<L: Lanes>(placement: &FootPlacement, tile: &mut Tile<L>, groun
     remainder += shift.drop;
     // Through the parent's full inverse: rigs exported in centimetres carry a 0.01 scale.
     let translation = above.point_within(shift.apply(pelvis.origin));
-    tile.set_translation(placement.pelvis.joint, translation, remainder.above(0.0));
+    tile.shift(placement.pelvis.joint, translation, remainder.above(0.0));
     if placement.pelvis.pitch.is_some() {
         let rotation = (shift.turn.seen_from(above.rotation) * hips.rotation).unit();
-        tile.set_rotation(placement.pelvis.joint, rotation, remainder.above(0.0));
+        tile.turn(placement.pelvis.joint, rotation, remainder.above(0.0));
     }
 
     for (index, (work, footing)) in legs.iter().zip(&footings).enumerate() {
@@ -103,18 +105,17 @@ pub(super) fn leg_offset(index: usize) -> usize {
     GATE_LEN + BODY_LEN + index * LEG_LEN
 }
 
-/// Reads a leg and its state, locks it, and aims its ray.
+/// Reads a leg's state, locks it, and aims its ray.
 #[inline(always)]
 fn read_leg<L: Lanes>(
     placement: &FootPlacement,
-    tile: &Tile<L>,
+    tile: &Walkers<L>,
     motion: &Motion<f32x8<L>>,
-    pelvis: &Frame<f32x8<L>>,
+    stance: Stance<f32x8<L>>,
     index: usize,
     looks_ahead: Mask<L>,
 ) -> Work<f32x8<L>> {
     let (config, leg) = (&placement.config, &placement.legs[index]);
-    let stance = leg.stance(&tile.poses(), pelvis);
     let mut numbers: [_; LEG_LEN] = tile.gather_state(leg_offset(index));
     if f32x8::<L>::any(motion.is_new) {
         for number in &mut numbers {
@@ -146,7 +147,7 @@ fn read_leg<L: Lanes>(
 #[inline(always)]
 fn probe<L: Lanes>(
     placement: &FootPlacement,
-    tile: &Tile<L>,
+    tile: &Walkers<L>,
     ground: &mut Ground,
     motion: &Motion<f32x8<L>>,
     (first, legs): (usize, &mut [Work<f32x8<L>>]),
@@ -167,7 +168,7 @@ fn probe<L: Lanes>(
             [origin.x, origin.y, origin.z, down.x, down.y, down.z, length, flag],
             &mut rows,
         );
-        for (lane, walker) in tile.walkers.iter().take(LANES).enumerate() {
+        for (lane, walker) in tile.members.iter().take(LANES).enumerate() {
             let [x, y, z, dx, dy, dz, length, flag] = anim_core::each!(8, row => rows[row].0[lane]);
             if flag > 0.0 {
                 slots[leg][lane] = rays.len();

@@ -143,6 +143,41 @@ impl Poses<f32> for BonePose {
     }
 }
 
+impl Poses<f32> for &BonePose {
+    #[inline(always)]
+    fn local(&self, joint: JointId) -> Local {
+        BonePose::local(self, joint)
+    }
+}
+
+/// Where a solver writes joints: in the lanes of `mask`, where the value is finite.
+pub(crate) trait PosesMut<T: Real> {
+    fn read(&self) -> impl Poses<T>;
+    fn turn(&mut self, joint: JointId, rotation: Rotor<T>, mask: T::Mask);
+    fn shift(&mut self, joint: JointId, translation: Vector<T>, mask: T::Mask);
+}
+
+impl PosesMut<f32> for BonePose {
+    #[inline(always)]
+    fn read(&self) -> impl Poses<f32> {
+        self
+    }
+
+    #[inline(always)]
+    fn turn(&mut self, joint: JointId, rotation: Rotor, mask: bool) {
+        if mask && rotation.is_finite() {
+            self.set_rotation(joint, rotation.into());
+        }
+    }
+
+    #[inline(always)]
+    fn shift(&mut self, joint: JointId, translation: Vector, mask: bool) {
+        if mask && translation.is_finite() {
+            self.set_translation(joint, translation.into());
+        }
+    }
+}
+
 /// Joints in a line, parents first.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Path(Box<[JointId]>);

@@ -5,11 +5,11 @@
 mod frame;
 mod real;
 mod rotor;
+mod tile;
 mod vector;
-mod wide_pose;
 
-pub(crate) use self::frame::{Frame, Local, Path, Poses};
+pub(crate) use self::frame::{Frame, Local, Path, Poses, PosesMut};
 pub(crate) use self::real::Real;
 pub(crate) use self::rotor::Rotor;
+pub(crate) use self::tile::{Mask, Posed, Tile};
 pub(crate) use self::vector::{Basis, Vector};
-pub(crate) use self::wide_pose::WidePose;

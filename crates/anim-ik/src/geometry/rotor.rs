@@ -74,6 +74,13 @@ impl<T: Real> Rotor<T> {
         Self { v: self.v * signed, w: self.w * signed + share.complement() }.unit()
     }
 
+    /// [`Rotor::part`], but a share of 1 changes no bit.
+    #[inline(always)]
+    pub fn weighted(self, weight: T) -> Self {
+        let is_part = weight.below(1.0);
+        if T::any(is_part) { Self::pick(is_part, self.part(weight), self) } else { self }
+    }
+
     #[inline(always)]
     pub fn apply(self, v: Vector<T>) -> Vector<T> {
         let half = self.v.cross(v);

@@ -4,6 +4,7 @@ mod chain;
 mod feet;
 mod feet_corpus;
 mod humanoid;
+mod lanes;
 mod look_at;
 mod rigs;
 mod springs;

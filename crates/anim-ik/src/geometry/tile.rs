@@ -1,0 +1,110 @@
+//! Up to eight poses, read and written a joint at a time. Spare lanes repeat the last pose.
+
+use anim_core::glam::{Quat, Vec3};
+use anim_core::lanes::{self, LANES, Lanes, Row, f32x8};
+use anim_core::{BonePose, JointId, PoseLanes, each};
+
+use super::{Local, Poses, PosesMut, Real, Rotor, Vector};
+
+pub(crate) type Mask<L> = <f32x8<L> as Real>::Mask;
+
+/// Something that has a pose to solve.
+pub(crate) trait Posed {
+    fn pose(&self) -> &BonePose;
+    fn pose_mut(&mut self) -> &mut BonePose;
+}
+
+/// One to eight characters, one in each lane.
+pub(crate) struct Tile<'t, L, P> {
+    pub lanes: L,
+    pub members: &'t mut [P],
+}
+
+pub(crate) struct WidePose<'a, L>(L, PoseLanes<'a>);
+
+impl<L: Lanes, P> Tile<'_, L, P> {
+    #[inline(always)]
+    pub fn zero(&self) -> f32x8<L> {
+        lanes::splat(self.lanes, 0.0)
+    }
+
+    /// `N` numbers of each character; `read` also gets its lane.
+    #[inline(always)]
+    pub fn gather<const N: usize>(&self, read: impl Fn(usize, &P) -> [f32; N]) -> [f32x8<L>; N] {
+        let mut rows = [Row::ZERO; N];
+        for lane in 0..LANES {
+            let index = lane.min(self.members.len() - 1);
+            let numbers = read(index, &self.members[index]);
+            for component in 0..N {
+                rows[component].0[lane] = numbers[component];
+            }
+        }
+        lanes::load(self.lanes, &rows)
+    }
+
+    /// Hands each character its `N` numbers.
+    #[inline(always)]
+    pub fn scatter<const N: usize>(
+        &mut self,
+        values: [f32x8<L>; N],
+        mut write: impl FnMut(&mut P, [f32; N]),
+    ) {
+        let mut rows = [Row::ZERO; N];
+        lanes::store(values, &mut rows);
+        for (lane, member) in self.members.iter_mut().take(LANES).enumerate() {
+            write(member, each!(N, component => rows[component].0[lane]));
+        }
+    }
+}
+
+impl<L: Lanes, P: Posed> PosesMut<f32x8<L>> for Tile<'_, L, P> {
+    #[inline(always)]
+    fn read(&self) -> impl Poses<f32x8<L>> {
+        let last = self.members.len() - 1;
+        WidePose(self.lanes, PoseLanes::new(each!(LANES, i => self.members[i.min(last)].pose())))
+    }
+
+    #[inline(always)]
+    fn turn(&mut self, joint: JointId, rotation: Rotor<f32x8<L>>, mask: Mask<L>) {
+        let Rotor { v, w } = rotation;
+        let flag = w.constant(1.0).zero_unless(mask & rotation.is_finite());
+        self.scatter(
+            [v.x, v.y, v.z, w, flag],
+            #[inline(always)]
+            |member, [x, y, z, w, flag]| {
+                if flag > 0.0 {
+                    member.pose_mut().set_rotation(joint, Quat::from_xyzw(x, y, z, w));
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn shift(&mut self, joint: JointId, v: Vector<f32x8<L>>, mask: Mask<L>) {
+        let flag = v.x.constant(1.0).zero_unless(mask & v.is_finite());
+        self.scatter([v.x, v.y, v.z, flag], |member, [x, y, z, flag]| {
+            if flag > 0.0 {
+                member.pose_mut().set_translation(joint, Vec3::new(x, y, z));
+            }
+        });
+    }
+}
+
+impl<L: Lanes> Poses<f32x8<L>> for WidePose<'_, L> {
+    #[inline(always)]
+    fn local(&self, joint: JointId) -> Local<f32x8<L>> {
+        // Its own function, or each of many callers would hold a copy.
+        #[inline(never)]
+        fn local<L: Lanes>(WidePose(l, poses): &WidePose<L>, joint: JointId) -> Local<f32x8<L>> {
+            l.vectorize(
+                #[inline(always)]
+                || {
+                    let ([tx, ty, tz], [x, y, z, w], [sx, sy, sz]) = poses.joint(*l, joint);
+                    let (translation, scale) = (Vector::new(tx, ty, tz), Vector::new(sx, sy, sz));
+                    Local { translation, rotation: Rotor { v: Vector::new(x, y, z), w }, scale }
+                },
+            )
+        }
+        local(self, joint)
+    }
+}
