@@ -51,9 +51,14 @@ impl<'a> File<'a> {
 
     /// The file on disk whose name is this one's and then `suffix`, if there is one.
     pub(crate) fn companion(&self, suffix: &str) -> Result<Option<File<'static>>> {
+        let path = self.path_with(suffix);
+        (self.is_on_disk && path.exists()).then(|| File::open(path)).transpose()
+    }
+
+    pub(crate) fn path_with(&self, suffix: &str) -> PathBuf {
         let mut path = self.path.clone().into_os_string();
         path.push(suffix);
-        (self.is_on_disk && Path::new(&path).exists()).then(|| File::open(path)).transpose()
+        path.into()
     }
 
     pub(crate) fn path(&self) -> &Path {

@@ -76,6 +76,11 @@ const FORMATS: &[Format] = &[
 impl Format {
     pub fn of(file: &File) -> Result<&'static Self> {
         ensure!(!file.bytes().is_empty(), BadData, "the file is empty");
+        ensure!(
+            !file.bytes().starts_with(b"version https://git-lfs"),
+            BadData,
+            "it is a Git LFS pointer, not the file itself; run `git lfs pull`"
+        );
         let is_named = |format: &&Self| format.suffixes.iter().any(|s| file.name_ends_with(s));
         let by_content = FORMATS.iter().find(|format| (format.recognises)(file));
         by_content.or_else(|| FORMATS.iter().find(is_named)).ok_or_else(|| {

@@ -17,6 +17,7 @@ mod load;
 mod mannequin;
 mod morph_names;
 mod remap;
+mod settings;
 mod weights;
 
 pub use self::file::File;

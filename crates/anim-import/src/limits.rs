@@ -12,3 +12,6 @@ pub const MAX_VALUES_PER_BYTE: u64 = 32;
 
 /// Levels of nodes in an FBX file.
 pub const MAX_FBX_DEPTH: u32 = 1024;
+
+/// Entries of `clips` in a settings file.
+pub const MAX_SETTINGS_CLIPS: usize = 1024;

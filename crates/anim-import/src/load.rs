@@ -3,42 +3,79 @@
 use std::path::Path;
 
 use anim_core::source::SourceRig;
-use anim_core::{Result, Rig, error};
+use anim_core::{Result, Rig, ensure, error};
 
 use crate::format::{Format, Reader};
+use crate::settings::{self, Settings};
 use crate::{File, bind};
 
-/// Loads a rig. The first file gives the skeleton, and the others add clips.
+/// Loads a rig. The first file gives the skeleton, and the others add clips. Each may have a
+/// settings file beside it, such as `walk.bvh.import.json`.
 pub fn load(paths: &[impl AsRef<Path>]) -> Result<Rig> {
     load_files(&paths.iter().map(File::open).collect::<Result<Vec<_>>>()?)
 }
 
-/// Like [`load`], for files that may be in memory.
+/// Like [`load`], for files that may be in memory. Their settings files go anywhere in the list.
 pub fn load_files(files: &[File]) -> Result<Rig> {
-    let in_first = |e: anim_core::Error| e.at(files[0].path().display());
-    if let [file] = files
+    let sources = with_settings(files)?;
+    let in_first = |e: anim_core::Error| e.at(sources[0].0.path().display());
+    if let [(file, None)] = &sources[..]
         && let Reader::Baked(read) = Format::of(file).map_err(in_first)?.reader
     {
         return read(file.bytes()).map_err(in_first);
     }
-    Rig::compile(load_source(files)?).map_err(in_first)
+    Rig::compile(gather(&sources)?).map_err(in_first)
 }
 
 /// Like [`load_files`], but leaves the clips as keys, to be changed before [`Rig::compile`].
 pub fn load_source(files: &[File]) -> Result<SourceRig> {
-    let none = || error!(InvalidArgument, "no file was given");
-    let (first, later) = files.split_first().ok_or_else(none)?;
-    let mut rig = read_rig(first).map_err(|e| e.at(first.path().display()))?;
-    for file in later {
-        add_clips(file, &mut rig).map_err(|e| e.at(file.path().display()))?;
+    gather(&with_settings(files)?)
+}
+
+/// A file that is no settings file, with its settings.
+type Source<'a> = (&'a File<'a>, Option<Settings>);
+
+/// At least one source. Settings in the list count for more than those on disk.
+fn with_settings<'a>(files: &'a [File<'a>]) -> Result<Vec<Source<'a>>> {
+    let (listed, sources): (Vec<&File>, Vec<&File>) =
+        files.iter().partition(|file| file.name_ends_with(settings::SUFFIX));
+    let belong = |settings: &File, to: &File| settings.path() == to.path_with(settings::SUFFIX);
+    for settings in &listed {
+        ensure!(
+            sources.iter().any(|source| belong(settings, source)),
+            InvalidArgument,
+            "{}: the file that these settings are named for is not among those given",
+            settings.path().display()
+        );
+    }
+    ensure!(!sources.is_empty(), InvalidArgument, "no file was given");
+    let read = |source: &File| match listed.iter().find(|settings| belong(settings, source)) {
+        Some(settings) => Settings::read(settings).map(Some),
+        None => source.companion(settings::SUFFIX)?.as_ref().map(Settings::read).transpose(),
+    };
+    sources.into_iter().map(|source| Ok((source, read(source)?))).collect()
+}
+
+fn gather(sources: &[Source]) -> Result<SourceRig> {
+    let (first, settings) = &sources[0];
+    let read_first = || {
+        let mut rig = read_rig(first, settings.as_ref())?;
+        settings.iter().try_for_each(|settings| settings.edit_clips(&mut rig, 0)).map(|()| rig)
+    };
+    let mut rig = read_first().map_err(|e| e.at(first.path().display()))?;
+    for (file, settings) in &sources[1..] {
+        add_clips(file, settings.as_ref(), &mut rig).map_err(|e| e.at(file.path().display()))?;
     }
     Ok(rig)
 }
 
-fn read_rig(file: &File) -> Result<SourceRig> {
-    let rig = match Format::of(file)?.reader {
+fn read_rig(file: &File, settings: Option<&Settings>) -> Result<SourceRig> {
+    let mut rig = match Format::of(file)?.reader {
         Reader::Rig(read) => read(file)?,
-        Reader::Baked(read) => read(file.bytes())?.to_source(),
+        Reader::Baked(read) => {
+            ensure!(settings.is_none(), BadData, "a baked file takes no settings; its sources do");
+            read(file.bytes())?.to_source()
+        }
         Reader::Clips(_) => {
             return Err(error!(
                 BadData,
@@ -46,33 +83,43 @@ fn read_rig(file: &File) -> Result<SourceRig> {
             ));
         }
     };
+    settings.map(|settings| settings.edit_body(&mut rig)).transpose()?;
     rig.clips.iter().try_for_each(|clip| clip.check(&rig.skeleton))?;
     Ok(rig)
 }
 
-fn add_clips(file: &File, rig: &mut SourceRig) -> Result<()> {
+fn add_clips(file: &File, settings: Option<&Settings>, rig: &mut SourceRig) -> Result<()> {
     let format = Format::of(file)?;
     let (first_clip, first_warning) = (rig.clips.len(), rig.warnings.len());
     if let Reader::Clips(add) = format.reader {
+        settings.map(Settings::check_no_body).transpose()?;
         add(file, rig)?;
     } else {
-        let mut other = read_rig(file)?;
+        let mut other = read_rig(file, settings)?;
         if format.lends_name {
             // Exporters leave an empty take beside the real one.
             other.clips.retain(|clip| !clip.tracks.is_empty());
         }
-        if let [only] = &mut other.clips[..]
-            && (format.lends_name || only.name.is_empty())
-        {
-            only.name = file.stem().into_owned();
-        }
         bind::add_clips(other, rig, format.lends_name);
     }
+    rig.clips[first_clip..].iter().try_for_each(|clip| clip.check(&rig.skeleton))?;
     if rig.clips.len() == first_clip {
         rig.warnings.push("it holds no clip".to_owned());
+    }
+    let holds_one = rig.clips.len() == first_clip + 1;
+    settings.map(|settings| settings.edit_clips(rig, first_clip)).transpose()?;
+
+    if let (earlier, [only]) = rig.clips.split_at_mut(first_clip)
+        && holds_one
+        && !settings.is_some_and(Settings::names_clips)
+        && (format.lends_name
+            || only.name.is_empty()
+            || earlier.iter().any(|c| c.name == only.name))
+    {
+        only.name = file.stem().into_owned();
     }
     for warning in &mut rig.warnings[first_warning..] {
         *warning = format!("{}: {warning}", file.path().display());
     }
-    rig.clips[first_clip..].iter().try_for_each(|clip| clip.check(&rig.skeleton))
+    Ok(())
 }

@@ -1,10 +1,11 @@
 //! Clips of a later file, moved onto the first file's skeleton by name.
 
 mod names;
+mod unit;
 
 use anim_core::source::{Keys, SourceClip, SourceRig, Track};
 use anim_core::{JointId, Skeleton, Transform, rotation};
-use glam::{Affine3, Quat};
+use glam::{Affine3, Quat, Vec3};
 
 use crate::listing::quoted;
 use crate::remap::{remap, remap_affine};
@@ -16,18 +17,26 @@ const SAME_ROTATION: f32 = 1e-3;
 /// rotation in `other`: such formats save a constant curve as the joint's own value.
 pub(crate) fn add_clips(other: SourceRig, rig: &mut SourceRig, whole_poses: bool) {
     let from = &other.skeleton;
-    let mut is_animated = vec![false; from.joint_count()];
+    let (mut is_keyed, mut is_moved) =
+        (vec![false; from.joint_count()], vec![false; from.joint_count()]);
     let mut has_keys = vec![false; from.morphs().len()];
     for track in other.clips.iter().flat_map(|clip| &clip.tracks) {
-        match track {
-            Track::Morph(morph, _) => has_keys[morph.index()] = true,
-            track => joint_of(track).into_iter().for_each(|id| is_animated[id.index()] = true),
+        if let Track::Morph(morph, _) = track {
+            has_keys[morph.index()] = true;
+        } else if let Some(joint) = joint_of(track) {
+            is_keyed[joint.index()] = true;
+            is_moved[joint.index()] |= leaves_rest(track, from.joint(joint).rest);
         }
     }
-    let links = link(from, rig, &is_animated);
+    let matches = names::match_joints(from, &rig.skeleton);
+    let ratio = unit::ratio(from, &rig.skeleton, &matches);
+    rig.warnings.extend(ratio.map(|ratio| {
+        format!("its bones are in another unit, so its lengths were multiplied by {ratio:.4}")
+    }));
+    let links = link(from, rig, &matches, &is_moved, ratio.unwrap_or(1.0));
     let morphs = names::match_morphs(from, &rig.skeleton);
 
-    let lost_joints = (0..links.len()).filter(|&j| is_animated[j] && links[j].is_none());
+    let lost_joints = (0..links.len()).filter(|&j| is_keyed[j] && matches[j].is_none());
     let lost_morphs = (0..morphs.len()).filter(|&m| has_keys[m] && morphs[m].is_empty());
     let lost: [(_, Vec<&String>); 2] = [
         ("joints", lost_joints.map(|joint| &from.joints()[joint].name).collect()),
@@ -64,6 +73,21 @@ fn joint_of(track: &Track) -> Option<JointId> {
     }
 }
 
+/// Exporters key every node, also those that only hold the file's up axis and unit.
+fn leaves_rest(track: &Track, rest: Transform) -> bool {
+    let strays = |keys: &Keys<Vec3>, rest: Vec3| {
+        keys.values.iter().any(|value| value.distance(rest) > 1e-5 * rest.length().max(1.0))
+    };
+    match track {
+        Track::Translation(_, keys) => strays(keys, rest.translation),
+        Track::Scale(_, keys) => strays(keys, rest.scale),
+        Track::Rotation(_, keys) => (keys.times.iter()).any(|&time| {
+            rotation::angle_between(keys.sample(time.into()), rest.rotation) > SAME_ROTATION
+        }),
+        _ => false,
+    }
+}
+
 /// A joint's counterpart, and the way from its parent's frame to that of the counterpart's.
 #[derive(Clone, Copy)]
 struct Link {
@@ -90,7 +114,13 @@ impl Link {
 
 /// Two exports of one skeleton often differ in the nodes above it, which hold the file's up axis
 /// and unit. The topmost joints make up for those nodes, and pass the unit down.
-fn link(from: &Skeleton, rig: &SourceRig, is_animated: &[bool]) -> Vec<Option<Link>> {
+fn link(
+    from: &Skeleton,
+    rig: &SourceRig,
+    matches: &[Option<JointId>],
+    is_moved: &[bool],
+    ratio: f32,
+) -> Vec<Option<Link>> {
     let to = &rig.skeleton;
     let mut is_skinned = vec![false; to.joint_count()];
     let real_skins = rig.skins.iter().filter(|skin| skin.joints.len() > 1);
@@ -102,20 +132,22 @@ fn link(from: &Skeleton, rig: &SourceRig, is_animated: &[bool]) -> Vec<Option<Li
     let mut links = Vec::with_capacity(from.joint_count());
     // By joint: the unit of the nearest link at or above it.
     let mut units: Vec<Option<f32>> = Vec::with_capacity(from.joint_count());
-    for (id, matched) in from.joint_ids().zip(names::match_joints(from, to)) {
+    for (id, matched) in from.joint_ids().zip(matches) {
         let inherited = from.joint(id).parent.and_then(|parent| units[parent.index()]);
         let matched = matched.filter(|joint| {
-            inherited.is_some() || is_animated[id.index()] || is_skinned[joint.index()]
+            inherited.is_some() || is_moved[id.index()] || is_skinned[joint.index()]
         });
         let link = matched.map(|joint| {
             let scaled = |unit: f32| {
-                let change = Affine3::from_scale(glam::Vec3::splat(unit));
+                let change = Affine3::from_scale(Vec3::splat(unit));
                 Link { joint, turn: Quat::IDENTITY, change, unit }
             };
             // A part of the body, saved alone, has no say in where the rest of the body is.
             let is_part = to.joint(joint).parent.is_some_and(|parent| is_skinned[parent.index()])
                 && from.joint(id).parent.is_none();
-            let change = above(to, joint).inverse() * above(from, id);
+            let change = above(to, joint).inverse()
+                * Affine3::from_scale(Vec3::splat(ratio))
+                * above(from, id);
             let is_same = !change.is_finite() || change.abs_diff_eq(Affine3::IDENTITY, 1e-5);
             if inherited.is_some() || is_part || is_same {
                 return scaled(inherited.unwrap_or(1.0));

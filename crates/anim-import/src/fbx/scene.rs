@@ -69,7 +69,7 @@ pub(super) fn fault(fault: &ufbx::Error) -> Error {
         ErrorType::NodeDepthLimit => {
             error!(LimitExceeded, "its nodes are nested over {MAX_FBX_DEPTH} deep")
         }
-        ErrorType::TruncatedFile => error!(BadData, "it is cut short"),
+        ErrorType::TruncatedFile => error!(BadData, "it is cut short, or is not valid FBX"),
         ErrorType::Unknown => error!(BadData, "it is not valid FBX"),
         _ => error!(BadData, "it is not valid FBX: {}", &*fault.description),
     }

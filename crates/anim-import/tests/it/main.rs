@@ -3,9 +3,19 @@
 mod baked_corpus;
 mod bedrock;
 mod bedrock_corpus;
+mod binding;
+mod bvh;
+mod damaged;
+#[cfg(feature = "fbx")]
+mod fbx;
 #[cfg(feature = "fbx")]
 mod fbx_corpus;
+mod gltf;
 mod gltf_corpus;
+mod gltf_file;
 mod mannequin;
 mod matching;
+mod posing;
 mod retarget;
+mod settings;
+mod vrm;

@@ -1,0 +1,157 @@
+//! The settings file beside a source, for what cannot be exported again.
+
+mod additive;
+mod body;
+mod clip;
+mod root_motion;
+mod timing;
+
+use anim_core::source::{SourceClip, SourceRig};
+use anim_core::{Result, ensure, error, names};
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use self::clip::ClipSettings;
+use crate::File;
+use crate::budget::Budget;
+use crate::file::parse_json;
+use crate::limits::MAX_SETTINGS_CLIPS;
+
+/// What a settings file's name adds to its source's.
+pub(crate) const SUFFIX: &str = ".import.json";
+const VERSION: u64 = 1;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settings {
+    #[serde(skip)]
+    path: String,
+    version: u64,
+    /// Multiplies every length in the file.
+    scale: Option<f32>,
+    /// New names, by the file's own.
+    joint_names: IndexMap<String, String>,
+    /// Joints, by role.
+    humanoid: IndexMap<String, String>,
+    /// For each clip, where its own entry is silent.
+    every_clip: ClipSettings,
+    clips: Vec<ClipSettings>,
+}
+
+impl Settings {
+    pub fn read(file: &File) -> Result<Self> {
+        let path = file.path().display().to_string();
+        let settings = Self::parse(&file.text()).map_err(|e| e.at(&path))?;
+        Ok(Self { path, ..settings })
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        #[serde(expecting = "an object of settings")]
+        struct Header {
+            version: u64,
+        }
+        let Header { version } = parse_json(text)?;
+        ensure!(version == VERSION, BadData, "it is version {version}; this build reads {VERSION}");
+        let settings: Self = parse_json(text)?;
+        let count = settings.clips.len();
+        ensure!(
+            count <= MAX_SETTINGS_CLIPS,
+            LimitExceeded,
+            "{count} clips; the limit is {MAX_SETTINGS_CLIPS}"
+        );
+        ensure!(
+            settings.every_clip.clip.is_none() && settings.every_clip.name.is_none(),
+            BadData,
+            "every_clip: `clip` and `name` belong in an entry of `clips`"
+        );
+        Ok(settings)
+    }
+
+    /// Changes the file's own skeleton, before its clips move to any other.
+    pub fn edit_body(&self, rig: &mut SourceRig) -> Result<()> {
+        let mut edit = || {
+            body::rename(rig, &self.joint_names).map_err(|e| e.at("joint_names"))?;
+            self.scale
+                .map_or(Ok(()), |scale| body::scale(rig, scale))
+                .map_err(|e| e.at("scale"))?;
+            body::give_roles(rig, &self.humanoid).map_err(|e| e.at("humanoid"))
+        };
+        edit().map_err(|e| e.at(&self.path))
+    }
+
+    /// An error if there is anything for [`Settings::edit_body`] to do.
+    pub fn check_no_body(&self) -> Result<()> {
+        ensure!(
+            self.scale.is_none() && self.joint_names.is_empty() && self.humanoid.is_empty(),
+            BadData,
+            "{}: `scale`, `joint_names` and `humanoid` need a file with a skeleton",
+            self.path
+        );
+        Ok(())
+    }
+
+    /// Whether any clip gets a name from here.
+    pub fn names_clips(&self) -> bool {
+        self.clips.iter().any(|entry| entry.name.is_some())
+    }
+
+    /// Changes the file's clips, which are the rig's from `first` on. Each entry makes one clip, in
+    /// the place of the one that it is made from.
+    pub fn edit_clips(&self, rig: &mut SourceRig, first: usize) -> Result<()> {
+        self.try_edit_clips(rig, first).map_err(|e| e.at(&self.path))
+    }
+
+    fn try_edit_clips(&self, rig: &mut SourceRig, first: usize) -> Result<()> {
+        let own = rig.clips.split_off(first);
+        let mut entries = vec![Vec::new(); own.len()];
+        for (index, entry) in self.clips.iter().enumerate() {
+            let place = format!("clips[{index}]");
+            let source = find(&own, entry.clip.as_deref()).map_err(|e| e.at(&place))?;
+            entries[source].push((place, entry.or(&self.every_clip)));
+        }
+
+        let mut budget = Budget::new(own.iter().map(key_count).sum());
+        let mut additives = Vec::new();
+        for (source, mut entries) in own.into_iter().zip(entries) {
+            if entries.is_empty() {
+                entries
+                    .push((format!("every_clip, on {:?}", source.name), self.every_clip.clone()));
+            }
+            entries.retain(|(_, entry)| entry.skip != Some(true));
+            let copies = std::iter::repeat_n(source, entries.len());
+            for (mut clip, (place, entry)) in copies.zip(entries) {
+                entry.apply(&mut clip, &rig.skeleton).map_err(|e| e.at(&place))?;
+                budget.spend(key_count(&clip)).map_err(|e| e.at(&place))?;
+                additives.extend(entry.additive_reference.map(|at| (rig.clips.len(), at, place)));
+                rig.clips.push(clip);
+            }
+        }
+
+        // Every reference is taken before any clip changes for one.
+        let reference = |(clip, at, place): &(usize, additive::Reference, String)| {
+            at.pose(rig, *clip).map_err(|e| e.at(format!("{place}: additive_reference")))
+        };
+        let poses = additives.iter().map(reference).collect::<Result<Vec<_>>>()?;
+        for ((clip, ..), pose) in additives.iter().zip(&poses) {
+            additive::rebase(&mut rig.clips[*clip], pose);
+        }
+        Ok(())
+    }
+}
+
+/// The clip of this name or, with none given, the only one that has keys.
+fn find(clips: &[SourceClip], name: Option<&str>) -> Result<usize> {
+    if let Some(name) = name {
+        return names::find_or_index(clips.iter().map(|c| &*c.name), name, "clip", "the file");
+    }
+    let mut keyed = (0..clips.len()).filter(|&c| clips.len() == 1 || !clips[c].tracks.is_empty());
+    let only = keyed.next().filter(|_| keyed.next().is_none());
+    only.ok_or_else(|| {
+        error!(BadData, "the file has {} clips, so `clip` must name one", clips.len())
+    })
+}
+
+fn key_count(clip: &SourceClip) -> usize {
+    clip.tracks.iter().map(|track| track.times().len()).sum()
+}

@@ -1,0 +1,100 @@
+//! The humanoid map and spring bones of VRM files.
+
+use anim_core::glam::Vec3;
+use anim_core::{HumanBone, JointId, Rig};
+use anim_testkit::asset;
+use serde_json::{Value, json};
+
+use crate::gltf_file::Gltf;
+use crate::posing::assert_near;
+
+/// A head with a strand of hair that is in no skin.
+fn avatar(extensions: Value) -> Rig {
+    let mut file = Gltf::new(json!([
+        {"name": "body", "children": [1]},
+        {"name": "skull", "translation": [0, 1, 0], "children": [2]},
+        {"name": "hair", "translation": [0, 0, 0.1], "children": [3]},
+        {"name": "end", "translation": [0, -0.2, 0]},
+    ]));
+    file.json["skins"] = json!([{"joints": [0, 1]}]);
+    file.json["extensions"] = extensions;
+    file.load().unwrap()
+}
+
+fn joint(rig: &Rig, name: &str) -> JointId {
+    rig.skeleton().find_joint(name).unwrap()
+}
+
+#[test]
+fn version_0_swings_whole_subtrees_and_has_z_reversed() {
+    let rig = avatar(json!({"VRM": {
+        "humanoid": {"humanBones": [{"bone": "head", "node": 1}, {"bone": "jaw", "node": 2}]},
+        "secondaryAnimation": {
+            "colliderGroups": [
+                {"node": -1, "colliders": [{"radius": 1}]},
+                {"node": 1, "colliders": [{"radius": 0.25, "offset": {"x": 1, "y": 2, "z": 3}}]},
+            ],
+            "boneGroups": [{
+                "bones": [2, 3], "center": -1, "colliderGroups": [0, 1], "stiffiness": 2.5,
+                "dragForce": 0.25, "gravityPower": 2, "gravityDir": {"x": 0, "y": 0, "z": 1},
+            }],
+        },
+    }}));
+    assert_eq!(rig.humanoid_overrides(), [(HumanBone::Head, joint(&rig, "skull"))]);
+    let ([hair, end], [sphere]) = (&rig.springs().joints[..], &rig.springs().colliders[..]) else {
+        panic!("{:?}", rig.springs())
+    };
+    assert_eq!(
+        (hair.stiffness, hair.drag, hair.center, &hair.colliders[..]),
+        (2.5, 0.25, None, &[0][..])
+    );
+    assert_near(hair.gravity, [0.0, 0.0, -2.0]);
+    assert_near(hair.tail, [0.0, -0.2, 0.0]);
+    assert_near(end.tail, [0.0, -0.07, 0.0]);
+    assert_eq!((sphere.ends, sphere.radius), ([Vec3::new(1.0, 2.0, -3.0); 2], 0.25));
+}
+
+#[test]
+fn version_1_swings_all_but_the_last_joint_of_a_chain() {
+    let capsule = json!({"capsule": {"offset": [0, 0, 1], "tail": [0, 2, 1], "radius": 0.5}});
+    let rig = avatar(json!({
+        "VRMC_vrm": {"humanoid": {"humanBones": {"hips": {"node": 0}}}},
+        "VRMC_springBone": {
+            "colliders": [{"node": 0, "shape": {"sphere": {"radius": 1}}}, {"node": 1, "shape": capsule}],
+            "colliderGroups": [{"colliders": [1]}],
+            "springs": [{
+                "joints": [{"node": 1, "gravityPower": 3, "hitRadius": 0.125}, {"node": 3}],
+                "colliderGroups": [0, 0], "center": 0,
+            }],
+        },
+    }));
+    assert_eq!(rig.humanoid_overrides(), [(HumanBone::Hips, joint(&rig, "body"))]);
+    let [spring] = &rig.springs().joints[..] else { panic!("{:?}", rig.springs()) };
+    assert_eq!((spring.joint, spring.center), (joint(&rig, "skull"), Some(joint(&rig, "body"))));
+    assert_eq!((spring.stiffness, spring.radius, &spring.colliders[..]), (1.0, 0.125, &[1][..]));
+    assert_near(spring.tail, [0.0, -0.2, 0.1]);
+    assert_near(spring.gravity, [0.0, -3.0, 0.0]);
+    assert_eq!(rig.springs().colliders[1].ends, [Vec3::Z, Vec3::new(0.0, 2.0, 1.0)]);
+}
+
+#[test]
+fn broken_springs_are_a_warning() {
+    let rig =
+        avatar(json!({"VRMC_springBone": {"springs": [{"joints": [{"node": 2}, {"node": 99}]}]}}));
+    assert!(rig.springs().joints.is_empty() && rig.warnings()[0].contains("node 99"));
+}
+
+#[test]
+fn real_files_give_their_maps_and_springs() {
+    let Some(path) = asset("other/Godette_vrm_v4.vrm") else { return };
+    let rig = anim_import::load(&[path]).unwrap();
+    let node = |rig: &Rig, joint: JointId| rig.skeleton().joint(joint).node.unwrap();
+    let body = rig.humanoid().unwrap();
+    assert_eq!([body.hips, body.head, body.legs[0].end].map(|joint| node(&rig, joint)), [1, 5, 62]);
+    let springs = &rig.springs().joints;
+    for (root, stiffness) in [(22, 2.5), (58, 2.0), (10, 4.0)] {
+        assert!(springs.iter().any(|s| node(&rig, s.joint) == root && s.stiffness == stiffness));
+    }
+    let rig = anim_import::load(&[asset("other/three-vrm-test.vrma").unwrap()]).unwrap();
+    assert_eq!(node(&rig, rig.humanoid().unwrap().arms[1].upper), 25);
+}
