@@ -30,6 +30,7 @@ mod layout;
 pub mod limits;
 mod mask;
 pub mod matching;
+mod mirror;
 mod pose;
 mod retarget;
 mod rig;
@@ -68,6 +69,8 @@ pub use self::layout::{MatrixFormat, MatrixLayout};
 pub use self::mask::{BoneMask, JointRef};
 #[doc(hidden)]
 pub use self::pose::PoseLanes;
+#[doc(hidden)]
+pub use self::mirror::{Mirror, counterparts, mirrored_name};
 pub use self::pose::{BonePose, CharacterPose, GlobalPose, PoseDelta};
 pub use self::retarget::Retargeter;
 pub use self::rig::Rig;

@@ -139,6 +139,12 @@ impl Clip {
         }
     }
 
+    /// One joint's transform in a stored frame; unlike a time, it tells the two sides of a jump apart.
+    #[doc(hidden)]
+    pub fn joint_at_frame(&self, joint: JointId, frame: usize) -> Transform {
+        self.joint_between(joint, Cursor::on(frame))
+    }
+
     /// The curves to pose from and their clocks, if the clip is live.
     #[inline]
     pub(crate) fn live_at(&self, time: f64) -> Option<(&EulerClip, Moment)> {

@@ -1,0 +1,211 @@
+//! Binds a graph's clip names to a rig's clips, with their events, curves and root motion.
+
+use std::sync::Arc;
+
+use anim_core::glam::DVec3;
+use anim_core::source::{Annotations, ClipEvent, Curve, Keys, Marker};
+use anim_core::{ClipId, Result, mirrored_name};
+
+use super::Compiler;
+use crate::playback::{
+    EventMark, EventTrack, Extraction, Playback, PlayedClip, Wrap, detect_foot_markers,
+};
+use crate::{ClipAlias, ClipNotes, EventId, EventKind};
+
+impl<'a> Compiler<'a> {
+    /// The index, among the graph's clips, of the one that a field of the current node names.
+    pub fn clip(&mut self, field: &str, name: &str) -> Result<u32> {
+        let (mut name, mut notes, mut key) = (name, Vec::new(), String::new());
+        // A sub-graph's names are looked up again in the graph around it. A clip set may rename a
+        // clip and keep the graph's notes, or bring notes of its own.
+        for frame in self.enclosing() {
+            let aliases =
+                [self.in_clip_set(frame, |set| &set.clips, name), frame.definition.clips.get(name)];
+            let annotated = aliases.iter().flatten().find_map(|alias| match alias {
+                ClipAlias::Annotated(found) => Some(found),
+                ClipAlias::Name(_) => None,
+            });
+            if let Some(found) = annotated {
+                key += &format!("{}.clips.{name} ", frame.path);
+                notes.push(found);
+            }
+            let renamed = aliases.iter().flatten().find_map(|alias| match alias {
+                ClipAlias::Name(name) => Some(name),
+                ClipAlias::Annotated(notes) => notes.clip.as_ref(),
+            });
+            name = renamed.map_or(name, String::as_str);
+        }
+        let found = self.graph.rig.find_clip(name).and_then(|id| self.played_clip(id, key, &notes));
+        found.map_err(|e| self.at(field, e))
+    }
+
+    /// Like [`Compiler::clip`], for one of the rig's clips as it is.
+    pub fn rig_clip(&mut self, id: ClipId) -> Result<u32> {
+        self.played_clip(id, String::new(), &[]).map_err(|e| self.at("", e))
+    }
+
+    /// The names in the `clips` of the graphs around the current node, outermost first.
+    pub fn clip_names(&self) -> Vec<&'a str> {
+        let mut names: Vec<&str> = self
+            .enclosing()
+            .flat_map(|frame| frame.definition.clips.keys().map(String::as_str))
+            .collect();
+        names.reverse();
+        names
+    }
+
+    /// All of a clip, played by the current node.
+    pub fn playback(&mut self, clip: u32, wrap: Wrap) -> Playback {
+        let node = self.node_name();
+        self.graph.clips[clip as usize].playback(clip, node, wrap)
+    }
+
+    /// A clip's markers: its own or, without any, those of its feet.
+    pub fn markers(&self, clip: u32) -> Vec<Marker> {
+        let clip = &self.graph.clips[clip as usize];
+        if clip.markers.is_empty() {
+            detect_foot_markers(&self.graph.rig, &clip.poses)
+        } else {
+            clip.markers.clone()
+        }
+    }
+
+    pub(super) fn choose_extraction(&self) -> Result<Option<Extraction>> {
+        let Some(settings) = &self.frames[0].definition.root_motion else { return Ok(None) };
+        let joint = match &settings.joint {
+            Some(name) => Some(self.find_joint(name).map_err(|e| e.at("$.root_motion.joint"))?),
+            None => self.graph.rig.motion_root(),
+        };
+        let axis =
+            |setting: Option<bool>, default: bool| f64::from(u8::from(setting.unwrap_or(default)));
+        let axes =
+            DVec3::new(axis(settings.x, true), axis(settings.y, false), axis(settings.z, true));
+        Ok(joint.map(|joint| Extraction { joint, axes, yaw: settings.yaw.unwrap_or(true) }))
+    }
+
+    fn played_clip(&mut self, id: ClipId, key: String, notes: &[&ClipNotes]) -> Result<u32> {
+        let extraction = self.extraction.filter(|_| !self.setting.is_additive);
+        let key = (id, key, extraction.is_some());
+        if let Some(&index) = self.played.get(&key) {
+            return Ok(index);
+        }
+        let source = Arc::clone(self.graph.rig.clip(id)?);
+        let annotations = self
+            .annotate(&source, notes)
+            .map_err(|e| e.at(format_args!("clip {:?}", source.name())))?;
+        let (poses, root) = match extraction {
+            Some(extraction) => extraction.apply(&source)?,
+            None => (source, None),
+        };
+        let events = self.event_track(&annotations.events);
+        let curves = annotations
+            .curves
+            .into_iter()
+            .map(|curve| (self.curve_index(&curve.name), curve.keys))
+            .collect();
+        let clip = PlayedClip {
+            id,
+            poses,
+            root,
+            events,
+            curves,
+            markers: annotations.markers,
+            ending: annotations.ending,
+        };
+        self.graph.has_extras |= clip.has_extras();
+        self.graph.clips.push(clip);
+        let index = self.graph.clips.len() as u32 - 1;
+        self.played.insert(key, index);
+        Ok(index)
+    }
+
+    fn annotate(&self, clip: &anim_core::Clip, notes: &[&ClipNotes]) -> Result<Annotations> {
+        let mut all = clip.annotations().clone();
+        for notes in notes {
+            for event in notes.events.iter().flatten() {
+                let mut added =
+                    ClipEvent::span(&event.name, event.time, event.duration.unwrap_or(0.0));
+                added.payload = event.payload.clone().unwrap_or_default();
+                all.events.push(added);
+            }
+            if let Some(markers) = &notes.markers {
+                all.markers = markers
+                    .iter()
+                    .map(|marker| Marker { name: marker.name.clone(), time: marker.time })
+                    .collect();
+            }
+            for (name, keys) in notes.curves.iter().flatten() {
+                all.curves.retain(|curve| curve.name != *name);
+                let keys =
+                    Keys::linear(keys.iter().map(|&[time, value]| (time as f32, value as f32)));
+                all.curves.push(Curve { name: name.clone(), keys });
+            }
+        }
+        if notes.iter().any(|notes| notes.marker_events == Some(true)) {
+            if all.markers.is_empty() {
+                all.markers = detect_foot_markers(&self.graph.rig, clip);
+            }
+            all.events
+                .extend(all.markers.iter().map(|marker| ClipEvent::new(&marker.name, marker.time)));
+        }
+        if !notes.is_empty() {
+            all.check(clip.duration())?;
+            all.sort(clip.duration());
+        }
+        Ok(all)
+    }
+
+    /// A curve's index, for `Context::add_curve`.
+    pub fn curve_index(&mut self, name: &str) -> u32 {
+        let index = self.graph.values.curve(name).0;
+        if let Some(other) = mirrored_name(name).filter(|_| self.has_mirror()) {
+            self.graph.values.curve(&other);
+        }
+        index
+    }
+
+    fn event_track(&mut self, events: &[ClipEvent]) -> EventTrack {
+        let (mut marks, has_mirror) = (Vec::new(), self.has_mirror());
+        for event in events {
+            let name = EventId::new(self.graph.event_names.insert_full(event.name.clone()).0);
+            self.graph.event_names.extend(mirrored_name(&event.name).filter(|_| has_mirror));
+            let payload = self.graph.payloads.insert_full(event.payload.clone()).0 as u32;
+            let (time, end) = (event.time, event.time + event.duration);
+            if end > time {
+                marks.push(EventMark {
+                    time,
+                    other_end: end,
+                    kind: EventKind::Begin,
+                    name,
+                    payload,
+                });
+                marks.push(EventMark {
+                    time: end,
+                    other_end: time,
+                    kind: EventKind::End,
+                    name,
+                    payload,
+                });
+            } else {
+                marks.push(EventMark {
+                    time,
+                    other_end: time,
+                    kind: EventKind::Point,
+                    name,
+                    payload,
+                });
+            }
+        }
+        marks.sort_by(|a, b| a.time.total_cmp(&b.time));
+        let spans = marks.iter().filter(|mark| mark.kind == EventKind::Begin).copied().collect();
+        EventTrack { marks: marks.into(), spans }
+    }
+
+    fn has_mirror(&self) -> bool {
+        fn has_mirror(graph: &crate::GraphDef) -> bool {
+            graph.nodes.values().any(|node| matches!(node, crate::nodes::Node::Mirror(_)))
+                || graph.graphs.values().any(has_mirror)
+        }
+        has_mirror(self.frames[0].definition)
+    }
+}

@@ -1,0 +1,99 @@
+//! Compiles a node's fields: numbers, vectors, joints and masks.
+
+use anim_core::{BoneMask, JointId, Result};
+
+use super::Compiler;
+use crate::expr::{self, Names, Scalar};
+use crate::{ParameterType, Value, VectorValue};
+
+impl Names for Compiler<'_> {
+    fn parameter(&mut self, name: &str) -> Result<(u32, ParameterType)> {
+        self.find_parameter(name).map(|bound| (bound.slot, bound.kind))
+    }
+
+    fn curve(&mut self, name: &str) -> u32 {
+        self.graph.values.curve(name).1
+    }
+}
+
+impl Compiler<'_> {
+    /// A checked constant or expression, or `default`.
+    pub fn scalar(&mut self, value: Option<&Value>, default: f64) -> Result<Scalar> {
+        match value {
+            None => Ok(Scalar::Constant(default)),
+            Some(Value::Number(number)) => Ok(Scalar::Constant(*number)),
+            Some(Value::Bool(holds)) => Ok(Scalar::Constant(u8::from(*holds).into())),
+            Some(Value::Expression(text)) => self.named(text),
+        }
+    }
+
+    /// A parameter's name or, failing that, an expression.
+    pub fn named(&mut self, text: &str) -> Result<Scalar> {
+        match self.frame().parameters.get(text) {
+            Some(bound) if bound.kind.width() == 1 => Ok(Scalar::Slot(bound.slot)),
+            _ => expr::parse(text, self, true),
+        }
+    }
+
+    /// A version-1 pair of fields: the parameter if one is named, else the constant.
+    pub fn scalar_or_named(
+        &mut self,
+        value: Option<&Value>,
+        name: Option<&String>,
+        default: f64,
+    ) -> Result<Scalar> {
+        match name {
+            Some(name) => self.named(name),
+            None => self.scalar(value, default),
+        }
+    }
+
+    /// A checked vector or rotation, or `default`.
+    pub fn vector<const N: usize>(
+        &mut self,
+        value: Option<&VectorValue>,
+        default: [f64; N],
+    ) -> Result<[Scalar; N]> {
+        let mut parts = default.map(Scalar::Constant);
+        for (index, part) in parts.iter_mut().enumerate() {
+            match value {
+                None => {}
+                Some(VectorValue::Parameter(name)) => {
+                    *part = Scalar::Slot(self.find_parameter(name)?.slot + index as u32)
+                }
+                Some(VectorValue::Components(values)) => {
+                    *part = self.scalar(values.get(index), 0.0)?
+                }
+            }
+        }
+        Ok(parts)
+    }
+
+    /// The joint that a name in one of the current node's fields stands for.
+    pub fn joint(&self, field: &str, name: &str) -> Result<JointId> {
+        self.find_joint(name).map_err(|e| self.at(field, e))
+    }
+
+    pub(super) fn find_joint(&self, name: &str) -> Result<JointId> {
+        let renamed = self.enclosing().fold(name, |name, frame| {
+            self.in_clip_set(frame, |set| &set.joints, name).map_or(name, String::as_str)
+        });
+        self.graph.skeleton().find_joint(renamed)
+    }
+
+    /// Keeps a mask, and gives its index.
+    pub fn add_mask(&mut self, mask: BoneMask) -> u32 {
+        self.graph.masks.push(mask);
+        self.graph.masks.len() as u32 - 1
+    }
+
+    /// How much of a masked layer's root motion counts: the mask's weight at the root joint.
+    pub fn motion_share(&self, mask: Option<u32>) -> f32 {
+        match (mask, self.extraction) {
+            (Some(mask), Some(extraction)) => {
+                self.graph.masks[mask as usize].weight(extraction.joint)
+            }
+            _ => 1.0,
+        }
+    }
+}

@@ -1,0 +1,319 @@
+//! Graphs from and to JSON. Every error carries its path.
+
+use std::io::Read;
+use std::path::Path;
+
+use anim_core::{Error, Result, ensure, error};
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value as Json};
+
+use super::check::check_before_nodes;
+use super::{Checker, GraphDef, Parameter, RootMotionDef, VERSION};
+use crate::limits::{MAX_FILE_BYTES, MAX_GRAPH_NESTING, MAX_NODES};
+use crate::nodes::Node;
+
+const FIELDS: [&str; 11] = [
+    "$schema",
+    "comment",
+    "version",
+    "parameters",
+    "clips",
+    "clip_sets",
+    "clip_set",
+    "root_motion",
+    "graphs",
+    "output",
+    "nodes",
+];
+
+/// On, off, or on with settings.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it only describes the format")]
+pub(super) enum Switch<T> {
+    Plain(bool),
+    Settings(T),
+}
+
+/// A path to a file, or its content.
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it only describes the format")]
+pub(super) enum PathOr<T> {
+    Path(String),
+    Content(T),
+}
+
+impl GraphDef {
+    /// Reads and checks a graph file, or the graph inside a `.geo.json`.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Reader::default().file(path.as_ref(), 0)
+    }
+
+    /// Reads and checks a graph's JSON, or that of a `.geo.json` with a graph inside. Sub-graphs
+    /// must be inline.
+    pub fn from_json(bytes: impl AsRef<[u8]>) -> Result<Self> {
+        Self::from_json_value(decode(bytes.as_ref())?, None)
+    }
+
+    /// Like [`GraphDef::from_json`]; sub-graph paths are relative to `folder`.
+    #[doc(hidden)]
+    pub fn from_json_value(json: Json, folder: Option<&Path>) -> Result<Self> {
+        Reader::default().document(json, folder, 0)
+    }
+
+    /// The graph as JSON that [`GraphDef::from_json`] reads back.
+    pub fn to_json(&self) -> String {
+        let mut json = serde_json::json!(self);
+        self.shorten_for_version_1(&mut json);
+        format!("{json:#}")
+    }
+
+    /// The JSON Schema of the format.
+    pub fn json_schema() -> String {
+        format!("{:#}", schemars::schema_for!(GraphDef).as_value())
+    }
+
+    fn shorten_for_version_1(&self, json: &mut Json) {
+        for (name, parameter) in self.parameters.iter().filter(|_| self.version == 1) {
+            json["parameters"][name] = parameter.default_value().first().copied().into();
+        }
+        for (name, graph) in &self.graphs {
+            graph.shorten_for_version_1(&mut json["graphs"][name]);
+        }
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<Json> {
+    ensure!(
+        bytes.len() <= MAX_FILE_BYTES,
+        LimitExceeded,
+        "$: the graph is larger than the limit of {MAX_FILE_BYTES} bytes"
+    );
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    ensure!(
+        !is_malformed,
+        BadGraph,
+        "$: the text is not valid {}; save it as UTF-8",
+        encoding.name()
+    );
+    let mut text = text.into_owned();
+    json_strip_comments::strip(&mut text).map_err(|e| error!(BadGraph, "$: bad JSON: {e}"))?;
+    serde_json::from_str(&text).map_err(|e| error!(BadGraph, "$: bad JSON: {e}"))
+}
+
+/// Counts nodes across files, which may include one another many times over.
+#[derive(Default)]
+struct Reader {
+    nodes: usize,
+}
+
+impl Reader {
+    fn file(&mut self, path: &Path, nesting: usize) -> Result<GraphDef> {
+        let mut bytes = Vec::new();
+        let read = std::fs::File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
+        read.map_err(|e| error!(Io, "{e}"))
+            .and_then(|_| self.document(decode(&bytes)?, path.parent(), nesting))
+            .map_err(|e| e.at(path.display()))
+    }
+
+    fn document(
+        &mut self,
+        mut json: Json,
+        folder: Option<&Path>,
+        nesting: usize,
+    ) -> Result<GraphDef> {
+        if json.get("nodes").is_none() {
+            let is_model = json.get("minecraft:geometry").is_some();
+            match json.pointer_mut("/kltyton_bedrock_runtime/graph") {
+                Some(inner) => json = inner.take(),
+                None => ensure!(
+                    !is_model,
+                    BadGraph,
+                    "$: this model has no graph at `kltyton_bedrock_runtime.graph`"
+                ),
+            }
+        }
+        let graph = self.graph(json, "$", folder, nesting)?;
+        graph.check()?;
+        Ok(graph)
+    }
+
+    fn graph(
+        &mut self,
+        json: Json,
+        at: &str,
+        folder: Option<&Path>,
+        nesting: usize,
+    ) -> Result<GraphDef> {
+        ensure!(
+            nesting <= MAX_GRAPH_NESTING,
+            LimitExceeded,
+            "{at}: sub-graphs nest deeper than the limit of {MAX_GRAPH_NESTING}; does one include itself?"
+        );
+        let mut fields = object(json, at)?;
+        fields.retain(|_, value| !value.is_null());
+        let mut graph = GraphDef::new();
+        graph.version = version(fields.get("version"), at)?;
+        let strict = graph.version > 1;
+        if let Some(parameters) = fields.shift_remove("parameters") {
+            for (name, json) in object(parameters, &format!("{at}.parameters"))? {
+                let parameter = parameter(json, &format!("{at}.parameters.{name}"), strict)?;
+                graph.parameters.insert(name, parameter);
+            }
+        }
+        check_before_nodes(&graph, at)?;
+        graph.output = take(&mut fields, "output", at)?.unwrap_or(graph.output);
+        if strict {
+            self.version_2_fields(&mut graph, &mut fields, at, folder, nesting)?;
+        }
+
+        let nodes = fields
+            .shift_remove("nodes")
+            .ok_or_else(|| error!(BadGraph, "{at}.nodes: it is required"))?;
+        let nodes = object(nodes, &format!("{at}.nodes"))?;
+        self.nodes += nodes.len();
+        ensure!(
+            self.nodes <= MAX_NODES,
+            LimitExceeded,
+            "{at}.nodes: more than the limit of {MAX_NODES} nodes"
+        );
+        // Each node is checked before the next is read, so that the first fault in the file is the
+        // one reported.
+        let ids: Vec<String> = nodes.keys().cloned().collect();
+        let mut checker = Checker::new(&graph, ids.iter(), at);
+        let mut read = Vec::with_capacity(ids.len());
+        for (index, json) in nodes.into_values().enumerate() {
+            let node = node(json, &format!("{at}.nodes.{}", ids[index]), graph.version)?;
+            checker.node(index, &node)?;
+            read.push(node);
+        }
+        graph.nodes = ids.into_iter().zip(read).collect();
+        Ok(graph)
+    }
+
+    fn version_2_fields(
+        &mut self,
+        graph: &mut GraphDef,
+        fields: &mut Map<String, Json>,
+        at: &str,
+        folder: Option<&Path>,
+        nesting: usize,
+    ) -> Result<()> {
+        if let Some(unknown) = fields.keys().find(|field| !FIELDS.contains(&field.as_str())) {
+            let nearest =
+                anim_core::names::unknown(FIELDS.into_iter(), unknown, "field", "a graph");
+            return Err(error!(BadGraph, "{at}.{unknown}: {nearest}"));
+        }
+        graph.clips = take(fields, "clips", at)?.unwrap_or_default();
+        graph.clip_sets = take(fields, "clip_sets", at)?.unwrap_or_default();
+        graph.clip_set = take(fields, "clip_set", at)?;
+        graph.root_motion = match fields.get("root_motion") {
+            Some(&Json::Bool(on)) => on.then(RootMotionDef::new),
+            _ => take(fields, "root_motion", at)?,
+        };
+        let Some(graphs) = fields.shift_remove("graphs") else { return Ok(()) };
+        for (name, json) in object(graphs, &format!("{at}.graphs"))? {
+            let at = format!("{at}.graphs.{name}");
+            let inner = match (json, folder) {
+                (Json::String(path), Some(folder)) => {
+                    self.file(&folder.join(path), nesting + 1).map_err(|e| e.at(at))?
+                }
+                (Json::String(_), None) => {
+                    return Err(error!(
+                        BadGraph,
+                        "{at}: a path needs a graph that is loaded from a file"
+                    ));
+                }
+                (json, _) => self.graph(json, &at, folder, nesting + 1)?,
+            };
+            graph.graphs.insert(name, inner);
+        }
+        Ok(())
+    }
+}
+
+fn object(json: Json, at: &str) -> Result<Map<String, Json>> {
+    match json {
+        Json::Object(fields) => Ok(fields),
+        _ => Err(error!(BadGraph, "{at}: expected an object")),
+    }
+}
+
+fn take<T: DeserializeOwned>(
+    fields: &mut Map<String, Json>,
+    field: &str,
+    at: &str,
+) -> Result<Option<T>> {
+    fields
+        .shift_remove(field)
+        .map(|json| parse_at(json, &format!("{at}.{field}"), true))
+        .transpose()
+}
+
+fn version(json: Option<&Json>, at: &str) -> Result<u32> {
+    let Some(json) = json else { return Ok(1) };
+    (1..=VERSION)
+        .find(|&version| json.as_f64() == Some(f64::from(version)))
+        .ok_or_else(|| error!(BadGraph, "{at}.version: {json} is not a version that this release reads: the numbers 1 to {VERSION}"))
+}
+
+fn parameter(json: Json, at: &str, is_version_2: bool) -> Result<Parameter> {
+    match json {
+        Json::Bool(default) if is_version_2 => Ok(default.into()),
+        Json::Object(_) if is_version_2 => parse_at(json, at, true),
+        Json::Number(_) => parse_at::<f64>(json, at, true).map(Into::into),
+        _ if is_version_2 => {
+            Err(error!(BadGraph, "{at}: expected a number, a boolean or an object"))
+        }
+        _ => Err(error!(BadGraph, "{at}: expected a number; other types need \"version\": 2")),
+    }
+}
+
+fn node(json: Json, at: &str, version: u32) -> Result<Node> {
+    let mut fields = object(json, at)?;
+    fields.retain(|field, value| !value.is_null() && field != "comment");
+    let kind: String = take(&mut fields, "type", at)?
+        .ok_or_else(|| error!(BadGraph, "{at}.type: it is required"))?;
+    Node::parse(&kind.to_lowercase(), fields, at, version)
+}
+
+/// Deserialises the JSON at the path `at`. If `strict`, an unknown field is an error.
+pub(crate) fn parse_at<T: DeserializeOwned>(json: Json, at: &str, strict: bool) -> Result<T> {
+    let mut unknown = None;
+    let mut note =
+        |path: serde_ignored::Path<'_>| drop(unknown.get_or_insert_with(|| ignored_path(&path)));
+    let parsed =
+        serde_path_to_error::deserialize(serde_ignored::Deserializer::new(json, &mut note));
+    match unknown {
+        Some(path) if strict => Err(error!(BadGraph, "{at}{path}: unknown field")),
+        _ => parsed.map_err(|e| field_error(at, &e)),
+    }
+}
+
+fn ignored_path(path: &serde_ignored::Path<'_>) -> String {
+    use serde_ignored::Path;
+    match path {
+        Path::Root => String::new(),
+        Path::Seq { parent, index } => format!("{}[{index}]", ignored_path(parent)),
+        Path::Map { parent, key } => format!("{}.{key}", ignored_path(parent)),
+        Path::Some { parent }
+        | Path::NewtypeStruct { parent }
+        | Path::NewtypeVariant { parent } => ignored_path(parent),
+    }
+}
+
+fn field_error(at: &str, e: &serde_path_to_error::Error<serde_json::Error>) -> Error {
+    let segment = |segment: &serde_path_to_error::Segment| match segment {
+        serde_path_to_error::Segment::Seq { .. } => segment.to_string(),
+        _ => format!(".{segment}"),
+    };
+    let path: String = e.path().iter().map(segment).collect();
+    let cause = e.inner().to_string();
+    match cause.strip_prefix("missing field `").and_then(|rest| rest.strip_suffix('`')) {
+        Some(field) => error!(BadGraph, "{at}{path}.{field}: it is required"),
+        None => error!(BadGraph, "{at}{path}: {cause}"),
+    }
+}

@@ -1,0 +1,74 @@
+//! What a node gives, and what an input takes.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// What a pose, or a target, is relative to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Space {
+    /// Each joint's parent.
+    Bone,
+    /// The character.
+    Character,
+    /// The world.
+    Global,
+}
+
+impl Space {
+    /// Its name in JSON.
+    pub fn name(self) -> &'static str {
+        ["bone", "character", "global"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Pose(Space),
+    Velocity,
+}
+
+impl Kind {
+    pub const BONE: Self = Self::Pose(Space::Bone);
+
+    /// Why a node of this kind cannot go where `wanted` is, and what to do about it.
+    pub fn mismatch(self, given_by: &str, wanted: Kind, wanted_by: &str) -> String {
+        let fix = match (self, wanted) {
+            (Self::Pose(_), Self::Pose(space)) => {
+                format!("put a `to_{}` node between them", space.name())
+            }
+            (_, Self::Velocity) => "name a `velocity_input` node here".to_owned(),
+            (Self::Velocity, _) => {
+                "a velocity goes only into `fromVelocity` or `toVelocity`".to_owned()
+            }
+        };
+        format!("{wanted_by} needs a {wanted}, but node {given_by:?} gives a {self}; {fix}")
+    }
+}
+
+impl std::fmt::Display for Kind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Pose(space) => write!(f, "{} pose", space.name()),
+            Self::Velocity => f.write_str("velocity"),
+        }
+    }
+}
+
+/// The kind that an input must have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Expect {
+    Bone,
+    Velocity,
+    /// A pose in any space, but the same for all such inputs of a node.
+    AnyPose,
+}
+
+/// The kind that a node gives.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Produces {
+    Fixed(Kind),
+    /// That of its first input.
+    AsInput,
+}

@@ -1,0 +1,290 @@
+//! Runs a graph for one character at a time, on state that the caller owns.
+
+mod carry;
+mod state;
+
+use std::sync::Arc;
+
+use anim_core::{BonePose, Simd};
+
+use self::state::{Parts, Stage};
+pub use self::state::{Setter, StoredState};
+use crate::decide::{Context, Mode, Notes, Step, Tally};
+use crate::limits::MAX_EVENTS;
+pub use crate::pose::{Buffer, BufferPool};
+use crate::pose::{Buffers, Operand, Recorder, Runner, Subject, ownership};
+use crate::{Activity, Event, Graph, Ownership, Placement, RootMotion};
+
+/// A step longer than this is cut into parts, if root motion that turns is blended.
+const LONGEST_PART: f64 = 1.0 / 50.0;
+const MAX_PARTS: f64 = 240.0;
+
+/// A worker's memory. After `advance`, one of `pose`, `skip_pose` and `drop_pose` must follow,
+/// with the same character's buffers.
+pub struct Evaluator {
+    graph: Arc<Graph>,
+    ops: Recorder,
+    notes: Notes,
+    runner: Runner,
+    previous: Vec<f64>,
+    copy: Vec<f64>,
+    result: Operand,
+}
+
+/// What one pass is for.
+struct Pass<'a> {
+    mode: Mode,
+    may_switch: bool,
+    activity: Option<&'a mut Activity>,
+    carried: Option<&'a Activity>,
+}
+
+impl Pass<'_> {
+    fn new(mode: Mode) -> Self {
+        Self { mode, may_switch: mode == Mode::Live, activity: None, carried: None }
+    }
+}
+
+impl Evaluator {
+    /// Transitions take their buffers from `pool`.
+    pub fn new(graph: &Arc<Graph>, simd: Simd, pool: &Arc<BufferPool>) -> Self {
+        let probes = usize::from(graph.has_switches);
+        let notes = Notes {
+            events: Vec::with_capacity(if graph.event_names.is_empty() { 0 } else { MAX_EVENTS }),
+            curves: vec![[0.0; 2]; graph.values.curves.len()],
+            shared: vec![Default::default(); graph.shared_count],
+            saved: Vec::with_capacity(probes * graph.size.words as usize),
+            kept_buffers: Vec::with_capacity(5 * graph.size.buffers as usize),
+            ..Notes::default()
+        };
+        Self {
+            graph: Arc::clone(graph),
+            ops: Recorder::with_capacity((graph.program.len() * (1 + 5 * probes) + 8).min(1024)),
+            notes,
+            runner: Runner::new(graph, simd, pool),
+            previous: graph.values.defaults.clone(),
+            copy: Vec::with_capacity(graph.state_words()),
+            result: Operand::Rest,
+        }
+    }
+
+    /// Lets `dt` seconds pass, and gives the root motion.
+    #[inline]
+    pub fn advance(&mut self, words: &mut [f64], placement: &Placement, dt: f64) -> RootMotion {
+        let mut parts = self.graph.split(words);
+        let (table, is_first) = (&self.graph.values, parts.stage() != Stage::Running);
+        let keeps_previous = self.graph.has_switches || !table.smoothed.is_empty();
+        if keeps_previous {
+            self.previous.copy_from_slice(parts.values);
+        }
+        table.refresh(
+            parts.inputs,
+            parts.values,
+            (keeps_previous && !is_first).then_some(&self.previous),
+            dt,
+        );
+        table.triggers.iter().for_each(|&slot| parts.inputs[slot as usize] = 0.0);
+
+        self.begin();
+        let motion = if self.graph.blends_turns && dt.abs() > LONGEST_PART {
+            self.advance_in_parts(&mut parts, placement, dt)
+        } else {
+            self.pass(&mut parts, placement, dt, Pass::new(Mode::Live))
+        };
+        for (&slot, [sum, weights]) in self.graph.values.curves.values().zip(&self.notes.curves) {
+            parts.inputs[slot as usize] = sum / weights.max(1.0);
+        }
+        parts.set_stage(Stage::Running);
+        motion
+    }
+
+    /// Moves the clock to `time`. Nothing fires, travels or switches.
+    pub fn seek(&mut self, words: &mut [f64], placement: &Placement, time: f64) {
+        let mut parts = self.graph.split(words);
+        let dt = time - parts.clock();
+        self.stand_in(&mut parts, placement, dt, Pass::new(Mode::Seek));
+        parts.set_clock(time);
+        if parts.stage() == Stage::Fresh {
+            parts.set_stage(Stage::Sought);
+        }
+    }
+
+    /// Decides the last update's pose again, or the first pose of a character that had none.
+    pub fn replay(&mut self, words: &[f64], placement: &Placement) {
+        self.probe(words, placement, None);
+    }
+
+    /// Like `replay`, and lists what plays. No pose need follow.
+    pub fn activity(&mut self, words: &[f64], placement: &Placement) -> Activity {
+        let mut activity = Activity::default();
+        self.probe(words, placement, Some(&mut activity));
+        activity
+    }
+
+    /// The events of the last `advance`, in the order in which they were reached.
+    #[inline]
+    pub fn events(&self) -> &[Event] {
+        &self.notes.events
+    }
+
+    /// Whether there were more events than the limit.
+    #[inline]
+    pub fn has_dropped_events(&self) -> bool {
+        self.notes.has_dropped_events
+    }
+
+    /// The longest half-life of the inertializations that the last `advance` began.
+    #[inline]
+    pub fn inertialization(&self) -> Option<f64> {
+        self.notes.half_life
+    }
+
+    /// The channels that the decided pose sets.
+    pub fn ownership(&self, buffers: &[Buffer]) -> Ownership {
+        ownership(&self.graph, &self.ops, self.result, buffers)
+    }
+
+    /// Makes the decided pose.
+    #[inline]
+    pub fn pose(&mut self, buffers: &mut [Buffer], placement: &Placement, out: &mut BonePose) {
+        self.runner.run(
+            &self.graph,
+            &self.ops,
+            self.result,
+            Subject { buffers: Buffers::Write(buffers), placement },
+            out,
+        );
+        self.release_unused(buffers);
+    }
+
+    /// Makes the pose that `replay` decided.
+    pub fn pose_again(&mut self, buffers: &[Buffer], placement: &Placement, out: &mut BonePose) {
+        self.runner.run(
+            &self.graph,
+            &self.ops,
+            self.result,
+            Subject { buffers: Buffers::Read(buffers), placement },
+            out,
+        );
+    }
+
+    /// Does only what later poses depend on: the captures at a switch. It may overwrite `spare`.
+    #[inline]
+    pub fn skip_pose(
+        &mut self,
+        buffers: &mut [Buffer],
+        placement: &Placement,
+        spare: &mut BonePose,
+    ) {
+        if self.ops.has_captures {
+            self.pose(buffers, placement, spare)
+        } else {
+            self.release_unused(buffers)
+        }
+    }
+
+    /// Does no pose work, and lets go of the offsets and frozen poses of running transitions.
+    #[inline]
+    pub fn drop_pose(&mut self, buffers: &mut [Buffer]) {
+        self.notes.kept_buffers.clear();
+        self.release_unused(buffers);
+    }
+
+    #[inline]
+    fn release_unused(&self, buffers: &mut [Buffer]) {
+        for (index, buffer) in (0..self.graph.size.buffers).zip(buffers) {
+            if buffer.0.is_some() && !self.notes.kept_buffers.contains(&index) {
+                self.runner.pool().release(buffer);
+            }
+        }
+    }
+
+    fn probe(&mut self, words: &[f64], placement: &Placement, activity: Option<&mut Activity>) {
+        let mut copy = std::mem::take(&mut self.copy);
+        copy.clear();
+        copy.extend_from_slice(words);
+        self.stand_in(
+            &mut self.graph.split(&mut copy),
+            placement,
+            0.0,
+            Pass { activity, ..Pass::new(Mode::Probe) },
+        );
+        self.copy = copy;
+    }
+
+    /// A pass outside of an update, on the last update's values if there was one.
+    fn stand_in(&mut self, parts: &mut Parts<'_>, placement: &Placement, dt: f64, pass: Pass<'_>) {
+        if parts.stage() != Stage::Running {
+            self.graph.values.refresh(parts.inputs, parts.values, None, 0.0);
+        }
+        self.begin();
+        self.pass(parts, placement, dt, pass);
+    }
+
+    #[inline]
+    fn begin(&mut self) {
+        self.ops.clear();
+        self.notes.events.clear();
+        (self.notes.has_dropped_events, self.notes.half_life) = (false, None);
+    }
+
+    #[inline(never)]
+    fn advance_in_parts(
+        &mut self,
+        parts: &mut Parts<'_>,
+        placement: &Placement,
+        dt: f64,
+    ) -> RootMotion {
+        let (count, end) = ((dt.abs() * 60.0).round().clamp(2.0, MAX_PARTS), parts.clock() + dt);
+        let mut motion = RootMotion::NONE;
+        for part in 1..=count as usize {
+            // The first part switches, and so may capture; only the last one's pose is wanted.
+            self.notes.is_partial = part < count as usize;
+            self.ops.is_muted = part > 1 && self.notes.is_partial;
+            let dt = if self.notes.is_partial { dt / count } else { end - parts.clock() };
+            let pass = Pass { may_switch: part == 1, ..Pass::new(Mode::Live) };
+            motion = motion.then(self.pass(parts, &placement.moved(motion), dt, pass));
+            parts.set_stage(Stage::Running);
+        }
+        motion
+    }
+
+    #[inline]
+    fn pass(
+        &mut self,
+        parts: &mut Parts<'_>,
+        placement: &Placement,
+        dt: f64,
+        pass: Pass<'_>,
+    ) -> RootMotion {
+        let (clock, stage) = (parts.clock(), parts.stage());
+        self.notes.kept_buffers.clear();
+        self.notes.curves.iter_mut().for_each(|curve| *curve = [0.0; 2]);
+        let mut cx = Context {
+            graph: &self.graph,
+            seed: parts.seed(),
+            values: parts.values,
+            previous: &self.previous,
+            words: parts.nodes,
+            placement,
+            mode: pass.mode,
+            is_start: stage == Stage::Fresh,
+            is_first: stage != Stage::Running,
+            may_switch: pass.may_switch,
+            sync: None,
+            tally: Tally::default(),
+            ops: &mut self.ops,
+            notes: &mut self.notes,
+            activity: pass.activity,
+            carried: pass.carried,
+        };
+        self.result = cx.update(self.graph.output, &Step::whole(clock, dt));
+        let motion = if self.graph.has_root_motion() {
+            cx.tally.motion.to_motion()
+        } else {
+            RootMotion::NONE
+        };
+        parts.set_clock(clock + dt);
+        motion
+    }
+}

@@ -1,0 +1,136 @@
+//! `hermite` and `velocity_input`: a curve between two poses, with a velocity at each end.
+
+use anim_core::Result;
+use anim_core::kernels::hermite_basis;
+
+use super::{Define, Node, Run, Visit};
+use crate::Value;
+use crate::compile::Compiler;
+use crate::decide::{Base, Context, NodeIndex, Step};
+use crate::def::{Checker, Expect, Kind, Produces, definition};
+use crate::expr::Scalar;
+use crate::graph::HostBuffer;
+use crate::limits::MAX_VALUE;
+use crate::pose::{Make, Operand};
+
+definition! {
+    /// A cubic curve from one pose to another. It is also read under the type `transition`.
+    Hermite {
+        /// The pose at phase 0.
+        from: String,
+        /// The pose at phase 1.
+        to: String,
+    } optional {
+        /// A `velocity_input` node. Zero by default.
+        #[serde(rename = "fromVelocity")]
+        from_velocity: String,
+        /// A `velocity_input` node. Zero by default.
+        #[serde(rename = "toVelocity")]
+        to_velocity: String,
+        /// Seconds, which only scale the velocities. Default 0, which always gives `to`.
+        duration: f64,
+        /// Clamped to 0..1. Default 0.
+        phase: Value,
+        /// A parameter in place of `phase`.
+        #[serde(rename = "phaseParameter")]
+        phase_parameter: String,
+    }
+}
+
+impl Define for Hermite {
+    fn check(&self, c: &mut Checker<'_>) -> Result<()> {
+        c.input("from", &self.from, Expect::Bone)?;
+        c.input("to", &self.to, Expect::Bone)?;
+        self.from_velocity
+            .iter()
+            .try_for_each(|id| c.input("fromVelocity", id, Expect::Velocity))?;
+        self.to_velocity.iter().try_for_each(|id| c.input("toVelocity", id, Expect::Velocity))?;
+        c.seconds("duration", self.duration)?;
+        c.value("phase", self.phase.as_ref())?;
+        c.parameter("phaseParameter", self.phase_parameter.as_ref(), "")
+    }
+
+    fn compile(&self, c: &mut Compiler<'_>) -> Result<NodeIndex> {
+        let seconds = self.duration.unwrap_or(0.0).min(MAX_VALUE) as f32;
+        if seconds == 0.0 {
+            return c.input(&self.to);
+        }
+        let phase = c.scalar_or_named(self.phase.as_ref(), self.phase_parameter.as_ref(), 0.0)?;
+        let ends = [c.input(&self.from)?, c.input(&self.to)?];
+        let velocities =
+            [&self.from_velocity, &self.to_velocity].map(|id| match c.definition(id.as_ref()?) {
+                Node::VelocityInput(input) => {
+                    Some(c.host_buffer(HostBuffer::Velocity, input.name()))
+                }
+                _ => None,
+            });
+        Ok(c.emit(Spline { ends, velocities, phase, seconds }))
+    }
+}
+
+definition! {
+    /// A velocity that the host sets for each character. It is zero until then.
+    VelocityInput {} optional {
+        /// The name that the host knows it by. Several nodes may share one.
+        input: String,
+        /// Another spelling of `input`.
+        key: String,
+    }
+}
+
+impl VelocityInput {
+    pub(crate) fn name(&self) -> &str {
+        self.input.as_ref().or(self.key.as_ref()).map_or("", String::as_str)
+    }
+}
+
+impl Define for VelocityInput {
+    fn check(&self, c: &mut Checker<'_>) -> Result<()> {
+        c.require(
+            self.input.is_none() || self.key.is_none(),
+            "",
+            "give `input` or `key`, not both",
+        )?;
+        c.require(
+            self.input.is_some() || self.key.is_some(),
+            "input",
+            "it is required, or `key` in its place",
+        )?;
+        c.name(if self.key.is_some() { "key" } else { "input" }, self.name())
+    }
+
+    fn produces(&self) -> Produces {
+        Produces::Fixed(Kind::Velocity)
+    }
+
+    fn compile(&self, _: &mut Compiler<'_>) -> Result<NodeIndex> {
+        unreachable!("the checks let no node ask a velocity for a pose")
+    }
+}
+
+pub(crate) struct Spline {
+    ends: [NodeIndex; 2],
+    /// Among the host's buffers.
+    velocities: [Option<u32>; 2],
+    phase: Scalar,
+    seconds: f32,
+}
+
+impl Run for Spline {
+    fn update(&self, cx: &mut Context<'_>, step: &Step) -> Operand {
+        let phase = self.phase.get(cx.values).clamp(0.0, 1.0) as f32;
+        if phase == 0.0 || phase == 1.0 {
+            cx.idle(self.ends[usize::from(phase == 0.0)], step);
+            return cx.update(self.ends[usize::from(phase == 1.0)], step);
+        }
+        let basis = hermite_basis(phase, self.seconds);
+        let ends = [0, 1].map(|end| cx.update(self.ends[end], &step.scaled(basis[end])));
+        let velocities = self.velocities.map(|buffer| Some(cx.graph.size.buffers + buffer?));
+        cx.ops.make(Make::Hermite { ends, velocities, basis })
+    }
+
+    fn leaders(&self, cx: &Context<'_>, base: Base, visit: Visit<'_>) {
+        let basis = hermite_basis(self.phase.get(cx.values).clamp(0.0, 1.0) as f32, 0.0);
+        self.ends.iter().zip(basis).for_each(|(&end, weight)| visit(end, base, weight.into()));
+    }
+}

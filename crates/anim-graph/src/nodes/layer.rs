@@ -1,0 +1,83 @@
+//! `layer`: a pose over part of another.
+
+use anim_core::Result;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::additive::Add;
+use super::blend::{Cover, Lerp};
+use super::{Define, MaskWeights};
+use crate::compile::Compiler;
+use crate::decide::NodeIndex;
+use crate::def::{Checker, Expect, definition};
+use crate::{Space, Value};
+
+/// How a layer goes on its base.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum LayerMode {
+    /// In its place.
+    Override,
+    /// As a difference from a reference pose.
+    Additive,
+}
+
+definition! {
+    /// `input` over `base`. The base alone sets the pace of sync and a state's progress.
+    Layer {
+        /// The pose below.
+        base: String,
+        /// The layer.
+        input: String,
+    } optional {
+        /// Default `override`.
+        mode: LayerMode,
+        /// Default 1. An override clamps it to 0..1.
+        weight: Value,
+        /// By default every joint.
+        mask: MaskWeights,
+        /// With `character`, an override keeps its directions whatever the joints above it do. Default `bone`.
+        space: Space,
+        /// For an additive, the node whose pose adds nothing. By default the rest pose.
+        reference: String,
+    }
+}
+
+impl Define for Layer {
+    fn check(&self, c: &mut Checker<'_>) -> Result<()> {
+        c.input("base", &self.base, Expect::Bone)?;
+        c.input("input", &self.input, Expect::Bone)?;
+        self.reference.iter().try_for_each(|id| c.input("reference", id, Expect::Bone))?;
+        c.value("weight", self.weight.as_ref())?;
+        self.mask.iter().try_for_each(|mask| mask.check(c))?;
+        match self.mode {
+            Some(LayerMode::Additive) => c.require(
+                matches!(self.space, None | Some(Space::Bone)),
+                "space",
+                "an additive layer is in bone space",
+            ),
+            _ => c.require(self.reference.is_none(), "reference", "only an additive layer has one"),
+        }
+    }
+
+    fn compile(&self, c: &mut Compiler<'_>) -> Result<NodeIndex> {
+        let weight = c.scalar(self.weight.as_ref(), 1.0)?;
+        let mask = self.mask.as_ref().map(|mask| mask.compile(c)).transpose()?;
+        if self.mode == Some(LayerMode::Additive) {
+            return Add::compile(
+                c,
+                [&self.base, &self.input],
+                self.reference.as_deref(),
+                weight,
+                mask,
+            );
+        }
+        if weight.constant().is_some_and(|weight| weight <= 0.0) {
+            return c.input(&self.base);
+        }
+        let inputs = [c.input(&self.base)?, c.input(&self.input)?];
+        let cover = Cover::new(c, mask, self.space.unwrap_or(Space::Bone), true);
+        Ok(c.emit(Lerp { inputs, weight, cover }))
+    }
+}

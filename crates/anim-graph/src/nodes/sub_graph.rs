@@ -1,0 +1,86 @@
+//! `graph` and `input`: a graph inside another. Neither is left after compilation.
+
+use anim_core::{Result, names};
+use indexmap::IndexMap;
+
+use super::spaces::Rest;
+use super::{Define, Node};
+use crate::Value;
+use crate::compile::Compiler;
+use crate::decide::NodeIndex;
+use crate::def::{Checker, Expect, definition};
+
+definition! {
+    /// The output of one of the graph's `graphs`. Each use has state of its own.
+    SubGraph {
+        /// Its name in `graphs`.
+        graph: String,
+    } optional {
+        /// For the ids of its `input` nodes, the nodes here that they stand for.
+        inputs: IndexMap<String, String>,
+        /// Values for its parameters. Those left out are the whole graph's, under their own names.
+        parameters: IndexMap<String, Value>,
+    }
+}
+
+impl Define for SubGraph {
+    fn check(&self, c: &mut Checker<'_>) -> Result<()> {
+        let outer = c.graph;
+        let found = names::find(
+            outer.graphs.keys().map(String::as_str),
+            &self.graph,
+            "sub-graph",
+            "`graphs`",
+        );
+        let (inner, owner) = (
+            &outer.graphs[found.map_err(|e| c.error("graph", e))?],
+            format!("sub-graph {:?}", self.graph),
+        );
+        for (name, id) in self.inputs.iter().flatten() {
+            let inputs = inner
+                .nodes
+                .iter()
+                .filter(|(_, node)| matches!(node, Node::GraphInput(_)))
+                .map(|(id, _)| id.as_str());
+            let field = format!("inputs.{name}");
+            names::find(inputs, name, "`input` node", &owner).map_err(|e| c.error(&field, e))?;
+            c.input(&field, id, Expect::Bone)?;
+        }
+        for (name, value) in self.parameters.iter().flatten() {
+            let field = format!("parameters.{name}");
+            let found =
+                names::find(inner.parameters.keys().map(String::as_str), name, "parameter", &owner);
+            let kind = inner.parameters[found.map_err(|e| c.error(&field, e))?].kind;
+            match value {
+                _ if kind.width() == 1 => c.value(&field, Some(value))?,
+                Value::Expression(name) => c.vector(&field, Some(&name.as_str().into()), kind)?,
+                _ => {
+                    return Err(c.error(
+                        &field,
+                        format_args!("expected the name of a {} parameter", kind.name()),
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn compile(&self, c: &mut Compiler<'_>) -> Result<NodeIndex> {
+        c.sub_graph()
+    }
+}
+
+definition! {
+    /// In a sub-graph, the pose that its user gives under this node's id, or else the rest pose.
+    GraphInput {} optional {}
+}
+
+impl Define for GraphInput {
+    fn check(&self, _: &mut Checker<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    fn compile(&self, c: &mut Compiler<'_>) -> Result<NodeIndex> {
+        Ok(c.outer_input(c.id())?.unwrap_or_else(|| c.emit(Rest)))
+    }
+}

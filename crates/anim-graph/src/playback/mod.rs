@@ -1,0 +1,54 @@
+//! What playing a clip yields beside a pose: events, curves, root motion and a sync position.
+
+mod events;
+mod foot_markers;
+mod motion;
+mod play;
+mod root_track;
+mod sync_track;
+
+use std::sync::Arc;
+
+use anim_core::source::{Ending, Keys, Marker};
+use anim_core::{Clip, ClipId};
+
+pub use self::events::{Event, EventId, EventKind};
+pub(crate) use self::events::{EventMark, EventTrack};
+pub(crate) use self::foot_markers::detect_foot_markers;
+pub use self::motion::RootMotion;
+pub(crate) use self::motion::Twist;
+pub(crate) use self::play::{Playback, Wrap, split};
+pub(crate) use self::root_track::{Extraction, RootTrack};
+pub use self::sync_track::SyncMode;
+pub(crate) use self::sync_track::{Pace, SyncTrack};
+
+/// A clip as one graph plays it.
+#[derive(Debug)]
+pub(crate) struct PlayedClip {
+    /// The rig's clip that it stands for.
+    pub id: ClipId,
+    /// The poses; in place if `root` is there.
+    pub poses: Arc<Clip>,
+    pub root: Option<RootTrack>,
+    pub events: EventTrack,
+    /// With each curve's index in the graph.
+    pub curves: Box<[(u32, Keys<f32>)]>,
+    pub markers: Vec<Marker>,
+    pub ending: Option<Ending>,
+}
+
+impl PlayedClip {
+    pub fn has_extras(&self) -> bool {
+        self.root.is_some() || !self.events.marks.is_empty() || !self.curves.is_empty()
+    }
+
+    /// All of it. `index` is its own among the graph's clips, and `node` is who plays it.
+    pub fn playback(&self, index: u32, node: u32, wrap: Wrap) -> Playback {
+        let (length, wrap) = if self.poses.is_endless() {
+            (f64::MAX, Wrap::Clamp)
+        } else {
+            (self.poses.duration(), wrap)
+        };
+        Playback { clip: index, node, start: 0.0, length, wrap, has_extras: self.has_extras() }
+    }
+}

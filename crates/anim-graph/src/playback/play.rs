@@ -1,0 +1,205 @@
+//! One step of a clip's clock, over any number of loops and in either direction.
+
+use super::{EventKind, EventMark, PlayedClip, RootMotion, Twist};
+use crate::decide::{Context, Step};
+use crate::pose::Operand;
+
+/// What a position past the end means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Wrap {
+    Clamp,
+    Loop,
+    PingPong,
+}
+
+/// A stretch of a clip, and how positions map into it. A position counts seconds from `start`,
+/// and is not wrapped, so that a step keeps its direction and its whole loops.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Playback {
+    /// Index of the graph's clips.
+    pub clip: u32,
+    /// Index of the graph's node names.
+    pub node: u32,
+    pub start: f64,
+    pub length: f64,
+    pub wrap: Wrap,
+    /// Whether the clip has events, curves or root motion.
+    pub has_extras: bool,
+}
+
+impl Playback {
+    /// The position wrapped into one period, to be stored.
+    #[inline]
+    pub fn normalize(&self, position: f64) -> f64 {
+        match self.wrap {
+            Wrap::PingPong => split(position, 2.0 * self.length).1,
+            _ => self.lap(position).1,
+        }
+    }
+
+    /// Moves from one position to another and gives the pose there. If `is_start`, events at
+    /// `from` fire too; otherwise an event fires when it is reached, and not when it is left.
+    #[inline]
+    pub fn play(
+        &self,
+        cx: &mut Context<'_>,
+        step: &Step,
+        from: f64,
+        to: f64,
+        is_start: bool,
+    ) -> Operand {
+        let time = self.time(self.lap(to));
+        if cx.graph.tracks_progress {
+            let cycles = if self.length > 0.0 { (to - from).abs() / self.length } else { 1.0 };
+            cx.tally.add_progress(step, cycles, self.wrap != Wrap::Clamp);
+        }
+        if self.has_extras || cx.activity.is_some() {
+            self.report(cx, step, from, to, is_start);
+        }
+        Operand::Clip { clip: self.clip, time }
+    }
+
+    /// How many lengths lie before a position, and the rest.
+    #[inline]
+    fn lap(&self, position: f64) -> (f64, f64) {
+        if self.wrap == Wrap::Clamp {
+            (0.0, position.clamp(0.0, self.length))
+        } else {
+            split(position, self.length)
+        }
+    }
+
+    #[inline]
+    fn time(&self, (lap, within): (f64, f64)) -> f64 {
+        let is_returning = self.wrap == Wrap::PingPong && lap % 2.0 != 0.0;
+        self.start + if is_returning { self.length - within } else { within }
+    }
+
+    #[inline(never)]
+    fn report(&self, cx: &mut Context<'_>, step: &Step, from: f64, to: f64, is_start: bool) {
+        let (clip, step) =
+            (&cx.graph.clips[self.clip as usize], &Step { node: self.node, ..*step });
+        let (first, last) = (self.lap(from), self.lap(to));
+        let time = self.time(last);
+        cx.note_clip(step, clip.id, time);
+        if !cx.is_live() {
+            return;
+        }
+        if step.share.motion != 0.0 && clip.root.is_some() {
+            let motion = Twist::from_motion(self.motion(clip, first, last));
+            cx.tally.motion.add_scaled(motion, f64::from(step.share.motion));
+        }
+        if step.share.weight > 0.0 {
+            clip.curves
+                .iter()
+                .for_each(|(curve, keys)| cx.add_curve(step, *curve, keys.sample(time)));
+        }
+        if step.share.events > 0.0 && !clip.events.marks.is_empty() {
+            self.fire(cx, step, clip, first, last, is_start);
+        }
+    }
+
+    fn motion(&self, clip: &PlayedClip, first: (f64, f64), last: (f64, f64)) -> RootMotion {
+        let Some(root) = &clip.root else { return RootMotion::NONE };
+        let (from, to, laps) = (self.time(first), self.time(last), last.0 - first.0);
+        if self.wrap != Wrap::Loop || laps == 0.0 {
+            return root.between(from, to);
+        }
+        let whole = root.between(self.start, self.start + self.length);
+        root.between(from, self.start).then(whole.repeated(laps)).then(root.between(self.start, to))
+    }
+
+    fn fire(
+        &self,
+        cx: &mut Context<'_>,
+        step: &Step,
+        clip: &PlayedClip,
+        first: (f64, f64),
+        last: (f64, f64),
+        is_start: bool,
+    ) {
+        let (from, to) = (self.time(first), self.time(last));
+        let fired_before = cx.event_count();
+        if is_start {
+            for mark in
+                clip.events.within(from, from).iter().filter(|mark| mark.kind == EventKind::Point)
+            {
+                cx.fire(step, clip.id, mark, EventKind::Point);
+            }
+            for span in
+                clip.events.spans.iter().filter(|span| (span.time..span.other_end).contains(&from))
+            {
+                cx.fire(step, clip.id, span, EventKind::Begin);
+            }
+        }
+        let laps = last.0 - first.0;
+        if laps == 0.0 {
+            fire_between(cx, step, clip, from, to, false);
+        } else if !clip.events.within(self.start, self.start + self.length).is_empty() {
+            let (entry, exit) = if laps > 0.0 { (0.0, self.length) } else { (self.length, 0.0) };
+            // A loop jumps to the start of each lap, which it thereby reaches; a ping-pong is there.
+            let jumps = self.wrap == Wrap::Loop;
+            fire_between(cx, step, clip, from, self.time((first.0, exit)), false);
+            for lap in 1..(laps.abs() as usize).min(2 * crate::limits::MAX_EVENTS + 2) {
+                let lap = first.0 + laps.signum() * lap as f64;
+                fire_between(
+                    cx,
+                    step,
+                    clip,
+                    self.time((lap, entry)),
+                    self.time((lap, exit)),
+                    jumps,
+                );
+            }
+            fire_between(cx, step, clip, self.time((last.0, entry)), to, jumps);
+        }
+        for span in
+            clip.events.spans.iter().filter(|span| (span.time..span.other_end).contains(&to))
+        {
+            if !cx.has_fired_since(fired_before, step, span) {
+                cx.fire(step, clip.id, span, EventKind::During);
+            }
+        }
+    }
+}
+
+fn fire_between(
+    cx: &mut Context<'_>,
+    step: &Step,
+    clip: &PlayedClip,
+    from: f64,
+    to: f64,
+    with_from: bool,
+) {
+    let counts = |mark: &&EventMark| with_from || mark.time != from;
+    if from <= to {
+        for mark in clip.events.within(from, to).iter().filter(counts) {
+            cx.fire(step, clip.id, mark, mark.kind);
+        }
+        return;
+    }
+    for mark in clip.events.within(to, from).iter().rev().filter(counts) {
+        let kind = match mark.kind {
+            EventKind::Begin => EventKind::End,
+            EventKind::End => EventKind::Begin,
+            kind => kind,
+        };
+        cx.fire(step, clip.id, mark, kind);
+    }
+}
+
+/// Whole periods, and the rest in `0..period`.
+#[inline]
+pub(crate) fn split(position: f64, period: f64) -> (f64, f64) {
+    if position >= 0.0 && position < period {
+        return (0.0, position);
+    }
+    let laps = (position / period).floor();
+    let within = position - laps * period;
+    match within {
+        _ if !laps.is_finite() => (0.0, 0.0),
+        _ if within >= period => (laps + 1.0, 0.0),
+        _ if within > 0.0 => (laps, within),
+        _ => (laps, 0.0),
+    }
+}

@@ -1,0 +1,113 @@
+//! The parts of a character's state that are as large as a pose, and held only while in use.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anim_core::{BonePose, PoseDelta, Result, Skeleton, error};
+
+/// One such part of one character: empty, or a pointer.
+#[derive(Clone, Debug, Default)]
+pub struct Buffer(pub(crate) Option<Box<Held>>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Held {
+    pub pose: BonePose,
+    pub offset: PoseDelta,
+    pub velocity: PoseDelta,
+}
+
+impl Buffer {
+    /// The bytes that it points to, roughly.
+    pub fn heap_bytes(&self) -> usize {
+        let floats = |skeleton: &Skeleton| {
+            28 * skeleton.joint_count().next_multiple_of(8) + 3 * skeleton.morphs().len()
+        };
+        self.0
+            .as_ref()
+            .map_or(0, |held| size_of::<Held>() + size_of::<f32>() * floats(held.pose.skeleton()))
+    }
+
+    pub(crate) fn write(&self, bytes: &mut Vec<u8>) {
+        bytes.push(self.0.is_some().into());
+        if let Some(held) = &self.0 {
+            held.pose.write(bytes);
+            held.offset.write(bytes);
+            held.velocity.write(bytes);
+        }
+    }
+
+    pub(crate) fn read(skeleton: &Arc<Skeleton>, bytes: &mut &[u8]) -> Result<Self> {
+        match bytes.split_off_first() {
+            Some(0) => Ok(Self(None)),
+            Some(1) => {
+                let pose = BonePose::read(skeleton, bytes)?;
+                let (offset, velocity) =
+                    (PoseDelta::read(skeleton, bytes)?, PoseDelta::read(skeleton, bytes)?);
+                Ok(Self(Some(Box::new(Held { pose, offset, velocity }))))
+            }
+            _ => Err(error!(BadData, "a stored buffer is broken")),
+        }
+    }
+}
+
+/// The buffers of one skeleton that no character holds. It grows to the most that were ever in use.
+#[derive(Debug)]
+pub struct BufferPool {
+    skeleton: Arc<Skeleton>,
+    free: Mutex<Free>,
+}
+
+#[derive(Debug, Default)]
+struct Free {
+    buffers: Vec<Buffer>,
+    made: usize,
+}
+
+impl BufferPool {
+    /// An empty pool.
+    pub fn new(skeleton: &Arc<Skeleton>) -> Self {
+        Self { skeleton: Arc::clone(skeleton), free: Mutex::default() }
+    }
+
+    /// Makes buffers until `count` are free.
+    pub fn reserve(&self, count: usize) {
+        let mut taken = vec![Buffer::default(); count];
+        for buffer in &mut taken {
+            self.fill(buffer);
+        }
+        taken.iter_mut().for_each(|buffer| self.release(buffer));
+    }
+
+    /// The buffer's content, with no offsets and no velocities.
+    pub(crate) fn fill<'a>(&self, buffer: &'a mut Buffer) -> &'a mut Held {
+        let held = buffer.0.get_or_insert_with(|| self.take());
+        held.pose.reset();
+        held.offset.clear();
+        held.velocity.clear();
+        held
+    }
+
+    /// Empties a buffer.
+    #[inline]
+    pub fn release(&self, buffer: &mut Buffer) {
+        if buffer.0.is_some() {
+            let (buffer, mut free) =
+                (std::mem::take(buffer), self.free.lock().unwrap_or_else(PoisonError::into_inner));
+            // Buffers that came from snapshots would otherwise pile up.
+            if free.buffers.len() < free.made {
+                free.buffers.push(buffer);
+            }
+        }
+    }
+
+    fn take(&self) -> Box<Held> {
+        let mut free = self.free.lock().unwrap_or_else(PoisonError::into_inner);
+        free.buffers.pop().and_then(|buffer| buffer.0).unwrap_or_else(|| {
+            free.made += 1;
+            let made = free.made;
+            free.buffers.reserve(made);
+            let (offset, velocity) =
+                (PoseDelta::zero(&self.skeleton), PoseDelta::zero(&self.skeleton));
+            Box::new(Held { pose: BonePose::rest(&self.skeleton), offset, velocity })
+        })
+    }
+}

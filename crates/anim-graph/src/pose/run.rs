@@ -1,0 +1,220 @@
+//! Runs recorded operations on a worker's scratch poses.
+
+use std::sync::Arc;
+
+use anim_core::glam::Quat;
+use anim_core::kernels::{self, Input};
+use anim_core::{BonePose, CharacterPose, Simd};
+
+use super::character_blend::blend_in_character;
+use super::{Buffer, BufferPool, Change, MOMENT, Make, Op, Operand, Recorder};
+use crate::nodes::Run;
+use crate::{Graph, Placement};
+
+/// Scratch memory for operations that work joint by joint. Nothing in it lasts between them.
+pub(crate) struct Workbench {
+    pub simd: Simd,
+    /// Where the character is after this update's root motion.
+    pub placement: Placement,
+    pub poses: [BonePose; 2],
+    #[allow(dead_code, reason = "for nodes that work in character space")]
+    pub character: CharacterPose,
+    pub rotations: Vec<[Quat; 3]>,
+}
+
+/// The character that operations run for.
+pub(crate) struct Subject<'a> {
+    pub buffers: Buffers<'a>,
+    pub placement: &'a Placement,
+}
+
+/// A replay records no capture, so it only reads.
+pub(crate) enum Buffers<'a> {
+    Read(&'a [Buffer]),
+    Write(&'a mut [Buffer]),
+}
+
+impl Buffers<'_> {
+    #[inline]
+    fn get(&self) -> &[Buffer] {
+        match self {
+            Self::Read(buffers) => buffers,
+            Self::Write(buffers) => buffers,
+        }
+    }
+}
+
+pub(crate) struct Runner {
+    registers: Vec<BonePose>,
+    bench: Workbench,
+    pool: Arc<BufferPool>,
+}
+
+impl Runner {
+    pub fn new(graph: &Graph, simd: Simd, pool: &Arc<BufferPool>) -> Self {
+        let skeleton = graph.skeleton();
+        let bench = Workbench {
+            simd,
+            placement: Placement::IDENTITY,
+            poses: [BonePose::rest(skeleton), BonePose::rest(skeleton)],
+            character: CharacterPose::rest(skeleton),
+            rotations: vec![[Quat::IDENTITY; 3]; skeleton.joint_count()],
+        };
+        let registers = (graph.program.len() + 4 * usize::from(graph.has_switches)).min(16);
+        Self { registers: vec![BonePose::rest(skeleton); registers], bench, pool: Arc::clone(pool) }
+    }
+
+    pub fn pool(&self) -> &BufferPool {
+        &self.pool
+    }
+
+    /// Makes `out` the pose `result`.
+    #[inline]
+    pub fn run(
+        &mut self,
+        graph: &Graph,
+        ops: &Recorder,
+        result: Operand,
+        mut subject: Subject<'_>,
+        out: &mut BonePose,
+    ) {
+        if self.registers.len() < ops.register_count as usize {
+            self.registers.resize(ops.register_count as usize, BonePose::rest(graph.skeleton()));
+        }
+        for (index, op) in ops.list.iter().enumerate() {
+            match op {
+                // `out` doubles as the spare pose, as a result may go to an input's register.
+                Op::Make(register, make) => {
+                    self.make(graph, make, subject.buffers.get(), out);
+                    if index + 1 == ops.list.len() && result == Operand::Register(*register) {
+                        return;
+                    }
+                    std::mem::swap(out, &mut self.registers[*register as usize]);
+                }
+                Op::Change(register, change) => {
+                    self.change(graph, ops, *register as usize, change, &mut subject)
+                }
+            }
+        }
+        match result {
+            Operand::Register(register) => {
+                std::mem::swap(out, &mut self.registers[register as usize])
+            }
+            _ => kernels::copy(self.bench.simd, out, input(graph, &self.registers, result)),
+        }
+    }
+
+    #[inline]
+    fn make(&mut self, graph: &Graph, make: &Make, buffers: &[Buffer], out: &mut BonePose) {
+        let (simd, registers) = (self.bench.simd, &self.registers);
+        let read = |operand: Operand| input(graph, registers, operand);
+        let held = |buffer: u32| buffers[buffer as usize].0.as_deref();
+        match *make {
+            Make::Copy(source) => kernels::copy(simd, out, read(source)),
+            Make::Mix { inputs: [a, b, _], weights, count: 2 } => {
+                kernels::mix(simd, out, &[(read(a), weights[0]), (read(b), weights[1])]);
+            }
+            Make::Mix { inputs: [a, b, c], weights, .. } => {
+                kernels::mix(
+                    simd,
+                    out,
+                    &[(read(a), weights[0]), (read(b), weights[1]), (read(c), weights[2])],
+                );
+            }
+            Make::Blend([base, layer], amount) => {
+                kernels::blend(
+                    simd,
+                    out,
+                    read(base),
+                    read(layer),
+                    amount.weight,
+                    graph.mask(amount),
+                );
+            }
+            Make::BlendInCharacter(inputs, amount) => {
+                blend_in_character(
+                    &mut self.bench,
+                    out,
+                    inputs.map(read),
+                    amount.weight,
+                    graph.mask(amount),
+                );
+            }
+            Make::Add(inputs, amount) => {
+                kernels::add(simd, out, inputs.map(read), amount.weight, graph.mask(amount))
+            }
+            Make::Hermite { ends, velocities, basis } => {
+                let velocities = velocities.map(|buffer| Some(&held(buffer?)?.velocity));
+                kernels::hermite(simd, out, ends.map(read), velocities, basis);
+            }
+            Make::Held { buffer, fallback } => {
+                kernels::copy(
+                    simd,
+                    out,
+                    held(buffer).map_or_else(|| read(fallback), |held| Input::pose(&held.pose)),
+                );
+            }
+        }
+    }
+
+    fn change(
+        &mut self,
+        graph: &Graph,
+        ops: &Recorder,
+        register: usize,
+        change: &Change,
+        subject: &mut Subject<'_>,
+    ) {
+        let (simd, rate) = (self.bench.simd, (1.0 / MOMENT) as f32);
+        match (change, &mut subject.buffers) {
+            (&Change::Displace { buffer, factors }, buffers) => {
+                if let Some(held) = &buffers.get()[buffer as usize].0 {
+                    kernels::displace(
+                        simd,
+                        &mut self.registers[register],
+                        [&held.offset, &held.velocity],
+                        factors,
+                    );
+                }
+            }
+            (Change::Modify { node, arguments }, _) => {
+                self.bench.placement = *subject.placement;
+                let arguments = &ops.arguments[arguments.clone()];
+                graph.program[node.index()].modify(
+                    &mut self.registers[register],
+                    arguments,
+                    &mut self.bench,
+                );
+            }
+            (Change::Fill, _) | (_, Buffers::Read(_)) => {}
+            (&Change::Freeze { buffer, later }, Buffers::Write(buffers)) => {
+                let (held, now) =
+                    (self.pool.fill(&mut buffers[buffer as usize]), &self.registers[register]);
+                kernels::copy(simd, &mut held.pose, Input::pose(now));
+                if let Some(later) = later {
+                    held.velocity.add_difference(now, &self.registers[later as usize], rate);
+                }
+            }
+            (&Change::Capture { buffer, later, target }, Buffers::Write(buffers)) => {
+                let held = self.pool.fill(&mut buffers[buffer as usize]);
+                let [source, later, target, target_later] =
+                    [register as u32, later, target[0], target[1]]
+                        .map(|register| &self.registers[register as usize]);
+                held.offset.add_difference(target, source, 1.0);
+                held.velocity.add_difference(source, later, rate);
+                held.velocity.add_difference(target, target_later, -rate);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn input<'a>(graph: &'a Graph, registers: &'a [BonePose], operand: Operand) -> Input<'a> {
+    match operand {
+        Operand::Clip { clip, time } => Input::clip(&graph.clips[clip as usize].poses, time),
+        Operand::Register(register) | Operand::Kept(register) => {
+            Input::pose(&registers[register as usize])
+        }
+        Operand::Rest => Input::rest(graph.skeleton()),
+    }
+}

@@ -1,0 +1,39 @@
+//! Crowds: many characters of one graph, updated in one call. This crate owns their state, their
+//! ids and the threads; it reads no source files and knows no engine.
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use anim_runtime::core::{MatrixFormat, MatrixLayout};
+//! use anim_runtime::graph::{Graph, GraphDef};
+//! use anim_runtime::{Crowd, CrowdOptions, Outputs};
+//!
+//! let rig = Arc::new(anim_import::mannequin());
+//! let graph = Graph::compile(&GraphDef::looping("walk"), &rig)?;
+//! let mut crowd = Crowd::new(&graph, CrowdOptions::default())?;
+//! for index in 0..100 {
+//!     let id = crowd.spawn()?;
+//!     crowd.seek(id, f64::from(index) * 0.01)?;
+//! }
+//!
+//! let layout = MatrixLayout::model(rig.skeleton(), MatrixFormat::Rows3x4);
+//! let mut matrices = vec![0.0; crowd.slot_count() * layout.floats()];
+//! crowd.update(1.0 / 60.0, Outputs::new().matrices(&layout, &mut matrices))?;
+//! # Ok::<(), anim_runtime::core::Error>(())
+//! ```
+#![forbid(unsafe_code)]
+
+mod block;
+mod crowd;
+mod id;
+pub mod limits;
+mod snapshot;
+mod update;
+
+pub use anim_core as core;
+pub use anim_graph as graph;
+
+pub use self::block::CharacterEvent;
+pub use self::crowd::{Crowd, CrowdOptions};
+pub use self::id::CharacterId;
+pub use self::update::{Outputs, TRANSFORM_FLOATS, Update};

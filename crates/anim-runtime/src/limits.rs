@@ -1,0 +1,19 @@
+//! The largest crowds and steps that are accepted.
+
+/// Characters in one crowd.
+pub const MAX_CHARACTERS: usize = 1 << 24;
+
+/// Threads of a crowd's own pool.
+pub const MAX_THREADS: usize = 256;
+
+/// Buffers that one update writes to.
+pub const MAX_OUTPUTS: usize = 8;
+
+/// Magnitude of an update's `dt`, in seconds: about 115 days.
+pub const MAX_STEP_SECONDS: f64 = 1e7;
+
+/// Magnitude of the time that a character seeks to, in seconds.
+pub const MAX_SEEK_SECONDS: f64 = 1e10;
+
+/// Magnitude of a character's speed.
+pub const MAX_SPEED: f64 = 1e3;

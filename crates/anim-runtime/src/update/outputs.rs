@@ -1,0 +1,169 @@
+//! The host's buffers that an update writes to.
+
+use anim_core::kernels::{Hierarchy, MatrixRows};
+use anim_core::{BonePose, MatrixLayout, Result, Simd, Skeleton, ensure};
+use arrayvec::ArrayVec;
+
+use crate::limits::MAX_OUTPUTS;
+
+/// Floats of one joint's transform: translation x, y, z; rotation x, y, z, w; scale x, y, z.
+pub const TRANSFORM_FLOATS: usize = 10;
+
+/// What an update writes, and where. Each buffer has one row per slot; rows of empty slots stay
+/// as they are. With no output, no pose is made.
+#[derive(Default)]
+pub struct Outputs<'a> {
+    all: ArrayVec<Output<'a>, MAX_OUTPUTS>,
+    has_too_many: bool,
+}
+
+struct Output<'a> {
+    content: Content<'a>,
+    buffer: &'a mut [f32],
+    /// Floats from one row to the next, or 0 until it is known that rows lie end to end.
+    stride: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Content<'a> {
+    Matrices(&'a MatrixLayout),
+    Transforms,
+    Morphs,
+}
+
+impl<'a> Outputs<'a> {
+    /// Nothing yet.
+    #[inline]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds the matrices of a layout.
+    #[must_use]
+    #[inline]
+    pub fn matrices(self, layout: &'a MatrixLayout, buffer: &'a mut [f32]) -> Self {
+        self.with(Content::Matrices(layout), buffer)
+    }
+
+    /// Adds each joint's transform in its parent's frame, by id, as [`TRANSFORM_FLOATS`] floats.
+    #[must_use]
+    pub fn transforms(self, buffer: &'a mut [f32]) -> Self {
+        self.with(Content::Transforms, buffer)
+    }
+
+    /// Adds each morph target's weight, by id.
+    #[must_use]
+    pub fn morphs(self, buffer: &'a mut [f32]) -> Self {
+        self.with(Content::Morphs, buffer)
+    }
+
+    /// Sets the floats from one row to the next, for the buffer that was added last. By default,
+    /// and with 0, rows lie end to end.
+    #[must_use]
+    #[inline]
+    pub fn stride(mut self, floats: usize) -> Self {
+        self.all.last_mut().into_iter().for_each(|output| output.stride = floats);
+        self
+    }
+
+    #[inline]
+    fn with(mut self, content: Content<'a>, buffer: &'a mut [f32]) -> Self {
+        self.has_too_many |= self.all.try_push(Output { content, buffer, stride: 0 }).is_err();
+        self
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    /// Settles the strides. An error unless each buffer holds this many rows.
+    pub(crate) fn check(&mut self, skeleton: &Skeleton, rows: usize) -> Result<()> {
+        ensure!(
+            !self.has_too_many,
+            LimitExceeded,
+            "an update has more than the limit of {MAX_OUTPUTS} outputs"
+        );
+        for (index, Output { content, buffer, stride }) in self.all.iter_mut().enumerate() {
+            let floats = match content {
+                Content::Matrices(layout) => {
+                    skeleton.check_same(
+                        layout.skeleton(),
+                        format_args!("the layout of output {index}"),
+                    )?;
+                    layout.floats()
+                }
+                Content::Transforms => TRANSFORM_FLOATS * skeleton.joint_count(),
+                Content::Morphs => skeleton.morphs().len(),
+            };
+            *stride = if *stride == 0 { floats } else { *stride };
+            ensure!(
+                *stride >= floats,
+                InvalidArgument,
+                "output {index}: a stride of {stride} floats is less than a row of {floats}"
+            );
+            let (needed, given) = (
+                rows.checked_sub(1)
+                    .map_or(0, |last| last.saturating_mul(*stride).saturating_add(floats)),
+                buffer.len(),
+            );
+            ensure!(
+                given >= needed,
+                BufferTooSmall,
+                "output {index}: {rows} slots need {needed} floats, and the buffer has {given}"
+            );
+        }
+        Ok(())
+    }
+
+    /// Splits off the first rows of each buffer.
+    #[inline]
+    pub(crate) fn take_rows(&mut self, rows: usize) -> Self {
+        let take = |output: &mut Output<'a>| {
+            let all = std::mem::take(&mut output.buffer);
+            let (buffer, rest) =
+                all.split_at_mut(rows.saturating_mul(output.stride).min(all.len()));
+            output.buffer = rest;
+            Output { buffer, ..*output }
+        };
+        Self { all: self.all.iter_mut().map(take).collect(), has_too_many: false }
+    }
+
+    /// Writes one to eight poses, each to its row.
+    #[inline]
+    pub(crate) fn write(
+        &mut self,
+        simd: Simd,
+        hierarchy: &mut Hierarchy,
+        poses: &[BonePose],
+        rows: &[usize],
+    ) {
+        for Output { content, buffer, stride } in &mut self.all {
+            let starts = poses.iter().zip(rows.iter().map(|row| row * *stride));
+            match *content {
+                Content::Matrices(layout) => hierarchy.write(
+                    simd,
+                    poses,
+                    rows,
+                    &mut MatrixRows { layout, buffer, stride: *stride },
+                ),
+                Content::Transforms => {
+                    starts.for_each(|(pose, start)| write_transforms(pose, &mut buffer[start..]))
+                }
+                Content::Morphs => starts.for_each(|(pose, start)| {
+                    buffer[start..][..pose.morphs().len()].copy_from_slice(pose.morphs())
+                }),
+            }
+        }
+    }
+}
+
+fn write_transforms(pose: &BonePose, row: &mut [f32]) {
+    for (joint, floats) in
+        pose.skeleton().joint_ids().zip(row.as_chunks_mut::<TRANSFORM_FLOATS>().0)
+    {
+        pose.translation(joint).write_to_slice(&mut floats[..3]);
+        pose.rotation(joint).write_to_slice(&mut floats[3..7]);
+        pose.scale(joint).write_to_slice(&mut floats[7..]);
+    }
+}

@@ -1,0 +1,148 @@
+//! Takes a block of characters through every stage, a tile of eight at a time, so that poses stay
+//! in the worker's cache and only state and output cross main memory.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anim_core::kernels::Hierarchy;
+use anim_core::lanes::{FloatMode, LANES};
+use anim_core::{BonePose, Simd};
+use anim_graph::eval::{BufferPool, Evaluator};
+use anim_graph::{Graph, RootMotion};
+use arrayvec::ArrayVec;
+
+use super::Outputs;
+use crate::CharacterEvent;
+use crate::block::Block;
+
+/// What all of a crowd's jobs share.
+pub(crate) struct Workshop {
+    pub graph: Arc<Graph>,
+    pub buffers: Arc<BufferPool>,
+    pub threads: usize,
+    simd: Simd,
+    /// Those that no thread is using. More are made if the host runs more jobs at once.
+    #[allow(clippy::vec_box, reason = "a worker is large, and changes hands")]
+    workers: Mutex<Vec<Box<Worker>>>,
+}
+
+impl Workshop {
+    pub fn new(graph: &Arc<Graph>, simd: Simd, threads: usize) -> Self {
+        let buffers = Arc::new(BufferPool::new(graph.skeleton()));
+        let workshop =
+            Self { graph: Arc::clone(graph), buffers, threads, simd, workers: Mutex::default() };
+        Self {
+            workers: Mutex::new((0..threads).map(|_| Worker::new(&workshop)).collect()),
+            ..workshop
+        }
+    }
+
+    /// Lends a worker, with the thread's floating-point settings at their standard.
+    #[inline]
+    pub fn with_worker<T>(&self, body: impl FnOnce(&mut Worker) -> T) -> T {
+        let _mode = FloatMode::standard();
+        let idle = || self.workers.lock().unwrap_or_else(PoisonError::into_inner);
+        let worker = idle().pop();
+        let mut worker = worker.unwrap_or_else(|| Worker::new(self));
+        let result = body(&mut worker);
+        idle().push(worker);
+        result
+    }
+}
+
+/// One thread's scratch memory.
+pub(crate) struct Worker {
+    pub evaluator: Evaluator,
+    simd: Simd,
+    has_root_motion: bool,
+    hierarchy: Hierarchy,
+    /// The tile: a pose for each of `rows`.
+    poses: [BonePose; LANES],
+    rows: ArrayVec<usize, LANES>,
+}
+
+impl Worker {
+    fn new(Workshop { graph, buffers, simd, .. }: &Workshop) -> Box<Self> {
+        Box::new(Self {
+            evaluator: Evaluator::new(graph, *simd, buffers),
+            simd: *simd,
+            has_root_motion: graph.has_root_motion(),
+            hierarchy: Hierarchy::new(graph.skeleton()),
+            poses: std::array::from_fn(|_| BonePose::rest(graph.skeleton())),
+            rows: ArrayVec::new(),
+        })
+    }
+
+    /// Updates a block. `outputs` starts at its first row.
+    pub fn run(&mut self, block: &mut Block, outputs: &mut Outputs<'_>, dt: f64) {
+        block.events.clear();
+        block.has_dropped_events = false;
+        for row in 0..block.controls.len() {
+            if !block.controls[row].is_alive {
+                continue;
+            }
+            self.decide(block, row, dt);
+            self.pose(block, row, !outputs.is_empty());
+            if self.rows.is_full() {
+                self.finish_tile(outputs);
+            }
+        }
+        self.finish_tile(outputs);
+    }
+
+    /// Makes a character's last pose again, and changes nothing.
+    pub fn replay(&mut self, block: &Block, row: usize, pose: &mut BonePose) {
+        let ((words, buffers), placement) = (block.states.row(row), &block.placements[row]);
+        self.evaluator.replay(words, placement);
+        self.evaluator.pose_again(buffers, placement, pose);
+    }
+
+    #[inline]
+    fn decide(&mut self, block: &mut Block, row: usize, dt: f64) {
+        let (control, words) = (block.controls[row], block.states.row_mut(row).0);
+        let placement = &mut block.placements[row];
+        if control.is_paused {
+            block.motions[row] = RootMotion::NONE;
+            return self.evaluator.replay(words, placement);
+        }
+        let motion = self.evaluator.advance(words, placement, dt * control.speed);
+        if self.has_root_motion {
+            block.motions[row] = motion;
+            if control.applies_root_motion {
+                *placement = placement.moved(motion);
+            }
+        }
+        if !self.evaluator.events().is_empty() {
+            let character = block.id(row);
+            block.events.extend(
+                self.evaluator.events().iter().map(|&event| CharacterEvent { character, event }),
+            );
+            block.has_dropped_events |= self.evaluator.has_dropped_events();
+        }
+    }
+
+    /// Adds the decided pose to the tile, if it is wanted.
+    #[inline]
+    fn pose(&mut self, block: &mut Block, row: usize, is_wanted: bool) {
+        let (buffers, placement) = (block.states.row_mut(row).1, &block.placements[row]);
+        let pose = &mut self.poses[self.rows.len()];
+        if is_wanted {
+            self.evaluator.pose(buffers, placement, pose);
+            self.rows.push(row);
+        } else {
+            self.evaluator.skip_pose(buffers, placement, pose);
+        }
+    }
+
+    /// The stages that work on a whole tile.
+    fn finish_tile(&mut self, outputs: &mut Outputs<'_>) {
+        if !self.rows.is_empty() {
+            outputs.write(
+                self.simd,
+                &mut self.hierarchy,
+                &self.poses[..self.rows.len()],
+                &self.rows,
+            );
+            self.rows.clear();
+        }
+    }
+}
