@@ -62,7 +62,7 @@ impl<'a> Frame<'a> {
                 }
                 // The host may set it even where constant weights leave it unread.
                 Node::VelocityInput(input) => {
-                    drop(graph.host_buffer(HostBuffer::Velocity, input.name()))
+                    graph.host_buffer(HostBuffer::Velocity, input.name());
                 }
                 _ => {}
             }

@@ -99,7 +99,8 @@ fn decode(bytes: &[u8]) -> Result<Json> {
         encoding.name()
     );
     let mut text = text.into_owned();
-    json_strip_comments::strip(&mut text).map_err(|e| error!(BadGraph, "$: bad JSON: {e}"))?;
+    // It blanks comments and trailing commas. What it cannot follow, the parser reports with a place.
+    let _ = json_strip_comments::strip(&mut text);
     serde_json::from_str(&text).map_err(|e| error!(BadGraph, "$: bad JSON: {e}"))
 }
 
@@ -283,8 +284,9 @@ fn node(json: Json, at: &str, version: u32) -> Result<Node> {
 /// Deserialises the JSON at the path `at`. If `strict`, an unknown field is an error.
 pub(crate) fn parse_at<T: DeserializeOwned>(json: Json, at: &str, strict: bool) -> Result<T> {
     let mut unknown = None;
-    let mut note =
-        |path: serde_ignored::Path<'_>| drop(unknown.get_or_insert_with(|| ignored_path(&path)));
+    let mut note = |path: serde_ignored::Path<'_>| {
+        unknown.get_or_insert_with(|| ignored_path(&path));
+    };
     let parsed =
         serde_path_to_error::deserialize(serde_ignored::Deserializer::new(json, &mut note));
     match unknown {

@@ -155,7 +155,10 @@ impl Graph {
     ) -> Result<()> {
         let (name, &index) = entry(&self.velocities, input.0, "velocity input")?;
         let buffer = &mut buffers[(self.size.buffers + index) as usize];
-        let Some(velocity) = velocity else { return Ok(pool.release(buffer)) };
+        let Some(velocity) = velocity else {
+            pool.release(buffer);
+            return Ok(());
+        };
         let skeleton = self.skeleton();
         skeleton.check_same(velocity.skeleton(), format_args!("velocity {name:?}"))?;
         if let Some(joint) = skeleton
@@ -185,7 +188,10 @@ impl Graph {
     ) -> Result<()> {
         let (name, &index) = entry(&self.host_poses, input.0, "host pose")?;
         let buffer = &mut buffers[(self.size.buffers + index) as usize];
-        let Some(pose) = pose else { return Ok(pool.release(buffer)) };
+        let Some(pose) = pose else {
+            pool.release(buffer);
+            return Ok(());
+        };
         let skeleton = self.skeleton();
         skeleton.check_same(pose.skeleton(), format_args!("host pose {name:?}"))?;
         for joint in skeleton.joint_ids() {

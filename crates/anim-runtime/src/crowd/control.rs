@@ -160,8 +160,8 @@ impl Crowd {
     /// Clears all of a character's velocities.
     pub fn clear_velocities(&mut self, id: CharacterId) -> Result<()> {
         self.find(id)?;
-        (0..self.graph().velocities().len())
-            .try_for_each(|input| self.set_velocity(id, VelocityId::new(input), None))
+        let count = self.graph().velocities().len();
+        (0..count).try_for_each(|input| self.set_velocity(id, VelocityId::new(input), None))
     }
 
     /// Copies in the pose of a `host_pose` node, which lasts until it is replaced or cleared with `None`.
