@@ -63,8 +63,13 @@ fn gather(sources: &[Source]) -> Result<SourceRig> {
         settings.iter().try_for_each(|settings| settings.edit_clips(&mut rig, 0)).map(|()| rig)
     };
     let mut rig = read_first().map_err(|e| e.at(first.path().display()))?;
+    let mut bounds = vec![0, rig.clips.len()];
     for (file, settings) in &sources[1..] {
         add_clips(file, settings.as_ref(), &mut rig).map_err(|e| e.at(file.path().display()))?;
+        bounds.push(rig.clips.len());
+    }
+    for ((_, settings), own) in sources.iter().zip(bounds.windows(2)) {
+        settings.iter().try_for_each(|s| s.add_databases(&mut rig, own[0]..own[1]))?;
     }
     Ok(rig)
 }
@@ -100,7 +105,12 @@ fn add_clips(file: &File, settings: Option<&Settings>, rig: &mut SourceRig) -> R
             // Exporters leave an empty take beside the real one.
             other.clips.retain(|clip| !clip.tracks.is_empty());
         }
-        bind::add_clips(other, rig, format.lends_name);
+        let (is_retargeted, keep_feet) = settings.map_or((None, true), Settings::retargeting);
+        if is_retargeted.unwrap_or_else(|| bind::is_another_body(&other, rig)) {
+            bind::retarget_clips(other, rig, keep_feet)?;
+        } else {
+            bind::add_clips(other, rig, format.lends_name);
+        }
     }
     rig.clips[first_clip..].iter().try_for_each(|clip| clip.check(&rig.skeleton))?;
     if rig.clips.len() == first_clip {

@@ -67,13 +67,28 @@ impl Retargeter {
         self.scale
     }
 
+    /// The source's joints whose keys move something on the target.
+    pub fn carried_joints(&self) -> impl Iterator<Item = JointId> {
+        let skeleton = &self.source.skeleton;
+        let mut is_carried = vec![self.has_one_body(); skeleton.joint_count()];
+        for link in self.links.iter().flatten() {
+            (is_carried[link.from.index()], is_carried[link.to.index()]) = (true, true);
+        }
+        for joint in skeleton.joint_ids().rev() {
+            if let Some(parent) = skeleton.joint(joint).parent {
+                is_carried[parent.index()] |= is_carried[joint.index()];
+            }
+        }
+        skeleton.joint_ids().filter(move |joint| is_carried[joint.index()])
+    }
+
     /// The same motion on the target. Events, markers and curves carry over, and so do morph
     /// weights where the names agree.
     pub fn retarget(&self, clip: &SourceClip) -> Result<SourceClip> {
         let (from, to) = (&self.source.skeleton, &self.target.skeleton);
         clip.check(from)?;
         // With nothing to adapt, props and other joints outside the body keep their keys too.
-        if from.fingerprint() == to.fingerprint() && self.source.body == self.target.body {
+        if self.has_one_body() {
             return Ok(clip.clone());
         }
         let mut transfer = Transfer::new(self);
@@ -104,6 +119,11 @@ impl Retargeter {
         result.max_angle_error = clip.max_angle_error;
         result.max_distance_error = clip.max_distance_error.map(|distance| distance * self.scale);
         result.check(to).map(|()| result)
+    }
+
+    fn has_one_body(&self) -> bool {
+        let Self { source, target, .. } = self;
+        source.skeleton.fingerprint() == target.skeleton.fingerprint() && source.body == target.body
     }
 }
 

@@ -1,12 +1,14 @@
 //! Clips of a later file, moved onto the first file's skeleton by name.
 
 mod names;
+mod retarget;
 mod unit;
 
 use anim_core::source::{Keys, SourceClip, SourceRig, Track};
 use anim_core::{JointId, Skeleton, Transform, rotation};
 use glam::{Affine3, Quat, Vec3};
 
+pub(crate) use self::retarget::{is_another_body, retarget_clips};
 use crate::listing::quoted;
 use crate::remap::{remap, remap_affine};
 

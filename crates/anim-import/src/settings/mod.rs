@@ -3,8 +3,11 @@
 mod additive;
 mod body;
 mod clip;
+mod database;
 mod root_motion;
 mod timing;
+
+use std::ops::Range;
 
 use anim_core::source::{SourceClip, SourceRig};
 use anim_core::{Result, ensure, error, names};
@@ -12,6 +15,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use self::clip::ClipSettings;
+use self::database::DatabaseSettings;
 use crate::File;
 use crate::budget::Budget;
 use crate::file::parse_json;
@@ -36,6 +40,15 @@ pub(crate) struct Settings {
     /// For each clip, where its own entry is silent.
     every_clip: ClipSettings,
     clips: Vec<ClipSettings>,
+    retarget: Option<Retarget>,
+    databases: IndexMap<String, DatabaseSettings>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "expected a boolean, or {\"keep_feet\": false}")]
+enum Retarget {
+    Whether(bool),
+    How { keep_feet: bool },
 }
 
 impl Settings {
@@ -88,6 +101,24 @@ impl Settings {
             "{}: `scale`, `joint_names` and `humanoid` need a file with a skeleton",
             self.path
         );
+        Ok(())
+    }
+
+    /// Whether the clips are retargeted, if that is stated, and whether the feet keep their height.
+    pub fn retargeting(&self) -> (Option<bool>, bool) {
+        match self.retarget {
+            None => (None, true),
+            Some(Retarget::Whether(is_retargeted)) => (Some(is_retargeted), true),
+            Some(Retarget::How { keep_feet }) => (Some(true), keep_feet),
+        }
+    }
+
+    /// Describes its motion-matching databases, once the rig has every file's clips.
+    pub fn add_databases(&self, rig: &mut SourceRig, own: Range<usize>) -> Result<()> {
+        for (name, database) in &self.databases {
+            let source = database.resolve(name, &rig.clips, own.clone());
+            rig.databases.push(source.map_err(|e| e.at(format!("{}: databases.{name}", self.path)))?);
+        }
         Ok(())
     }
 
