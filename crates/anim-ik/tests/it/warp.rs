@@ -53,7 +53,7 @@ fn check_slide(rig: &Rig, name: &str) {
             warped * 100.0,
             plain * 100.0
         );
-        assert!(std::env::var("SOFT").is_ok() || warped < 0.01 && (scale == 1.0 || plain > 0.02));
+        assert!(warped < 0.01 && (scale == 1.0 || plain > 0.02));
     }
 }
 

@@ -117,7 +117,8 @@ impl Settings {
     pub fn add_databases(&self, rig: &mut SourceRig, own: Range<usize>) -> Result<()> {
         for (name, database) in &self.databases {
             let source = database.resolve(name, &rig.clips, own.clone());
-            rig.databases.push(source.map_err(|e| e.at(format!("{}: databases.{name}", self.path)))?);
+            rig.databases
+                .push(source.map_err(|e| e.at(format!("{}: databases.{name}", self.path)))?);
         }
         Ok(())
     }

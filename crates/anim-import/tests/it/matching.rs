@@ -7,7 +7,12 @@ use anim_core::matching::{
     wrap_angle,
 };
 use anim_core::{BakeOptions, Rig, Simd};
+use anim_import::File;
+use anim_testkit::asset;
 use glam::Vec2;
+use serde_json::{Value, json};
+
+use crate::posing::{assert_refused, text};
 
 static MANNEQUIN: LazyLock<Rig> = LazyLock::new(anim_import::mannequin);
 
@@ -112,4 +117,31 @@ fn bad_settings_are_refused_by_name() {
         let message = MotionDatabase::build(&MANNEQUIN, &source).unwrap_err().to_string();
         assert!(message.contains(word) && message.contains("gaits"), "{message}");
     }
+}
+
+#[test]
+fn settings_describe_a_database_of_their_file_or_of_any_clips() {
+    let Some(walk) = asset("bvh/cmu_12_01_walk.bvh") else { return };
+    let mannequin = MANNEQUIN.bake(&BakeOptions::default());
+    let load = |databases: Value| {
+        anim_import::load_files(&[
+            File::from_memory("mannequin.anim", mannequin.bytes()),
+            File::from_memory("stroll.bvh", std::fs::read(&walk).unwrap()),
+            text("stroll.bvh.import.json", json!({"version": 1, "databases": databases})),
+        ])
+    };
+    let clips = json!([{"clip": "idle"}, {"clip": "stroll", "tags": [{"name": "slow", "end": 1}]}]);
+    let rig = load(json!({
+        "own": {"rate": 10, "mirror": true},
+        "mixed": {"clips": clips, "weights": {"foot_position": 2}},
+    }));
+    let rig = rig.unwrap();
+    let seconds = rig.clips().last().unwrap().duration();
+    let rows = (seconds * 10.0).round() as usize + 1;
+    assert_eq!(rig.find_database("own").unwrap().row_count(), 2 * rows);
+    let mixed = rig.find_database("mixed").unwrap();
+    assert_eq!(mixed.tags(), ["slow"]);
+    assert_eq!(mixed.to_source().weights.foot_position, 2.0);
+    let misspelt = load(json!({"a": {"clips": [{"clip": "strol"}]}}));
+    assert_refused(misspelt, &["stroll.bvh.import.json", "databases.a", "clips[0]", "\"stroll\""]);
 }

@@ -4,11 +4,15 @@ use std::sync::LazyLock;
 
 use anim_core::source::{SourceClip, SourceJoint, SourceRig};
 use anim_core::{
-    BonePose, CharacterPose, Humanoid, JointId, Retargeter, Skeleton, Transform, rotation,
+    BakeOptions, BonePose, CharacterPose, Humanoid, JointId, Retargeter, Rig, Skeleton, Transform,
+    rotation,
 };
 use anim_import::File;
 use anim_testkit::asset;
 use glam::{Affine3, Quat, Vec3};
+use serde_json::json;
+
+use crate::posing::{assert_refused, model, text};
 
 static MANNEQUIN: LazyLock<SourceRig> = LazyLock::new(anim_import::mannequin_source);
 
@@ -123,6 +127,7 @@ fn captured_clips_keep_limb_directions_and_footing_on_other_rigs() {
         "humanoid/RobotExpressive.glb",
     ];
     let Some(targets) = targets.into_iter().map(load).collect::<Option<Vec<_>>>() else { return };
+    let mut is_within = true;
     // The first frame of the CMU file is a T pose that was added to the capture.
     for (path, name, from) in
         [("bvh/cmu_12_01_walk.bvh", None, 0.01), ("fbx/ozz_pab_locomotions.fbx", Some("jog"), 0.0)]
@@ -151,7 +156,32 @@ fn captured_clips_keep_limb_directions_and_footing_on_other_rigs() {
             println!(
                 "{path} on {rig}: limbs within {angle:.2} deg, sinks {sink_cm:.2} cm, floats {float_cm:.2} cm"
             );
-            assert!(std::env::var("SOFT").is_ok() || angle < 5.0 && sink < 0.02 && float < 0.02);
+            is_within &= angle < 5.0 && sink < 0.02 && float < 0.02;
         }
     }
+    assert!(is_within);
+}
+
+#[test]
+fn a_later_file_is_retargeted_if_it_is_another_humanoid_or_its_settings_say_so() {
+    let Some(walk) = asset("bvh/cmu_12_01_walk.bvh") else { return };
+    let mannequin = anim_import::mannequin().bake(&BakeOptions::default());
+    let load = |retarget: serde_json::Value| {
+        let settings = json!({"version": 1, "retarget": retarget});
+        anim_import::load_files(&[
+            File::from_memory("mannequin.anim", mannequin.bytes()),
+            File::from_memory("stroll.bvh", std::fs::read(&walk).unwrap()),
+            text("stroll.bvh.import.json", settings),
+        ])
+    };
+    let travel = |rig: Rig| {
+        let [from, to] = [0.1, 2.1].map(|time| model(&rig, "stroll", time, "hips").translation);
+        from.distance(to)
+    };
+    // Two seconds of a walk, whatever the unit of its file.
+    for choice in [json!(null), json!(true), json!({"keep_feet": false})] {
+        assert!((1.5..3.0).contains(&travel(load(choice).unwrap())));
+    }
+    assert!(load(json!(false)).unwrap().warnings().iter().all(|w| !w.contains("retargeted")));
+    assert_refused(load(json!({"keep_foot": false})), &["retarget", "keep_feet"]);
 }
