@@ -70,6 +70,10 @@ pub struct Graph {
     pub(crate) has_extras: bool,
     /// Whether root motion that turns may be blended, which long steps do not get right.
     pub(crate) blends_turns: bool,
+    /// Whether any clip plays from its curves, or any rotations add as Euler angles.
+    pub(crate) uses_euler: bool,
+    /// The numbers that those clips record, if each node plays once.
+    pub(crate) curve_arguments: usize,
 }
 
 /// What the host puts in one buffer.

@@ -21,6 +21,7 @@ mod activity;
 mod compile;
 mod decide;
 mod def;
+mod euler;
 mod expr;
 mod graph;
 pub mod limits;

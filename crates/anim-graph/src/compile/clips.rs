@@ -7,6 +7,7 @@ use anim_core::source::{Annotations, ClipEvent, Curve, Keys, Marker};
 use anim_core::{ClipId, Result, mirrored_name};
 
 use super::Compiler;
+use crate::euler::Curves;
 use crate::playback::{
     EventMark, EventTrack, Extraction, Playback, PlayedClip, Wrap, detect_foot_markers,
 };
@@ -57,7 +58,16 @@ impl<'a> Compiler<'a> {
     /// All of a clip, played by the current node.
     pub fn playback(&mut self, clip: u32, wrap: Wrap) -> Playback {
         let node = self.node_name();
-        self.graph.clips[clip as usize].playback(clip, node, wrap)
+        let played = &self.graph.clips[clip as usize];
+        let playback = played.playback(clip, node, wrap);
+        let Some(curves) =
+            played.euler.as_ref().filter(|curves| curves.is_live || self.setting.feeds_angles)
+        else {
+            return playback;
+        };
+        self.graph.uses_euler = true;
+        self.graph.curve_arguments += curves.argument_count();
+        Playback { has_extras: true, plays_curves: true, ..playback }
     }
 
     /// A clip's markers: its own or, without any, those of its feet.
@@ -95,8 +105,11 @@ impl<'a> Compiler<'a> {
             .map_err(|e| e.at(format_args!("clip {:?}", source.name())))?;
         let (poses, root) = match extraction {
             Some(extraction) => extraction.apply(&source)?,
-            None => (source, None),
+            None => (Arc::clone(&source), None),
         };
+        let in_place = extraction.filter(|_| root.is_some()).map(|extraction| extraction.joint);
+        let euler = Curves::bind(&mut self.graph.values, &source, in_place)
+            .map_err(|e| e.at(format_args!("clip {:?}", source.name())))?;
         let events = self.event_track(&annotations.events);
         let curves = annotations
             .curves
@@ -106,6 +119,7 @@ impl<'a> Compiler<'a> {
         let clip = PlayedClip {
             id,
             poses,
+            euler,
             root,
             events,
             curves,

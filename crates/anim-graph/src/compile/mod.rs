@@ -42,6 +42,8 @@ pub(crate) struct Setting {
     pub always_follows: bool,
     /// Additive layers keep the root's travel in their clips.
     pub is_additive: bool,
+    /// Whether a sum of Euler angles lies above.
+    pub feeds_angles: bool,
     pub is_mirrored: bool,
     pub is_in_state: bool,
 }
@@ -119,6 +121,8 @@ impl<'a> Compiler<'a> {
             tracks_progress: false,
             has_extras: false,
             blends_turns: false,
+            uses_euler: false,
+            curve_arguments: 0,
         };
         let frames = vec![Frame::top(definition, checked, &mut graph)?];
         Ok(Self {

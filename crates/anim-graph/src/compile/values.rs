@@ -3,6 +3,7 @@
 use anim_core::{Result, ensure};
 use indexmap::IndexMap;
 
+use crate::euler::Variables;
 use crate::expr::Scalar;
 use crate::{Parameter, ParameterType};
 
@@ -27,6 +28,7 @@ pub(crate) struct Values {
     pub triggers: Vec<u32>,
     /// Slots that are computed, each from earlier ones.
     pub derived: Vec<(u32, Scalar)>,
+    pub molang: Variables,
 }
 
 impl Values {
@@ -80,6 +82,9 @@ impl Values {
             self.smoothed.iter().for_each(|&(bound, half_life)| {
                 smooth(bound, values, previous, libm::exp2(-dt.abs() / half_life))
             });
+        }
+        if let Some(slot) = self.molang.delta_time {
+            values[slot as usize] = dt;
         }
         self.derive(values);
     }

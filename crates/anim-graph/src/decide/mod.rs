@@ -91,6 +91,11 @@ impl Context<'_> {
         self.mode == Mode::Live
     }
 
+    /// Whether this is within [`Context::probe`].
+    pub fn is_looking_ahead(&self) -> bool {
+        !self.notes.saved.is_empty()
+    }
+
     /// A node's state, from the offset that `Compiler::state` gave it.
     #[inline]
     pub fn load<T: Pod>(&self, base: Base, offset: u32) -> T {

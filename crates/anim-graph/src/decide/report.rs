@@ -53,6 +53,8 @@ pub(crate) struct Notes {
     pub is_partial: bool,
     /// Each curve's weighted sum, and the sum of the weights.
     pub curves: Vec<[f64; 2]>,
+    /// What this pass has assigned to each of Molang's variables.
+    pub assigned: Vec<Option<f64>>,
     pub shared: Vec<SharedUse>,
     /// State that probes will put back.
     pub saved: Vec<f64>,

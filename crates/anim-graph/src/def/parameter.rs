@@ -75,7 +75,8 @@ impl ParameterType {
     #[inline]
     pub(crate) fn store(self, value: &[f64], slots: &mut [f64]) {
         match self {
-            Self::Float | Self::Int => slots[0] = value[0],
+            // Never -0, which marks a Molang name that nothing has set.
+            Self::Float | Self::Int => slots[0] = value[0] + 0.0,
             Self::Bool | Self::Trigger => slots[0] = f64::from(u8::from(value[0] != 0.0)),
             Self::Vector => slots[..3].copy_from_slice(value),
             Self::Rotation => {

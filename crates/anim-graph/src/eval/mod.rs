@@ -52,14 +52,20 @@ impl Evaluator {
         let notes = Notes {
             events: Vec::with_capacity(if graph.event_names.is_empty() { 0 } else { MAX_EVENTS }),
             curves: vec![[0.0; 2]; graph.values.curves.len()],
+            assigned: graph.values.molang.notes(),
             shared: vec![Default::default(); graph.shared_count],
             saved: Vec::with_capacity(probes * graph.size.words as usize),
             kept_buffers: Vec::with_capacity(5 * graph.size.buffers as usize),
             ..Notes::default()
         };
+        let mut ops =
+            Recorder::with_capacity((graph.program.len() * (1 + 5 * probes) + 8).min(1024));
+        ops.arguments.reserve(
+            ops.arguments.capacity() + (graph.curve_arguments * (1 + 5 * probes)).min(1 << 16),
+        );
         Self {
             graph: Arc::clone(graph),
-            ops: Recorder::with_capacity((graph.program.len() * (1 + 5 * probes) + 8).min(1024)),
+            ops,
             notes,
             runner: Runner::new(graph, simd, pool),
             previous: graph.values.defaults.clone(),
@@ -94,6 +100,7 @@ impl Evaluator {
         for (&slot, [sum, weights]) in self.graph.values.curves.values().zip(&self.notes.curves) {
             parts.inputs[slot as usize] = sum / weights.max(1.0);
         }
+        self.graph.values.molang.commit(&self.notes.assigned, parts.inputs);
         parts.set_stage(Stage::Running);
         motion
     }
@@ -259,6 +266,7 @@ impl Evaluator {
     ) -> RootMotion {
         let (clock, stage) = (parts.clock(), parts.stage());
         self.notes.kept_buffers.clear();
+        self.notes.assigned.fill(None);
         self.notes.curves.iter_mut().for_each(|curve| *curve = [0.0; 2]);
         let mut cx = Context {
             graph: &self.graph,

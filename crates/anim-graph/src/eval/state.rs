@@ -171,9 +171,12 @@ impl Graph {
                 skeleton.joint(joint).name
             ));
         }
-        let held = pool.fill(buffer);
+        let (held, is_in_pixels) =
+            (pool.fill(buffer), self.definition.version == 1 && skeleton.is_euler());
         for joint in skeleton.joint_ids() {
             let [linear, angular, scale] = velocity.joint(joint);
+            let linear =
+                if is_in_pixels { anim_core::euler::angles::position(linear) } else { linear };
             held.velocity.set_joint(joint, linear, angular, scale);
         }
         Ok(())

@@ -1,6 +1,8 @@
 //! `additive`: one pose's difference from a reference, added to another.
 
 use anim_core::Result;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::mask::unwrap_mask;
 use super::{Define, Run, Visit};
@@ -10,6 +12,17 @@ use crate::decide::{Base, Context, NodeIndex, Share, Step};
 use crate::def::{Checker, Expect, definition};
 use crate::expr::Scalar;
 use crate::pose::{Amount, Make, Operand};
+
+/// How the rotations of an additive layer go on those of its base.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Rotations {
+    /// A product, in each joint's own frame.
+    Quaternion,
+    /// A sum of Euler angles, axis by axis, as Bedrock stacks its clips.
+    Euler,
+}
 
 definition! {
     /// `base` plus the difference from `reference` to `additive`, in each joint's own frame.
@@ -26,11 +39,13 @@ definition! {
         weight_parameter: String,
         /// The node whose pose adds nothing. By default the rest pose. Version 2.
         reference: String,
+        /// Default `euler` on a Bedrock rig, and `quaternion` on others. Version 2.
+        rotations: Rotations,
     }
 }
 
 impl Define for Additive {
-    const VERSION_2_FIELDS: &[&str] = &["reference"];
+    const VERSION_2_FIELDS: &[&str] = &["reference", "rotations"];
 
     fn check(&self, c: &mut Checker<'_>) -> Result<()> {
         c.input("base", &self.base, Expect::Bone)?;
@@ -44,7 +59,14 @@ impl Define for Additive {
         let weight =
             c.scalar_or_named(self.weight.as_ref(), self.weight_parameter.as_ref(), 1.0)?;
         let (layer, mask) = unwrap_mask(c, &self.additive)?;
-        Add::compile(c, [&self.base, layer], self.reference.as_deref(), weight, mask)
+        Add::compile(
+            c,
+            [&self.base, layer],
+            self.reference.as_deref(),
+            weight,
+            mask,
+            self.rotations,
+        )
     }
 }
 
@@ -54,6 +76,7 @@ pub(crate) struct Add {
     reference: Option<NodeIndex>,
     weight: Scalar,
     mask: Option<u32>,
+    adds_angles: bool,
 }
 
 impl Add {
@@ -63,15 +86,21 @@ impl Add {
         reference: Option<&str>,
         weight: Scalar,
         mask: Option<u32>,
+        rotations: Option<Rotations>,
     ) -> Result<NodeIndex> {
-        let base = c.input(base)?;
         if weight.constant() == Some(0.0) {
-            return Ok(base);
+            return c.input(base);
         }
-        let was_additive = std::mem::replace(&mut c.setting.is_additive, true);
+        let adds_angles =
+            rotations.map_or(c.graph.skeleton().is_euler(), |rule| rule == Rotations::Euler);
+        let outer = c.setting;
+        c.graph.uses_euler |= adds_angles;
+        c.setting.feeds_angles |= adds_angles;
+        let base = c.input(base)?;
+        c.setting.is_additive = true;
         let (layer, reference) = (c.input(layer)?, reference.map(|id| c.input(id)).transpose()?);
-        c.setting.is_additive = was_additive;
-        Ok(c.emit(Self { base, layer, reference, weight, mask }))
+        c.setting = outer;
+        Ok(c.emit(Self { base, layer, reference, weight, mask, adds_angles }))
     }
 }
 
@@ -88,7 +117,12 @@ impl Run for Add {
         let layer = cx.update(self.layer, &step.shared(Share::layer(weight.abs().min(1.0), 0.0)));
         let reference =
             self.reference.map_or(Operand::Rest, |node| cx.update(node, &step.scaled(0.0)));
-        cx.ops.make(Make::Add([base, layer, reference], Amount { weight, mask: self.mask }))
+        let (inputs, amount) = ([base, layer, reference], Amount { weight, mask: self.mask });
+        cx.ops.make(if self.adds_angles {
+            Make::AddAngles(inputs, amount)
+        } else {
+            Make::Add(inputs, amount)
+        })
     }
 
     fn leaders(&self, _: &Context<'_>, base: Base, visit: Visit<'_>) {

@@ -140,7 +140,7 @@ impl Sampler {
         // Curves count once, where the step ends.
         earlier.share.weight = 0.0;
         for _ in 0..(laps.abs() as usize).min(MAX_EVENTS + 1) {
-            self.playback.play(cx, &earlier, from, exit, is_start);
+            cx.without_pose(|cx| self.playback.play(cx, &earlier, from, exit, is_start));
             (from, is_start) = (entry, true);
         }
         self.playback.play(cx, step, from, last.1, is_start)

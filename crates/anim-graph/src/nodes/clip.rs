@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::driven::Driven;
 use super::{Define, Run};
 use crate::compile::Compiler;
 use crate::decide::{Base, Context, Mode, NodeIndex, Step, SyncStep};
@@ -73,14 +74,21 @@ impl Define for ClipPlayer {
         let is_still = speed.constant() == Some(0.0) && offset.constant().is_some();
         let sync = c.setting.sync.filter(|_| playback.wrap == Wrap::Loop && !is_still);
         let track = sync.map(|sync| self.sync_track(c, &playback, sync));
+        let vanishes = mode == PlayMode::Once && !c.setting.is_in_state && playback.length > 0.0;
+        let keeps_own_time = self.speed.is_some()
+            || self.offset.is_some()
+            || self.reverse == Some(true)
+            || track.is_some();
+        c.describe(format_args!("{:?} {mode:?}", self.clip));
+        if !keeps_own_time && let Some(driven) = Driven::compile(c, playback, vanishes)? {
+            return Ok(driven);
+        }
         if track.is_some() {
             (c.instanced, c.followers) = (c.instanced + 1, c.followers + 1);
         }
         let needs_clock = !(is_still || track.is_some() && c.setting.always_follows);
         let clock = needs_clock.then(|| c.state::<Clock>());
-        let vanishes = mode == PlayMode::Once && !c.setting.is_in_state && playback.length > 0.0;
         let (is_reversed, index) = (self.reverse == Some(true), c.next_index());
-        c.describe(format_args!("{:?} {mode:?}", self.clip));
         Ok(c.emit(Player { playback, speed, offset, is_reversed, vanishes, track, clock, index }))
     }
 }
@@ -232,8 +240,11 @@ impl Player {
         to: f64,
         is_start: bool,
     ) -> Operand {
-        let length = self.playback.length;
-        let (from, to) = if self.is_reversed { (length - from, length - to) } else { (from, to) };
+        let (from, to) = if self.is_reversed {
+            (self.playback.reversed(from), self.playback.reversed(to))
+        } else {
+            (from, to)
+        };
         self.playback.play(cx, step, from, to, is_start)
     }
 }

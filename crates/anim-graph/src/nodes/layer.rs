@@ -4,7 +4,7 @@ use anim_core::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::additive::Add;
+use super::additive::{Add, Rotations};
 use super::blend::{Cover, Lerp};
 use super::{Define, MaskWeights};
 use crate::compile::Compiler;
@@ -41,6 +41,8 @@ definition! {
         space: Space,
         /// For an additive, the node whose pose adds nothing. By default the rest pose.
         reference: String,
+        /// For an additive. Default `euler` on a Bedrock rig, and `quaternion` on others.
+        rotations: Rotations,
     }
 }
 
@@ -57,7 +59,14 @@ impl Define for Layer {
                 "space",
                 "an additive layer is in bone space",
             ),
-            _ => c.require(self.reference.is_none(), "reference", "only an additive layer has one"),
+            _ => {
+                c.require(
+                    self.rotations.is_none(),
+                    "rotations",
+                    "only an additive layer has a choice",
+                )?;
+                c.require(self.reference.is_none(), "reference", "only an additive layer has one")
+            }
         }
     }
 
@@ -71,6 +80,7 @@ impl Define for Layer {
                 self.reference.as_deref(),
                 weight,
                 mask,
+                self.rotations,
             );
         }
         if weight.constant().is_some_and(|weight| weight <= 0.0) {

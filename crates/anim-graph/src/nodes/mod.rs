@@ -8,6 +8,7 @@ mod animation;
 mod blend;
 mod blend_space;
 mod clip;
+mod driven;
 mod hermite;
 mod host_pose;
 mod layer;
@@ -20,13 +21,14 @@ mod spaces;
 mod state_machine;
 mod sub_graph;
 mod sync;
+mod wrapped;
 
 use anim_core::{BonePose, Result, error, names};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
-pub use self::additive::Additive;
+pub use self::additive::{Additive, Rotations};
 pub use self::animation::{Animation, TimeMode};
 pub use self::blend::Blend;
 pub use self::blend_space::{Blend1d, Blend2d, Entry1d, Entry2d};
@@ -215,6 +217,7 @@ instructions! {
     blend::Lerp = "blend",
     blend_space::Mix = "mix",
     clip::Player = "play",
+    driven::Driven = "drive",
     hermite::Spline = "hermite",
     host_pose::Supplied = "host_pose",
     mask::Masked = "mask",
@@ -227,4 +230,5 @@ instructions! {
     spaces::Rest = "rest",
     state_machine::Machine = "machine",
     sync::Phase = "sync",
+    wrapped::Wrapped = "wrap_angles",
 }

@@ -267,7 +267,7 @@ impl Banks for OneShot {
         playing.takes[bank] = Take { position: playback.normalize(to), has_started: 1.0, ..take };
         cx.store(step.base, self.state, playing);
         let [from, to] = [from, to]
-            .map(|position| if take.speed < 0.0 { playback.length - position } else { position });
+            .map(|position| if take.speed < 0.0 { playback.reversed(position) } else { position });
         playback.play(cx, step, from, to, take.has_started == 0.0)
     }
 }
@@ -276,7 +276,11 @@ impl OneShot {
     fn playback(&self, take: &Take) -> Option<Playback> {
         let playback = (*self.clips.get((take.clip as usize).checked_sub(1)?)?)?;
         Some(Playback {
-            wrap: if take.loops != 0.0 { Wrap::Loop } else { Wrap::Clamp },
+            wrap: if take.loops != 0.0 && !playback.is_endless() {
+                Wrap::Loop
+            } else {
+                Wrap::Clamp
+            },
             ..playback
         })
     }

@@ -29,6 +29,8 @@ pub(crate) struct PlayedClip {
     pub id: ClipId,
     /// The poses; in place if `root` is there.
     pub poses: Arc<Clip>,
+    /// Of a Bedrock clip.
+    pub euler: Option<crate::euler::Curves>,
     pub root: Option<RootTrack>,
     pub events: EventTrack,
     /// With each curve's index in the graph.
@@ -39,7 +41,8 @@ pub(crate) struct PlayedClip {
 
 impl PlayedClip {
     pub fn has_extras(&self) -> bool {
-        self.root.is_some() || !self.events.marks.is_empty() || !self.curves.is_empty()
+        let is_live = self.euler.as_ref().is_some_and(|curves| curves.is_live);
+        is_live || self.root.is_some() || !self.events.marks.is_empty() || !self.curves.is_empty()
     }
 
     /// All of it. `index` is its own among the graph's clips, and `node` is who plays it.
@@ -49,6 +52,14 @@ impl PlayedClip {
         } else {
             (self.poses.duration(), wrap)
         };
-        Playback { clip: index, node, start: 0.0, length, wrap, has_extras: self.has_extras() }
+        Playback {
+            clip: index,
+            node,
+            start: 0.0,
+            length,
+            wrap,
+            has_extras: self.has_extras(),
+            plays_curves: false,
+        }
     }
 }

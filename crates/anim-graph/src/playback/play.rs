@@ -23,8 +23,10 @@ pub(crate) struct Playback {
     pub start: f64,
     pub length: f64,
     pub wrap: Wrap,
-    /// Whether the clip has events, curves or root motion.
+    /// Whether the clip has events, curves or root motion, or `plays_curves`.
     pub has_extras: bool,
+    /// Whether poses come from the Euler curves of a Bedrock clip, and not from its frames.
+    pub plays_curves: bool,
 }
 
 impl Playback {
@@ -55,15 +57,32 @@ impl Playback {
         }
         if self.has_extras || cx.activity.is_some() {
             self.report(cx, step, from, to, is_start);
+            if self.plays_curves
+                && let Some(curves) = &cx.graph.clips[self.clip as usize].euler
+            {
+                return curves.play(cx, step, self.clip, time);
+            }
         }
         Operand::Clip { clip: self.clip, time }
+    }
+
+    /// Whether it has no end, nor a beginning.
+    #[inline]
+    pub fn is_endless(&self) -> bool {
+        self.length == f64::MAX
+    }
+
+    /// The same position, counted from the other end. An endless clip runs backwards from 0.
+    #[inline]
+    pub fn reversed(&self, position: f64) -> f64 {
+        if self.is_endless() { -position } else { self.length - position }
     }
 
     /// How many lengths lie before a position, and the rest.
     #[inline]
     fn lap(&self, position: f64) -> (f64, f64) {
         if self.wrap == Wrap::Clamp {
-            (0.0, position.clamp(0.0, self.length))
+            (0.0, if self.is_endless() { position } else { position.clamp(0.0, self.length) })
         } else {
             split(position, self.length)
         }

@@ -8,7 +8,7 @@ mod run;
 pub use self::buffer::{Buffer, BufferPool};
 pub use self::ownership::Ownership;
 pub(crate) use self::ownership::ownership;
-pub(crate) use self::run::{Buffers, Runner, Subject, Workbench};
+pub(crate) use self::run::{Buffers, Runner, Subject, Workbench, input};
 use crate::decide::NodeIndex;
 
 /// A pose that an operation reads. A clip is sampled by the operation that uses it.
@@ -53,6 +53,13 @@ pub(crate) enum Make {
     BlendInCharacter([Operand; 2], Amount),
     /// Base, layer and reference.
     Add([Operand; 3], Amount),
+    /// Like `Add`, but rotations add as Euler angles.
+    AddAngles([Operand; 3], Amount),
+    /// A Bedrock clip, from its curves. What they read starts at `arguments` of the recorder's.
+    Curves {
+        clip: u32,
+        arguments: usize,
+    },
     Hermite {
         ends: [Operand; 2],
         velocities: [Option<u32>; 2],
@@ -74,7 +81,8 @@ impl Make {
             Self::Blend(inputs, _)
             | Self::BlendInCharacter(inputs, _)
             | Self::Hermite { ends: inputs, .. } => inputs,
-            Self::Add(inputs, _) => inputs,
+            Self::Add(inputs, _) | Self::AddAngles(inputs, _) => inputs,
+            Self::Curves { .. } => &[],
         }
     }
 }
@@ -88,6 +96,8 @@ pub(crate) enum Change {
     Modify { node: NodeIndex, arguments: std::ops::Range<usize> },
     /// Makes every channel count as owned.
     Fill,
+    /// Leaves the rotations, but forgets the Euler angles that they came from.
+    WrapAngles,
     /// Stores the pose in a buffer, with its velocity if the register of a moment later is given.
     Freeze { buffer: u32, later: Option<u32> },
     /// Stores the offsets from a target pose to this one, and their velocities.

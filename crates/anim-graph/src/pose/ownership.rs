@@ -117,7 +117,7 @@ pub(crate) fn ownership(
                     Change::Displace { buffer, .. } => own.add_moved(&buffers[buffer as usize]),
                     Change::Modify { node, .. } => graph.program[node.index()].own(own),
                     Change::Fill => *own = Ownership::uniform(graph, true),
-                    Change::Freeze { .. } | Change::Capture { .. } => {}
+                    Change::WrapAngles | Change::Freeze { .. } | Change::Capture { .. } => {}
                 }
             }
         }
@@ -131,7 +131,8 @@ fn made(graph: &Graph, registers: &[Ownership], make: &Make, buffers: &[Buffer])
         Make::Blend([base, layer], amount) | Make::BlendInCharacter([base, layer], amount) => {
             read(base).take_in(graph, &read(layer), amount, true)
         }
-        Make::Add([base, layer, _], amount) => {
+        Make::Curves { clip, .. } => read(Operand::Clip { clip, time: 0.0 }),
+        Make::Add([base, layer, _], amount) | Make::AddAngles([base, layer, _], amount) => {
             read(base).take_in(graph, &read(layer), amount, false)
         }
         Make::Held { buffer, .. } if buffers[buffer as usize].0.is_some() => {

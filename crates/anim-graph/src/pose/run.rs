@@ -8,6 +8,7 @@ use anim_core::{BonePose, CharacterPose, Simd};
 
 use super::character_blend::blend_in_character;
 use super::{Buffer, BufferPool, Change, MOMENT, Make, Op, Operand, Recorder};
+use crate::euler::EulerRunner;
 use crate::nodes::Run;
 use crate::{Graph, Placement};
 
@@ -36,7 +37,7 @@ pub(crate) enum Buffers<'a> {
 
 impl Buffers<'_> {
     #[inline]
-    fn get(&self) -> &[Buffer] {
+    pub fn get(&self) -> &[Buffer] {
         match self {
             Self::Read(buffers) => buffers,
             Self::Write(buffers) => buffers,
@@ -45,7 +46,9 @@ impl Buffers<'_> {
 }
 
 pub(crate) struct Runner {
-    registers: Vec<BonePose>,
+    pub registers: Vec<BonePose>,
+    /// Takes over if the graph has curves to play, or angles to add.
+    euler: Option<Box<EulerRunner>>,
     bench: Workbench,
     pool: Arc<BufferPool>,
 }
@@ -61,7 +64,13 @@ impl Runner {
             rotations: vec![[Quat::IDENTITY; 3]; skeleton.joint_count()],
         };
         let registers = (graph.program.len() + 4 * usize::from(graph.has_switches)).min(16);
-        Self { registers: vec![BonePose::rest(skeleton); registers], bench, pool: Arc::clone(pool) }
+        let euler = graph.uses_euler.then(|| Box::new(EulerRunner::new(graph, simd, registers)));
+        Self {
+            registers: vec![BonePose::rest(skeleton); registers],
+            euler,
+            bench,
+            pool: Arc::clone(pool),
+        }
     }
 
     pub fn pool(&self) -> &BufferPool {
@@ -81,6 +90,9 @@ impl Runner {
         if self.registers.len() < ops.register_count as usize {
             self.registers.resize(ops.register_count as usize, BonePose::rest(graph.skeleton()));
         }
+        if self.euler.is_some() {
+            return self.run_with_angles(graph, ops, result, subject, out);
+        }
         for (index, op) in ops.list.iter().enumerate() {
             match op {
                 // `out` doubles as the spare pose, as a result may go to an input's register.
@@ -96,6 +108,26 @@ impl Runner {
                 }
             }
         }
+        self.give(graph, result, out);
+    }
+
+    #[inline(never)]
+    fn run_with_angles(
+        &mut self,
+        graph: &Graph,
+        ops: &Recorder,
+        result: Operand,
+        mut subject: Subject<'_>,
+        out: &mut BonePose,
+    ) {
+        let mut euler = self.euler.take();
+        euler.iter_mut().for_each(|euler| euler.run(self, graph, ops, &mut subject, out));
+        self.euler = euler;
+        self.give(graph, result, out);
+    }
+
+    #[inline(always)]
+    fn give(&mut self, graph: &Graph, result: Operand, out: &mut BonePose) {
         match result {
             Operand::Register(register) => {
                 std::mem::swap(out, &mut self.registers[register as usize])
@@ -104,8 +136,8 @@ impl Runner {
         }
     }
 
-    #[inline]
-    fn make(&mut self, graph: &Graph, make: &Make, buffers: &[Buffer], out: &mut BonePose) {
+    #[inline(always)]
+    pub fn make(&mut self, graph: &Graph, make: &Make, buffers: &[Buffer], out: &mut BonePose) {
         let (simd, registers) = (self.bench.simd, &self.registers);
         let read = |operand: Operand| input(graph, registers, operand);
         let held = |buffer: u32| buffers[buffer as usize].0.as_deref();
@@ -143,6 +175,9 @@ impl Runner {
             Make::Add(inputs, amount) => {
                 kernels::add(simd, out, inputs.map(read), amount.weight, graph.mask(amount))
             }
+            Make::AddAngles(..) | Make::Curves { .. } => {
+                unreachable!("an `EulerRunner` makes these")
+            }
             Make::Hermite { ends, velocities, basis } => {
                 let velocities = velocities.map(|buffer| Some(&held(buffer?)?.velocity));
                 kernels::hermite(simd, out, ends.map(read), velocities, basis);
@@ -157,7 +192,7 @@ impl Runner {
         }
     }
 
-    fn change(
+    pub fn change(
         &mut self,
         graph: &Graph,
         ops: &Recorder,
@@ -186,7 +221,7 @@ impl Runner {
                     &mut self.bench,
                 );
             }
-            (Change::Fill, _) | (_, Buffers::Read(_)) => {}
+            (Change::Fill | Change::WrapAngles, _) | (_, Buffers::Read(_)) => {}
             (&Change::Freeze { buffer, later }, Buffers::Write(buffers)) => {
                 let (held, now) =
                     (self.pool.fill(&mut buffers[buffer as usize]), &self.registers[register]);
@@ -209,7 +244,11 @@ impl Runner {
 }
 
 #[inline(always)]
-fn input<'a>(graph: &'a Graph, registers: &'a [BonePose], operand: Operand) -> Input<'a> {
+pub(crate) fn input<'a>(
+    graph: &'a Graph,
+    registers: &'a [BonePose],
+    operand: Operand,
+) -> Input<'a> {
     match operand {
         Operand::Clip { clip, time } => Input::clip(&graph.clips[clip as usize].poses, time),
         Operand::Register(register) | Operand::Kept(register) => {

@@ -142,6 +142,7 @@ impl Crowd {
     }
 
     /// Copies in a velocity, per second, which lasts until it is replaced or cleared with `None`.
+    /// A version-1 graph on a Bedrock rig takes translations in pixels, with its files' sign of X.
     pub fn set_velocity(
         &mut self,
         id: CharacterId,

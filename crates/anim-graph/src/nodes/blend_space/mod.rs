@@ -12,6 +12,7 @@ use anim_core::glam::DVec2;
 use self::line::Line;
 use self::plane::Plane;
 use super::sync::synced;
+use super::wrapped::Wrapped;
 use super::{Define, Run, Visit};
 use crate::SyncMode;
 use crate::compile::Compiler;
@@ -209,12 +210,13 @@ impl Mix {
         synced(c, sync, |c| {
             let inputs: Box<[NodeIndex]> = ids.map(|id| c.input(id)).collect::<Result<_>>()?;
             if let [only] = *inputs {
-                return Ok(only);
+                return Ok(Wrapped::after(c, only));
             }
             let timekeepers = (0..inputs.len() as u32)
                 .filter(|&entry| c.keeps_time(inputs[entry as usize]))
                 .collect();
-            Ok(c.emit(Self { axes, layout, inputs, timekeepers }))
+            let mix = c.emit(Self { axes, layout, inputs, timekeepers });
+            Ok(Wrapped::after(c, mix))
         })
     }
 }

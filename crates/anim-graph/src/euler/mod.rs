@@ -1,0 +1,11 @@
+//! What Bedrock rigs add to a graph: clips that play from their curves, Molang's queries and
+//! variables, and sums of Euler angles. A graph with none of these never comes here.
+
+mod angles;
+mod curves;
+mod molang;
+mod run;
+
+pub(crate) use self::curves::Curves;
+pub(crate) use self::molang::{Names, Variables};
+pub(crate) use self::run::EulerRunner;

@@ -1,0 +1,145 @@
+//! Molang's queries and variables, as parameters of the graph.
+
+use anim_core::molang::{self, Machine, Moment, Name};
+use anim_core::{Result, ensure};
+use indexmap::IndexSet;
+
+use crate::Parameter;
+use crate::compile::Values;
+use crate::decide::{Context, Step};
+
+/// The value of a parameter that only a clip has declared, until something sets it. It reads as 0,
+/// and storing a value turns -0 into 0.
+const UNSET: f64 = -0.0;
+
+/// The slots of a graph that Molang uses.
+#[derive(Debug, Default)]
+pub(crate) struct Variables {
+    /// A pass notes what it assigns to each in `Notes::assigned`, in this order.
+    slots: IndexSet<u32>,
+    /// Holds the last update's step, so that deciding its pose again gives the same one.
+    pub delta_time: Option<u32>,
+}
+
+impl Variables {
+    /// Room for what one pass assigns.
+    pub fn notes(&self) -> Vec<Option<f64>> {
+        vec![None; self.slots.len()]
+    }
+
+    /// Makes an update's assignments the character's.
+    #[inline]
+    pub fn commit(&self, assigned: &[Option<f64>], inputs: &mut [f64]) {
+        for (value, &slot) in assigned.iter().zip(&self.slots) {
+            inputs[slot as usize] = value.unwrap_or(inputs[slot as usize]);
+        }
+    }
+}
+
+/// Where one program's names are, in their order. A temporary is nowhere.
+#[derive(Debug)]
+pub(crate) struct Names {
+    places: Box<[Option<Place>]>,
+    /// Whether the program assigns to anything that lasts.
+    pub assigns: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    slot: usize,
+    /// Among the graph's variables.
+    index: usize,
+    is_written: bool,
+}
+
+impl Names {
+    /// Declares those that the graph has not.
+    pub fn bind(values: &mut Values, program: &molang::Program) -> Result<Self> {
+        if program.size() > 0 && values.molang.delta_time.is_none() {
+            values.molang.delta_time = Some(values.allocate(&[0.0]));
+        }
+        let place =
+            |name: &Name| (!name.is_temporary()).then(|| Place::bind(values, name)).transpose();
+        let places: Box<[_]> = program.names().iter().map(place).collect::<Result<_>>()?;
+        Ok(Self { assigns: places.iter().flatten().any(|place| place.is_written), places })
+    }
+
+    pub fn count(&self) -> usize {
+        self.places.len()
+    }
+
+    /// Whether the program reads parameters, none of which has been set.
+    pub fn are_unset(&self, cx: &Context<'_>) -> bool {
+        let mut read = self.places.iter().flatten().filter(|place| !place.is_written).peekable();
+        read.peek().is_some() && read.all(|place| place.value(cx).is_nan())
+    }
+
+    /// A machine with the character's clocks and values, at the end of `step`.
+    pub fn machine(&self, cx: &Context<'_>, step: &Step, anim_time: f64) -> Machine {
+        let delta_time =
+            cx.graph.values.molang.delta_time.map_or(0.0, |slot| cx.values[slot as usize]);
+        let mut machine = Machine::new(Moment {
+            anim_time,
+            life_time: step.clock + step.dt,
+            delta_time,
+            seed: cx.seed.into(),
+        });
+        for (value, place) in machine.values.iter_mut().zip(&self.places) {
+            *value = place.map_or(molang::UNSET, |place| place.value(cx));
+        }
+        machine
+    }
+
+    /// Notes what the machine has assigned, for later clips and the next update.
+    pub fn keep(&self, cx: &mut Context<'_>, machine: &Machine) {
+        for (&value, place) in machine.values.iter().zip(&self.places) {
+            if let Some(place) = place.filter(|place| place.is_written && !value.is_nan()) {
+                cx.notes.assigned[place.index] = Some(value + 0.0);
+            }
+        }
+    }
+}
+
+impl Place {
+    fn bind(values: &mut Values, name: &Name) -> Result<Self> {
+        let text = &name.text;
+        let declared = values.parameters.get(text).or_else(|| {
+            values
+                .parameters
+                .iter()
+                .find(|(declared, _)| is_spelling(declared, text))
+                .map(|(_, bound)| bound)
+        });
+        let bound = match declared {
+            Some(&bound) => bound,
+            None => values
+                .declare(text, &Parameter::default())
+                .inspect(|bound| values.defaults[bound.slot as usize] = UNSET)?,
+        };
+        let kind = bound.kind;
+        ensure!(
+            kind.width() == 1,
+            BadGraph,
+            "its Molang needs a number in {text:?}, which the graph declares as a {}",
+            kind.name()
+        );
+        let index = values.molang.slots.insert_full(bound.slot).0;
+        Ok(Self { slot: bound.slot as usize, index, is_written: name.is_written })
+    }
+
+    fn value(self, cx: &Context<'_>) -> f64 {
+        let value = cx.notes.assigned[self.index].unwrap_or(cx.values[self.slot]);
+        if value.to_bits() == UNSET.to_bits() { molang::UNSET } else { value }
+    }
+}
+
+/// Whether Molang takes `given` for the name `full`, as it takes `Q.is_baby` for `query.is_baby`.
+fn is_spelling(given: &str, full: &str) -> bool {
+    given.split_once('.').zip(full.split_once('.')).is_some_and(
+        |((kind, name), (full_kind, full_name))| {
+            let is_kind = kind.eq_ignore_ascii_case(full_kind)
+                || full_kind.get(..1).is_some_and(|short| kind.eq_ignore_ascii_case(short));
+            is_kind && name.eq_ignore_ascii_case(full_name)
+        },
+    )
+}
