@@ -29,24 +29,28 @@ pub fn rig_quietly(paths: &[PathBuf]) -> Result<Rig> {
     }
 }
 
-/// The bytes of a graph, a scenario or a snapshot. It may be a pipe, such as `/dev/stdin`.
-pub fn bytes(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+/// The text of a JSON file, with blanks for comments and trailing commas. It may be a pipe.
+pub fn json_text(path: &Path) -> Result<String> {
+    let (mut bytes, name) = (Vec::new(), path.display());
     std::fs::File::open(path)
         .and_then(|file| file.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|cause| error!(Io, "{}: cannot be read: {cause}", path.display()))?;
+        .map_err(|cause| error!(Io, "{name}: cannot be read: {cause}"))?;
     ensure!(
         bytes.len() as u64 <= MAX_TEXT_BYTES,
         LimitExceeded,
-        "{}: it is larger than the limit of {MAX_TEXT_BYTES} bytes",
-        path.display()
+        "{name}: it is larger than the limit of {MAX_TEXT_BYTES} bytes"
     );
-    Ok(bytes)
-}
-
-/// The text of a graph or a scenario.
-pub fn text(path: &Path) -> Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&bytes(path)?).0.into_owned())
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(
+        !is_malformed,
+        BadData,
+        "{name}: it is not valid {}; save it as UTF-8",
+        encoding.name()
+    );
+    let mut text = text.into_owned();
+    // What it cannot follow, the parser reports with a place.
+    let _ = json_strip_comments::strip(&mut text);
+    Ok(text)
 }
 
 /// Parses JSON. An error names its path in the document, its line and its column.

@@ -1,6 +1,6 @@
 //! The largest inputs that the command accepts.
 
-/// Bytes in a scenario, a graph or a snapshot.
+/// Bytes in a scenario.
 pub const MAX_TEXT_BYTES: u64 = 64 << 20;
 
 /// Updates in a scenario: over four hours at 60 Hz.
@@ -11,3 +11,6 @@ pub const MAX_COORDINATE: f32 = 1e9;
 
 /// Frames of a GIF. A longer run is shown at a lower rate.
 pub const MAX_GIF_FRAMES: usize = 1500;
+
+/// Pixels on a contact sheet.
+pub const MAX_SHEET_PIXELS: u64 = 100_000_000;

@@ -1,7 +1,11 @@
 //! The subcommands. Each has a file with its `Args` and its `run`, and one entry in the list below.
 
 mod bake;
+mod check;
+mod demo;
 mod inspect;
+mod play;
+mod render;
 mod sample;
 
 macro_rules! commands {
@@ -22,10 +26,18 @@ macro_rules! commands {
 }
 
 commands! {
+    /// Run a crowd of mannequins, print its cost and write a picture of it
+    Demo => demo,
     /// List a rig's joints, skins, clips, sizes and warnings
     Inspect => inspect,
     /// Print one pose of a clip
     Sample => sample,
+    /// Check a graph, and print its compiled program or a diagram
+    Check => check,
+    /// Run a scenario
+    Play => play,
+    /// Draw a scenario as a GIF or a PNG contact sheet
+    Render => render,
     /// Write the runtime's own format, which loads without any importer
     Bake => bake,
 }

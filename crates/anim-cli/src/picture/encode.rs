@@ -1,6 +1,7 @@
 //! Finished pictures, and their GIF and PNG files.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::path::Path;
 
 use anim_core::{Error, Result, error};
@@ -70,23 +71,25 @@ pub struct Gif {
 }
 
 impl Gif {
-    /// A file with the size and the colours of `example`.
-    pub fn new(example: &Image) -> Result<Self> {
+    /// A file with the size and the colours of the examples, of which there is at least one.
+    pub fn new(examples: &[Image]) -> Result<Self> {
         // Each colour counts once, or the sky and the ground would take most of the palette.
         let mut seen = vec![false; 1 << 18];
         let is_new = |pixel: &&[u8; 3]| !std::mem::replace(&mut seen[key(pixel)], true);
-        let colors: Vec<u8> =
-            example.pixels.iter().filter(is_new).flat_map(|&[r, g, b]| [r, g, b, 255]).collect();
+        let pixels = examples.iter().flat_map(|example| &example.pixels);
+        let colors: Vec<u8> = pixels.filter(is_new).flat_map(|&[r, g, b]| [r, g, b, 255]).collect();
         let palette = NeuQuant::new(1, 256, &colors.repeat((200_000 / colors.len()).max(1)));
-        let (width, height) = (example.size.x as u16, example.size.y as u16);
+        let (width, height) = (examples[0].size.x as u16, examples[0].size.y as u16);
         let mut encoder = gif::Encoder::new(Vec::new(), width, height, &palette.color_map_rgb())
             .map_err(cannot_encode)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(cannot_encode)?;
         Ok(Self { encoder, palette, nearest: vec![None; 1 << 18] })
     }
 
-    /// Adds a frame that shows for this many hundredths of a second.
-    pub fn add(&mut self, image: &Image, delay: u16) -> Result<()> {
+    /// Adds a frame that shows during these seconds.
+    pub fn add(&mut self, image: &Image, shown: Range<f64>) -> Result<()> {
+        // Delays are hundredths of a second. Rounding the ends keeps their sum right.
+        let delay = ((shown.end * 100.0).round() - (shown.start * 100.0).round()) as u16;
         let index = |pixel @ &[r, g, b]: &[u8; 3]| {
             let find = || self.palette.index_of(&[r, g, b, 255]) as u8;
             *self.nearest[key(pixel)].get_or_insert_with(find)

@@ -34,6 +34,10 @@ impl Ground {
         Ok(())
     }
 
+    pub fn is_level(&self) -> bool {
+        self.profile.windows(2).all(|pair| pair[0].y == pair[1].y)
+    }
+
     pub fn height(&self, x: f32) -> f32 {
         let (a, b) = self.stretch(x);
         if a.x < b.x { a.y + (b.y - a.y) * ((x - a.x) / (b.x - a.x)) } else { a.y }

@@ -1,5 +1,147 @@
 //! Scenarios: small, repeatable runs of one character.
+//!
+//! A feature adds its fields to [`Scenario`] and its commands to [`Step`], and is called from the
+//! matching place in [`Run`]. What it reports goes into [`Frame`].
 
+mod acceleration;
+mod apply;
+mod frame;
+mod graph;
 mod ground;
+mod run;
+mod step;
 
+use std::path::{Path, PathBuf};
+
+use anim_core::{Result, ensure};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value as Json;
+
+pub use self::acceleration::{Accelerometer, Peak};
+pub use self::frame::Frame;
 pub use self::ground::Ground;
+pub use self::run::Run;
+use self::step::Step;
+use crate::files;
+use crate::limits::MAX_UPDATES;
+
+const VERSION: f64 = 1.0;
+/// The length of a scenario that lists no steps.
+const DEFAULT_UPDATES: f64 = 120.0;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a scenario object")]
+pub struct Scenario {
+    /// The file that it was read from.
+    #[serde(skip)]
+    pub path: PathBuf,
+    #[serde(rename = "version")]
+    _version: IgnoredAny,
+    #[serde(rename = "comment")]
+    _comment: IgnoredAny,
+    rig: Option<RigFiles>,
+    /// A path, or the graph itself.
+    graph: Option<Json>,
+    clip: Option<String>,
+    clip_set: Option<String>,
+    root_motion: Option<bool>,
+    #[serde(deserialize_with = "or_default")]
+    pub ground: Ground,
+    steps: Option<Vec<Step>>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a file's name or a list of them")]
+enum RigFiles {
+    One(PathBuf),
+    Many(Vec<PathBuf>),
+}
+
+impl Scenario {
+    /// Reads a scenario, and checks what can be checked without its rig.
+    pub fn load(path: &Path) -> Result<Self> {
+        let text = files::json_text(path)?;
+        let scenario = Self::parse(&text).map_err(|e| e.at(path.display()))?;
+        Ok(Self { path: path.to_owned(), ..scenario })
+    }
+
+    /// The time after each update.
+    pub fn times(&self) -> impl Iterator<Item = f64> {
+        let lengths = self.steps().iter().flat_map(|step| (0..step.frames()).map(|_| step.dt()));
+        lengths.scan(0.0, |time, dt| {
+            *time += dt;
+            Some(*time)
+        })
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        // Read first, since a later version may have fields that this one refuses.
+        #[derive(Deserialize)]
+        #[serde(expecting = "a scenario object")]
+        struct Versioned {
+            version: Option<f64>,
+        }
+        let version = files::parse_json::<Versioned>(text)?.version.unwrap_or(VERSION);
+        ensure!(
+            version == VERSION,
+            BadData,
+            "version: it is {version}, and only {VERSION} is known"
+        );
+
+        let mut scenario: Self = files::parse_json(text)?;
+        scenario.steps.get_or_insert_with(|| vec![Step::of_frames(DEFAULT_UPDATES)]);
+        scenario.check()?;
+        Ok(scenario)
+    }
+
+    fn check(&self) -> Result<()> {
+        let (graph, clip) = (self.graph.is_some(), self.clip.is_some());
+        ensure!(graph || clip, BadData, "it needs a \"graph\" or a \"clip\"");
+        ensure!(!(graph && clip), BadData, "it has both a \"graph\" and a \"clip\"; keep one");
+        self.ground.check().map_err(|e| e.at("ground"))?;
+        let mut updates = 0;
+        for (index, step) in self.steps().iter().enumerate() {
+            step.check().map_err(|e| e.at(format_args!("steps[{index}]")))?;
+            updates += step.frames();
+        }
+        ensure!(
+            updates <= MAX_UPDATES,
+            LimitExceeded,
+            "steps: {updates} updates; the limit is {MAX_UPDATES}"
+        );
+        Ok(())
+    }
+
+    fn steps(&self) -> &[Step] {
+        self.steps.as_deref().unwrap_or_default()
+    }
+
+    /// What its paths are relative to.
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    fn rig_paths(&self, rig: Option<&RigFiles>) -> Vec<PathBuf> {
+        let names = match rig {
+            None => &[],
+            Some(RigFiles::One(name)) => std::slice::from_ref(name),
+            Some(RigFiles::Many(names)) => names,
+        };
+        match names {
+            [name]
+                if name == Path::new(files::MANNEQUIN) && !self.folder().join(name).is_file() =>
+            {
+                Vec::new()
+            }
+            _ => names.iter().map(|name| self.folder().join(name)).collect(),
+        }
+    }
+}
+
+/// Reads `null` as an absent field.
+fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    from: D,
+) -> Result<T, D::Error> {
+    Option::deserialize(from).map(Option::unwrap_or_default)
+}

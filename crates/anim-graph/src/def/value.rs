@@ -41,7 +41,8 @@ pub enum Numbers {
 }
 
 impl Numbers {
-    pub(crate) fn to_vec(&self) -> Vec<f64> {
+    /// As `Crowd::set` takes them.
+    pub fn to_vec(&self) -> Vec<f64> {
         match self {
             Self::One(value) => vec![*value],
             Self::Bool(value) => vec![f64::from(u8::from(*value))],

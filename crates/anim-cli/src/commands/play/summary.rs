@@ -1,0 +1,71 @@
+//! `anim play` for a person: a row for each step.
+
+use anim_core::Result;
+use anim_graph::EventKind;
+use indexmap::IndexMap;
+
+use crate::console;
+use crate::scenario::{Accelerometer, Frame, Peak, Run, Scenario};
+
+/// What happened during the updates of one step.
+#[derive(Default)]
+struct Tally {
+    events: IndexMap<String, usize>,
+    /// With its time.
+    sharpest: Option<(Peak, f64)>,
+}
+
+pub fn print(mut run: Run, scenario: &Scenario) -> Result<()> {
+    let bar = console::progress("Playing", scenario.times().count());
+    let (mut meter, mut tally, mut rows) = (Accelerometer::default(), Tally::default(), Vec::new());
+    let mut next = run.next_frame()?;
+    while let Some(frame) = next {
+        tally.add(&frame, &mut meter);
+        next = run.next_frame()?;
+        if next.as_ref().is_none_or(|next| next.step != frame.step) {
+            rows.push(std::mem::take(&mut tally).row(&frame));
+        }
+        bar.inc(1);
+    }
+    drop(bar);
+    let heading = ["step", "ends at", "position", "playing", "events", "peak acceleration"];
+    console::table(heading, rows.into_iter());
+    Ok(())
+}
+
+impl Tally {
+    fn add(&mut self, frame: &Frame, meter: &mut Accelerometer) {
+        let starts = |kind| matches!(kind, EventKind::Point | EventKind::Begin);
+        for event in frame.events.iter().filter(|event| starts(event.kind)) {
+            let name = frame.graph.event_name(event.name).unwrap_or_default();
+            *self.events.entry(name.into()).or_default() += 1;
+        }
+        let positions = frame.model.matrices().iter().map(|matrix| matrix.translation).collect();
+        if let Some(peak) = meter.measure(positions, frame.dt as f32)
+            && self.sharpest.is_none_or(|(old, _)| peak.acceleration > old.acceleration)
+        {
+            self.sharpest = Some((peak, frame.time));
+        }
+    }
+
+    fn row(self, last: &Frame) -> [String; 6] {
+        let (rig, activity) = (last.rig(), &last.activity);
+        let states = activity.states.iter().filter(|state| !state.fading);
+        let states = states.map(|state| format!("[{}]", state.state));
+        let clips = activity.clips.iter().filter(|clip| clip.weight >= 0.005).map(|clip| {
+            format!("{} {:.0}%", rig.clips()[clip.clip.index()].name(), 100.0 * clip.weight)
+        });
+        let events = self.events.iter().map(|(name, count)| format!("{count} {name}"));
+        let sharpest = self.sharpest.map(|(Peak { joint, acceleration }, time)| {
+            format!("{acceleration:.0} ({}, {time:.2} s)", rig.skeleton().joint(joint).name)
+        });
+        [
+            last.step.to_string(),
+            format!("{:.2} s", last.time),
+            format!("{:.2}", last.world.translation),
+            states.chain(clips).collect::<Vec<_>>().join(" "),
+            events.collect::<Vec<_>>().join(", "),
+            sharpest.unwrap_or_default(),
+        ]
+    }
+}

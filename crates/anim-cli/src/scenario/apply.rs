@@ -1,0 +1,138 @@
+//! The commands of a step, as calls on the crowd.
+
+use anim_core::{BonePose, PoseDelta, Result, Transform, error, names};
+use anim_graph::{Numbers, Placement, Shot};
+use glam::{Quat, Vec3};
+use indexmap::IndexMap;
+
+use super::Run;
+use super::step::{HostPose, JointVelocity, Play, Step, Stop};
+
+/// Seconds, as for a clip that ends by itself.
+const DEFAULT_FADE_OUT: f64 = 0.1;
+
+impl<'a> Run<'a> {
+    pub(super) fn apply(&mut self, step: &'a Step) -> Result<()> {
+        if let Some(graph) = self.scenario.next_graph(step, self.crowd.graph())? {
+            self.crowd.set_graph(&graph)?;
+        }
+        given("restore", &step.restore, |name| self.restore(name))?;
+        each("set", &step.set, |name, value| self.set(name, value))?;
+        self.place(step)?;
+        each("velocity", &step.velocity, |name, joints| self.set_velocity(name, joints.as_ref()))?;
+        each("host_pose", &step.host_pose, |name, pose| self.set_host_pose(name, pose.as_ref()))?;
+        given("stop", &step.stop, |stop| self.stop(stop))?;
+        given("play", &step.play, |play| self.play(play))?;
+        given("seek", &step.seek, |&time| self.crowd.seek(self.id, time))?;
+        given("pause", &step.pause, |&paused| self.crowd.set_paused(self.id, paused))?;
+        given("speed", &step.speed, |&speed| self.crowd.set_speed(self.id, speed))?;
+        given("save", &step.save, |name| {
+            self.crowd.save_character(self.id, self.saves.entry(name).or_default())
+        })
+    }
+
+    fn restore(&mut self, name: &str) -> Result<()> {
+        let bytes = self.saves.get(name).ok_or_else(|| {
+            let known = self.saves.keys().copied();
+            error!(NotFound, "{}", names::unknown(known, name, "save", "the steps so far"))
+        })?;
+        self.crowd.restore_character(self.id, bytes)
+    }
+
+    fn set(&mut self, name: &str, value: &Numbers) -> Result<()> {
+        let parameter = self.crowd.graph().find_parameter(name)?;
+        self.crowd.set(self.id, parameter, &value.to_vec())
+    }
+
+    fn place(&mut self, step: &Step) -> Result<()> {
+        let mut change = |edit: &dyn Fn(&mut Placement)| {
+            let mut placement = self.crowd.placement(self.id)?;
+            edit(&mut placement);
+            self.crowd.set_placement(self.id, placement)
+        };
+        given("position", &step.position, |&at| change(&|place| place.position = at))?;
+        given("yaw", &step.yaw, |&yaw| {
+            change(&|place| place.rotation = Quat::from_rotation_y(yaw))
+        })?;
+        given("scale", &step.scale, |&scale| change(&|place| place.scale = scale))
+    }
+
+    fn set_velocity(
+        &mut self,
+        name: &str,
+        joints: Option<&IndexMap<String, JointVelocity>>,
+    ) -> Result<()> {
+        let (input, skeleton) = (self.crowd.graph().find_velocity(name)?, self.rig().skeleton());
+        let mut velocity = PoseDelta::zero(skeleton);
+        for (joint, rates) in joints.into_iter().flatten() {
+            let [linear, angular, scale] = [rates.translation, rates.rotation, rates.scale]
+                .map(|rate| rate.unwrap_or(Vec3::ZERO));
+            velocity.set_joint(skeleton.find_joint(joint)?, linear, angular, scale);
+        }
+        self.crowd.set_velocity(self.id, input, joints.and(Some(&velocity)))
+    }
+
+    fn set_host_pose(&mut self, name: &str, pose: Option<&HostPose>) -> Result<()> {
+        let input = self.crowd.graph().find_host_pose(name)?;
+        let pose = pose.map(|pose| self.make_pose(pose)).transpose()?;
+        self.crowd.set_host_pose(self.id, input, pose.as_ref())
+    }
+
+    fn make_pose(&self, wanted: &HostPose) -> Result<BonePose> {
+        let (rig, skeleton) = (self.rig(), self.rig().skeleton());
+        let mut pose = BonePose::rest(skeleton);
+        given("clip", &wanted.clip, |clip| {
+            pose.sample(rig.clip(rig.find_clip(clip)?)?, wanted.time.unwrap_or(0.0))
+        })?;
+        each("joints", &wanted.joints, |name, change| {
+            let joint = skeleton.find_joint(name)?;
+            let old = pose.joint(joint);
+            let new = Transform {
+                translation: change.translation.unwrap_or(old.translation),
+                rotation: change.rotation.unwrap_or(old.rotation),
+                scale: change.scale.unwrap_or(old.scale),
+            };
+            new.checked().map(|new| pose.set_joint(joint, new))
+        })?;
+        each("morphs", &wanted.morphs, |name, &weight| {
+            skeleton.find_morph(name).map(|morph| pose.set_morph(morph, weight))
+        })?;
+        Ok(pose)
+    }
+
+    fn play(&mut self, play: &Play) -> Result<()> {
+        let slot = self.crowd.graph().find_slot(&play.slot)?;
+        let mut shot = Shot::new(self.rig().find_clip(&play.clip)?);
+        shot.fade_in = play.fade_in.unwrap_or(shot.fade_in);
+        shot.fade_out = play.fade_out.unwrap_or(shot.fade_out);
+        shot.speed = play.speed.unwrap_or(shot.speed);
+        shot.offset = play.offset.unwrap_or(shot.offset);
+        shot.looping = play.looping.unwrap_or(shot.looping);
+        self.crowd.play(self.id, slot, &shot)
+    }
+
+    fn stop(&mut self, stop: &Stop) -> Result<()> {
+        let slot = self.crowd.graph().find_slot(&stop.slot)?;
+        self.crowd.stop(self.id, slot, stop.fade_out.unwrap_or(DEFAULT_FADE_OUT))
+    }
+}
+
+/// Runs a command if its field is there. An error names the field.
+pub(super) fn given<'a, T>(
+    field: &str,
+    value: &'a Option<T>,
+    run: impl FnOnce(&'a T) -> Result<()>,
+) -> Result<()> {
+    value.as_ref().map_or(Ok(()), run).map_err(|e| e.at(field))
+}
+
+/// Runs a command for each entry of its field. An error names the entry.
+fn each<T>(
+    field: &str,
+    entries: &IndexMap<String, T>,
+    mut run: impl FnMut(&str, &T) -> Result<()>,
+) -> Result<()> {
+    entries.iter().try_for_each(|(name, value)| {
+        run(name, value).map_err(|e| e.at(format_args!("{field}.{name}")))
+    })
+}

@@ -1,0 +1,62 @@
+//! What one update of a scenario gave.
+
+use std::sync::Arc;
+
+use anim_core::{BonePose, CharacterPose, Result, Rig};
+use anim_graph::{Activity, CurveId, Event, Graph, Ownership, RootMotion};
+use anim_runtime::{CharacterId, Crowd};
+use glam::{Affine3, Mat4, Vec3};
+
+pub struct Frame {
+    /// Seconds since the start of the scenario.
+    pub time: f64,
+    pub dt: f64,
+    /// The index of the step that it belongs to.
+    pub step: usize,
+    pub graph: Arc<Graph>,
+    pub world: Affine3,
+    /// With the morph weights.
+    pub local: BonePose,
+    pub model: CharacterPose,
+    pub events: Vec<Event>,
+    pub root_motion: RootMotion,
+    /// By id.
+    pub curves: Vec<f64>,
+    pub activity: Activity,
+    pub ownership: Ownership,
+    /// Points of the world that a picture marks, such as IK targets.
+    pub targets: Vec<Vec3>,
+}
+
+impl Frame {
+    /// A character after an update that wrote its 4x4 model `matrices`. Its times are left at 0.
+    pub(super) fn read(crowd: &Crowd, id: CharacterId, matrices: &[f32]) -> Result<Self> {
+        let graph = crowd.graph();
+        let mut local = BonePose::rest(graph.skeleton());
+        crowd.read_pose(id, &mut local)?;
+        let mut model = CharacterPose::rest(graph.skeleton());
+        for (matrix, columns) in model.matrices_mut().iter_mut().zip(matrices.as_chunks().0) {
+            *matrix = Affine3::from_mat4(Mat4::from_cols_array(columns));
+        }
+        let curves = (0..graph.curves().len()).map(|curve| crowd.curve(id, CurveId::new(curve)));
+        Ok(Self {
+            time: 0.0,
+            dt: 0.0,
+            step: 0,
+            graph: Arc::clone(graph),
+            world: crowd.placement(id)?.to_matrix(),
+            local,
+            model,
+            events: crowd.events().iter().map(|fired| fired.event).collect(),
+            root_motion: crowd.root_motion(id)?,
+            curves: curves.collect::<Result<_>>()?,
+            activity: crowd.activity(id)?,
+            ownership: crowd.ownership(id)?,
+            targets: Vec::new(),
+        })
+    }
+
+    pub fn rig(&self) -> &Arc<Rig> {
+        self.graph.rig()
+    }
+}

@@ -1,0 +1,87 @@
+//! The graph and the rig that a scenario names, at its start or in a step.
+
+use std::sync::Arc;
+
+use anim_core::{Result, Rig, error};
+use anim_graph::{Graph, GraphDef, RootMotionDef};
+use serde_json::Value as Json;
+
+use super::step::Step;
+use super::{RigFiles, Scenario};
+use crate::files;
+
+impl Scenario {
+    pub(super) fn first_graph(&self) -> Result<Arc<Graph>> {
+        let rig = self.load_rig(self.rig.as_ref())?;
+        let source = self.load_graph(self.graph.as_ref(), self.clip.as_deref(), &rig)?;
+        let source = source.ok_or_else(|| error!(BadData, "it needs a \"graph\" or a \"clip\""))?;
+        self.compile(source, self.clip_set.as_deref(), &rig)
+    }
+
+    /// What a step puts in place of the `current` graph, if anything.
+    pub(super) fn next_graph(&self, step: &Step, current: &Graph) -> Result<Option<Arc<Graph>>> {
+        let rig = match &step.rig {
+            Some(files) => self.load_rig(Some(files))?,
+            None => Arc::clone(current.rig()),
+        };
+        let source = match self.load_graph(step.graph.as_ref(), step.clip.as_deref(), &rig)? {
+            Some(source) => source,
+            None if step.rig.is_none() && step.clip_set.is_none() => return Ok(None),
+            None => Source { definition: current.definition().clone(), place: "graph".into() },
+        };
+        self.compile(source, step.clip_set.as_deref(), &rig).map(Some)
+    }
+
+    fn load_rig(&self, rig: Option<&RigFiles>) -> Result<Arc<Rig>> {
+        files::rig(&self.rig_paths(rig)).map(Arc::new).map_err(|e| e.at("rig"))
+    }
+
+    fn load_graph(
+        &self,
+        graph: Option<&Json>,
+        clip: Option<&str>,
+        rig: &Rig,
+    ) -> Result<Option<Source>> {
+        let (definition, place) = match (graph, clip) {
+            (Some(Json::String(name)), _) => {
+                let path = self.folder().join(name);
+                (
+                    GraphDef::load(&path).map_err(|e| e.at("graph"))?,
+                    format!("graph: {}", path.display()),
+                )
+            }
+            (Some(json), _) => {
+                let read = GraphDef::from_json_value(json.clone(), Some(self.folder()));
+                (read.map_err(|e| e.at("graph"))?, "graph".into())
+            }
+            (None, Some(clip)) => {
+                let clip = rig.find_clip(clip).map_err(|e| e.at("clip"))?;
+                (GraphDef::looping(format!("#{}", clip.index())), "clip".into())
+            }
+            (None, None) => return Ok(None),
+        };
+        Ok(Some(Source { definition, place }))
+    }
+
+    fn compile(
+        &self,
+        source: Source,
+        clip_set: Option<&str>,
+        rig: &Arc<Rig>,
+    ) -> Result<Arc<Graph>> {
+        let Source { mut definition, place } = source;
+        definition.clip_set = clip_set.map(String::from).or(definition.clip_set);
+        definition.root_motion = match self.root_motion {
+            None => definition.root_motion,
+            Some(true) => definition.root_motion.or_else(|| Some(RootMotionDef::new())),
+            Some(false) => None,
+        };
+        Graph::compile(&definition, rig).map_err(|e| e.at(place))
+    }
+}
+
+struct Source {
+    definition: GraphDef,
+    /// Where it came from, for messages.
+    place: String,
+}

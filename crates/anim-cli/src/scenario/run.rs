@@ -1,0 +1,80 @@
+//! Plays a scenario through a crowd of one, update by update.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anim_core::{MatrixFormat, MatrixLayout, Result, Rig};
+use anim_runtime::{CharacterId, Crowd, CrowdOptions, Outputs};
+
+use super::step::Step;
+use super::{Frame, Scenario};
+
+pub struct Run<'a> {
+    pub(super) scenario: &'a Scenario,
+    pub(super) crowd: Crowd,
+    pub(super) id: CharacterId,
+    /// Snapshots, by the name that a step gave them.
+    pub(super) saves: BTreeMap<&'a str, Vec<u8>>,
+    /// Steps whose commands have been applied.
+    steps_begun: usize,
+    /// Of the last step that was begun.
+    updates_left: u64,
+    time: f64,
+}
+
+impl<'a> Run<'a> {
+    /// Loads the rig and the graph, and spawns the character.
+    pub fn new(scenario: &'a Scenario) -> Result<Self> {
+        Self::start(scenario).map_err(|e| e.at(scenario.path.display()))
+    }
+
+    /// Runs the next update, after any commands that are due. `None` at the end.
+    pub fn next_frame(&mut self) -> Result<Option<Frame>> {
+        let scenario = self.scenario;
+        self.advance().map_err(|e| {
+            e.at(format_args!("{}: steps[{}]", scenario.path.display(), self.steps_begun - 1))
+        })
+    }
+
+    pub fn rig(&self) -> &Arc<Rig> {
+        self.crowd.graph().rig()
+    }
+
+    fn start(scenario: &'a Scenario) -> Result<Self> {
+        let options = CrowdOptions::default().applies_root_motion(true);
+        let mut crowd = Crowd::new(&scenario.first_graph()?, options)?;
+        let id = crowd.spawn()?;
+        let run = Self {
+            scenario,
+            crowd,
+            id,
+            saves: BTreeMap::new(),
+            steps_begun: 0,
+            updates_left: 0,
+            time: 0.0,
+        };
+        Ok(run)
+    }
+
+    fn advance(&mut self) -> Result<Option<Frame>> {
+        let steps = self.scenario.steps();
+        while self.updates_left == 0 {
+            let Some(step) = steps.get(self.steps_begun) else { return Ok(None) };
+            (self.steps_begun, self.updates_left) = (self.steps_begun + 1, step.frames());
+            self.apply(step)?;
+        }
+        self.updates_left -= 1;
+        self.update(&steps[self.steps_begun - 1]).map(Some)
+    }
+
+    fn update(&mut self, step: &Step) -> Result<Frame> {
+        let dt = step.dt();
+        self.time += dt;
+        let skeleton = Arc::clone(self.rig().skeleton());
+        let layout = MatrixLayout::model(&skeleton, MatrixFormat::Columns4x4);
+        let mut matrices = vec![0.0; layout.floats()];
+        self.crowd.update(dt, Outputs::new().matrices(&layout, &mut matrices))?;
+        let frame = Frame::read(&self.crowd, self.id, &matrices)?;
+        Ok(Frame { time: self.time, dt, step: self.steps_begun - 1, ..frame })
+    }
+}

@@ -1,0 +1,138 @@
+//! A step of a scenario, as its file spells it.
+
+use anim_core::{Result, ensure};
+use anim_graph::Numbers;
+use anim_runtime::limits::MAX_STEP_SECONDS;
+use glam::{DVec3, Quat, Vec3};
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value as Json;
+
+use super::{RigFiles, or_default};
+use crate::limits::{MAX_COORDINATE, MAX_UPDATES};
+
+/// Commands, in the order in which they apply, and then some updates.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a step object")]
+pub struct Step {
+    #[serde(rename = "comment")]
+    _comment: IgnoredAny,
+
+    pub rig: Option<RigFiles>,
+    pub graph: Option<Json>,
+    pub clip: Option<String>,
+    pub clip_set: Option<String>,
+    /// The name of an earlier `save`.
+    pub restore: Option<String>,
+    #[serde(deserialize_with = "or_default")]
+    pub set: IndexMap<String, Numbers>,
+    pub position: Option<DVec3>,
+    /// About +Y, in radians.
+    pub yaw: Option<f32>,
+    pub scale: Option<f32>,
+    /// By input, then by joint. `null` clears an input.
+    #[serde(deserialize_with = "or_default")]
+    pub velocity: IndexMap<String, Option<IndexMap<String, JointVelocity>>>,
+    /// By input. `null` clears one.
+    #[serde(deserialize_with = "or_default")]
+    pub host_pose: IndexMap<String, Option<HostPose>>,
+    pub stop: Option<Stop>,
+    pub play: Option<Play>,
+    pub seek: Option<f64>,
+    pub pause: Option<bool>,
+    pub speed: Option<f64>,
+    pub save: Option<String>,
+
+    frames: Option<f64>,
+    dt: Option<f64>,
+}
+
+/// Rates per second, in the parent's frame.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object of velocities")]
+pub struct JointVelocity {
+    pub translation: Option<Vec3>,
+    pub rotation: Option<Vec3>,
+    pub scale: Option<Vec3>,
+}
+
+/// The rest pose or a moment of a clip, with some joints changed.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a pose object")]
+pub struct HostPose {
+    pub clip: Option<String>,
+    pub time: Option<f64>,
+    #[serde(deserialize_with = "or_default")]
+    pub joints: IndexMap<String, JointPose>,
+    #[serde(deserialize_with = "or_default")]
+    pub morphs: IndexMap<String, f32>,
+}
+
+/// In the parent's frame.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a transform object")]
+pub struct JointPose {
+    pub translation: Option<Vec3>,
+    pub rotation: Option<Quat>,
+    pub scale: Option<Vec3>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with a slot and a clip")]
+pub struct Play {
+    pub slot: String,
+    pub clip: String,
+    pub fade_in: Option<f64>,
+    pub fade_out: Option<f64>,
+    pub speed: Option<f64>,
+    pub offset: Option<f64>,
+    #[serde(rename = "loop")]
+    pub looping: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with a slot")]
+pub struct Stop {
+    pub slot: String,
+    pub fade_out: Option<f64>,
+}
+
+impl Step {
+    pub fn of_frames(frames: f64) -> Self {
+        Self { frames: Some(frames), ..Self::default() }
+    }
+
+    pub fn frames(&self) -> u64 {
+        self.frames.map_or(1, |frames| frames as u64)
+    }
+
+    pub fn dt(&self) -> f64 {
+        self.dt.unwrap_or(1.0 / 60.0)
+    }
+
+    pub fn check(&self) -> Result<()> {
+        let (frames, dt) = (self.frames.unwrap_or(1.0), self.dt());
+        let is_count = frames >= 0.0 && frames.fract() == 0.0;
+        ensure!(is_count, BadData, "frames: {frames} is not a whole number from 0 up");
+        ensure!(
+            frames <= MAX_UPDATES as f64,
+            LimitExceeded,
+            "frames: {frames:?} is past the limit of {MAX_UPDATES}"
+        );
+        ensure!(dt >= 0.0, BadData, "dt: {dt:?} is negative; to play backwards, set \"speed\"");
+        ensure!(
+            dt <= MAX_STEP_SECONDS,
+            LimitExceeded,
+            "dt: {dt:?} is past the limit of {MAX_STEP_SECONDS:e}"
+        );
+        ensure!(
+            self.position.is_none_or(|at| at.abs().max_element() <= f64::from(MAX_COORDINATE)),
+            LimitExceeded,
+            "position: it is past the limit of {MAX_COORDINATE:e}"
+        );
+        let has_both = self.graph.is_some() && self.clip.is_some();
+        ensure!(!has_both, BadData, "it has both a \"graph\" and a \"clip\"; keep one");
+        Ok(())
+    }
+}
