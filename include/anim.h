@@ -35,8 +35,14 @@
 // A rig under construction. Its functions number joints as the array that it was created from.
 typedef struct AnimBuilder AnimBuilder;
 
+// Characters that share one graph, and are updated in one call.
+typedef struct AnimCrowd AnimCrowd;
+
 // Foot placement for a rig. Immutable.
 typedef struct AnimFeet AnimFeet;
+
+// A graph that is compiled for one rig. Immutable, and shared by any number of crowds.
+typedef struct AnimGraph AnimGraph;
 
 // The matrices to write for each character: which, in what order and format. Immutable.
 typedef struct AnimLayout AnimLayout;
@@ -58,6 +64,259 @@ typedef struct AnimSprings AnimSprings;
 
 // ANIM_OK, or the kind of failure. Later versions may add kinds.
 typedef uint32_t AnimStatus;
+
+// Which instructions a crowd runs on. All give the same bits.
+typedef uint32_t AnimSimd;
+
+// How a crowd runs.
+typedef struct AnimCrowdOptions {
+  // Set by anim_crowd_options_init.
+  uint32_t size;
+  // Threads of the crowd's own pool, or 0 for one per core. 1, which makes no pool: an update
+  // runs on the thread that calls it.
+  uint32_t threads;
+  // ANIM_SIMD_AUTO.
+  AnimSimd simd;
+  // Not 0 to move new characters by their root motion. 0: it is only reported.
+  uint32_t applies_root_motion;
+} AnimCrowdOptions;
+
+// UTF-8 text that a handle owns. It does NOT end in NUL: print it with "%.*s".
+typedef struct AnimString {
+  // Never NULL.
+  const char *data;
+  // In bytes.
+  size_t length;
+} AnimString;
+
+// A crowd as it is now.
+typedef struct AnimCrowdInfo {
+  // "avx2", "sse2", "neon", "simd128" or "scalar".
+  struct AnimString simd;
+  // How many live.
+  uint32_t character_count;
+  // The rows that an output buffer needs: one more than the highest in use.
+  uint32_t row_count;
+  // Bytes for each character, without the pose-sized buffers of transitions and host inputs.
+  size_t state_size;
+} AnimCrowdInfo;
+
+// A character of one crowd, or 0 for none. It is refused once the character is despawned. Its low
+// 32 bits are its row in every output buffer, for as long as it lives.
+typedef uint64_t AnimCharacter;
+
+// How a character's time passes.
+typedef struct AnimClock {
+  // In seconds.
+  double time;
+  // What `dt` is multiplied by.
+  double speed;
+  // 1 or 0.
+  uint32_t is_paused;
+} AnimClock;
+
+// How a clip plays in a slot.
+typedef struct AnimPlayOptions {
+  // Set by anim_play_options_init.
+  uint32_t size;
+  // Not 0 to play until it is stopped. 0.
+  uint32_t looping;
+  // In seconds. 0.1.
+  double fade_in;
+  // Seconds before the clip's end at which it starts to fade out. 0.1.
+  double fade_out;
+  // A negative one plays from the end. 1.
+  double speed;
+  // Seconds of the clip to skip. 0.
+  double offset;
+} AnimPlayOptions;
+
+// A point or a direction.
+typedef struct AnimVec3 {
+  float x;
+  float y;
+  float z;
+} AnimVec3;
+
+// How fast a joint changes, per second, in its parent's frame.
+typedef struct AnimVelocity {
+  // In metres.
+  struct AnimVec3 linear;
+  // The axis times the angle, in radians.
+  struct AnimVec3 angular;
+  // Of each axis's scale.
+  struct AnimVec3 scale;
+} AnimVelocity;
+
+// A point or a distance in the world: doubles, so that small steps count far from the origin.
+typedef struct AnimDVec3 {
+  double x;
+  double y;
+  double z;
+} AnimDVec3;
+
+// A rotation. One that you pass is normalised, and must not be zero.
+typedef struct AnimQuat {
+  float x;
+  float y;
+  float z;
+  float w;
+} AnimQuat;
+
+// From a character's model space to the world.
+typedef struct AnimPlacement {
+  // In metres.
+  struct AnimDVec3 position;
+  // Which way it faces.
+  struct AnimQuat rotation;
+  // The same on every axis, and above zero.
+  float scale;
+} AnimPlacement;
+
+// An affine matrix.
+typedef struct AnimMatrix {
+  // Column by column, as in glTF: the translation is m[12], m[13], m[14].
+  float m[16];
+} AnimMatrix;
+
+// How far a character's clips took it in one update, in its own frame at the start of that update.
+typedef struct AnimRootMotion {
+  // In metres at scale 1.
+  struct AnimDVec3 translation;
+  // About +Y, in radians, whole turns included. It applies after the translation.
+  double yaw;
+} AnimRootMotion;
+
+// Where in its span an event is.
+typedef uint32_t AnimEventKind;
+
+// Something that a character's clip reached. anim_graph_get_name gives the texts of its ids.
+typedef struct AnimEvent {
+  // Whose it is.
+  AnimCharacter character;
+  // An ANIM_NAME_EVENT. Under a mirror it is the other side's.
+  uint32_t name;
+  // An ANIM_NAME_PAYLOAD; 0 is empty.
+  uint32_t payload;
+  // The ANIM_NAME_NODE that played the clip.
+  uint32_t node;
+  // The rig's clip.
+  uint32_t clip;
+  // A point, or a part of a span.
+  AnimEventKind kind;
+  // 1 if the clip is in a state, or a slot, that is fading out; or 0.
+  uint32_t is_fading;
+  // How much the clip counts in the pose.
+  float weight;
+  // In the clip, in seconds.
+  float time;
+} AnimEvent;
+
+// The events of one update.
+typedef struct AnimEvents {
+  // By row, and for each character in the order that its graph met them.
+  const struct AnimEvent *events;
+  // The length of `events`.
+  uint32_t count;
+  // 1 if a character had more than 256, and lost the later ones; or 0.
+  uint32_t has_dropped;
+} AnimEvents;
+
+// A set of a joint's channels, as bits.
+typedef uint8_t AnimChannels;
+
+// A state that counts in a character's pose.
+typedef struct AnimActiveState {
+  // The id of its state machine, after those of the `graph` nodes around it: "legs/machine".
+  struct AnimString machine;
+  // Its name.
+  struct AnimString state;
+  // Seconds since it was entered.
+  double time;
+  // How much it counts.
+  float weight;
+  // 1 if it has been left, and is fading out; or 0.
+  uint32_t is_fading;
+} AnimActiveState;
+
+// A clip that counts in a character's pose.
+typedef struct AnimActiveClip {
+  // The id of the node that plays it.
+  struct AnimString node;
+  // Seconds from the clip's start.
+  double time;
+  // The rig's clip.
+  uint32_t clip;
+  // How much it counts.
+  float weight;
+  // 1 if it is in a state, or a slot, that is fading out; or 0.
+  uint32_t is_fading;
+} AnimActiveClip;
+
+// What a character played in the last update.
+typedef struct AnimActivity {
+  // A machine comes before those inside it.
+  const struct AnimActiveState *states;
+  // Those with a weight above zero.
+  const struct AnimActiveClip *clips;
+  // The length of `states`.
+  uint32_t state_count;
+  // The length of `clips`.
+  uint32_t clip_count;
+} AnimActivity;
+
+// What a row of an output holds.
+typedef uint32_t AnimOutputKind;
+
+// A buffer that an update writes to, with AnimCrowdInfo's `row_count` rows. Rows that no character
+// has stay as they are.
+typedef struct AnimOutput {
+  // What to write.
+  AnimOutputKind kind;
+  // For ANIM_OUTPUT_MATRICES: a layout of the crowd's rig.
+  const struct AnimLayout *layout;
+  // The first row. It is written fastest if it lies on a multiple of 64 bytes.
+  float *data;
+  // Of the whole buffer, in bytes.
+  size_t size;
+  // From one row to the next, in bytes.
+  size_t stride;
+} AnimOutput;
+
+// How a graph is bound to a rig.
+typedef struct AnimGraphOptions {
+  // Set by anim_graph_options_init.
+  uint32_t size;
+  // One of the graph's `clip_sets`. NULL by default: the one that the graph names, if any.
+  const char *clip_set;
+} AnimGraphOptions;
+
+// What a graph holds. Each kind of thing is numbered from 0.
+typedef struct AnimGraphInfo {
+  // What the host sets.
+  uint32_t parameter_count;
+  // Named numbers that clips and states give.
+  uint32_t curve_count;
+  // Names of events.
+  uint32_t event_count;
+  // Places to play a clip into.
+  uint32_t slot_count;
+  // Keys of `velocity_input` nodes.
+  uint32_t velocity_count;
+  // Names of `host_pose` nodes.
+  uint32_t host_pose_count;
+  // 1 if it takes the root's travel out of its clips, or 0.
+  uint32_t has_root_motion;
+} AnimGraphInfo;
+
+// One of a graph's lists of names.
+typedef uint32_t AnimNameKind;
+
+// What a parameter holds.
+typedef uint32_t AnimParameterType;
+
+// A way to write a graph down.
+typedef uint32_t AnimGraphText;
 
 // How feet are placed. Lengths and speeds are multiplied by `scale`, and by the scale of the
 // character's world matrix.
@@ -101,12 +360,6 @@ typedef struct AnimFootOptions {
   uint32_t bend_toes;
 } AnimFootOptions;
 
-// An affine matrix.
-typedef struct AnimMatrix {
-  // Column by column, as in glTF: the translation is m[12], m[13], m[14].
-  float m[16];
-} AnimMatrix;
-
 // One character's part in anim_feet_place.
 typedef struct AnimFootStep {
   // Set by anim_foot_step_init.
@@ -136,13 +389,6 @@ typedef struct AnimLimb {
   // The ball of a foot, or ANIM_NONE.
   uint32_t toes;
 } AnimLimb;
-
-// A point or a direction.
-typedef struct AnimVec3 {
-  float x;
-  float y;
-  float z;
-} AnimVec3;
 
 // A ray from above a foot, in global space.
 typedef struct AnimGroundRay {
@@ -233,14 +479,6 @@ typedef struct AnimChainLimit {
   // The furthest that it turns about itself, either way.
   float twist;
 } AnimChainLimit;
-
-// A rotation. One that you pass is normalised, and must not be zero.
-typedef struct AnimQuat {
-  float x;
-  float y;
-  float z;
-  float w;
-} AnimQuat;
 
 // A point to reach or look at.
 typedef struct AnimTarget {
@@ -356,14 +594,6 @@ typedef struct AnimKeys {
   AnimInterpolation interpolation;
 } AnimKeys;
 
-// UTF-8 text that a handle owns. It does NOT end in NUL: print it with "%.*s".
-typedef struct AnimString {
-  // Never NULL.
-  const char *data;
-  // In bytes.
-  size_t length;
-} AnimString;
-
 // One clip.
 typedef struct AnimClipInfo {
   // As the file spells it; it may be empty or shared.
@@ -389,9 +619,6 @@ typedef struct AnimClipEventInfo {
   // Seconds; 0 for a point.
   double duration;
 } AnimClipEventInfo;
-
-// A set of a joint's channels, as bits.
-typedef uint8_t AnimChannels;
 
 // A file that the host has read.
 typedef struct AnimFile {
@@ -498,6 +725,84 @@ typedef struct AnimSkinInfo {
 // A fault of the library itself. The handles that the call was to change can only be released.
 #define ANIM_INTERNAL_ERROR 11
 
+// The fastest that this machine has.
+#define ANIM_SIMD_AUTO 0
+
+// Those that every machine of this architecture has.
+#define ANIM_SIMD_BASELINE 1
+
+// An event without a span was reached.
+#define ANIM_EVENT_POINT 0
+
+// A span was entered, from either end.
+#define ANIM_EVENT_BEGIN 1
+
+// A span still goes on. One whose clip stops playing stops being reported, without an end.
+#define ANIM_EVENT_DURING 2
+
+// A span was left, by either end.
+#define ANIM_EVENT_END 3
+
+// The matrices of a layout.
+#define ANIM_OUTPUT_MATRICES 0
+
+// An AnimTransform for each joint, relative to its parent.
+#define ANIM_OUTPUT_TRANSFORMS 1
+
+// A float for each morph target.
+#define ANIM_OUTPUT_MORPHS 2
+
+// Any finite number.
+#define ANIM_PARAMETER_FLOAT 0
+
+// A whole number.
+#define ANIM_PARAMETER_INT 1
+
+// On for anything but 0.
+#define ANIM_PARAMETER_BOOL 2
+
+// A bool that the next update sees, and then clears.
+#define ANIM_PARAMETER_TRIGGER 3
+
+// Three numbers: x, y, z.
+#define ANIM_PARAMETER_VECTOR 4
+
+// Four numbers: a quaternion.
+#define ANIM_PARAMETER_ROTATION 5
+
+// Parameters.
+#define ANIM_NAME_PARAMETER 0
+
+// Curves.
+#define ANIM_NAME_CURVE 1
+
+// Events: an AnimEvent's `name`.
+#define ANIM_NAME_EVENT 2
+
+// Slots.
+#define ANIM_NAME_SLOT 3
+
+// Velocity inputs.
+#define ANIM_NAME_VELOCITY 4
+
+// Host poses.
+#define ANIM_NAME_HOST_POSE 5
+
+// An AnimEvent's `payload`.
+#define ANIM_NAME_PAYLOAD 6
+
+// An AnimEvent's `node`.
+#define ANIM_NAME_NODE 7
+
+// The compiled program, for a person. Its shape may change.
+#define ANIM_GRAPH_TEXT_PROGRAM 0
+
+// A Mermaid diagram.
+#define ANIM_GRAPH_TEXT_MERMAID 1
+
+// JSON that anim_graph_compile reads, with every sub-graph inline.
+#define ANIM_GRAPH_TEXT_JSON 2
+
 // 12 floats: three rows, each ending in its translation. The fastest, and what shaders want.
 #define ANIM_MATRIX_3X4 0
 
@@ -552,6 +857,453 @@ const char *anim_version(void);
 //
 // Ownership: the text lasts until this thread's next failure. Threads: any.
 const char *anim_error_message(void);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_crowd_options_init(struct AnimCrowdOptions *options, size_t size);
+
+// An empty crowd. `options` may be NULL.
+//
+// Ownership: the caller releases `*crowd`. Threads: any.
+AnimStatus anim_crowd_create(const struct AnimGraph *graph,
+                             const struct AnimCrowdOptions *options,
+                             struct AnimCrowd **crowd);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_crowd_retain(const struct AnimCrowd *crowd);
+
+// With the last reference, an update that has begun is abandoned, and writes nothing more.
+//
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_crowd_release(const struct AnimCrowd *crowd);
+
+// Ownership: the text is static. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_info(const struct AnimCrowd *crowd, struct AnimCrowdInfo *info);
+
+// Adds `count` characters in the lowest empty rows, at the origin, with their clocks at 0.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_spawn(struct AnimCrowd *crowd, AnimCharacter *characters, uint32_t count);
+
+// Spawns a copy of another crowd's character, which keeps what anim_crowd_set_graph keeps. To
+// give one character another rig, copy it to a crowd of that rig and despawn the original.
+//
+// Ownership: none. Threads: changes `crowd`, reads `source`.
+AnimStatus anim_crowd_spawn_from(struct AnimCrowd *crowd,
+                                 const struct AnimCrowd *source,
+                                 AnimCharacter original,
+                                 AnimCharacter *character);
+
+// Removes characters. Updates leave their rows of the outputs as they are.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_despawn(struct AnimCrowd *crowd,
+                              const AnimCharacter *characters,
+                              uint32_t count);
+
+// Gives 1 if the character lives, or 0.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_contains(const struct AnimCrowd *crowd,
+                               AnimCharacter character,
+                               uint32_t *lives);
+
+// Lists every character, by row. AnimCrowdInfo says how many there are.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_characters(const struct AnimCrowd *crowd,
+                                     AnimCharacter *characters,
+                                     uint32_t capacity);
+
+// Makes buffers for this many transitions at once. Otherwise they are made when first needed, and
+// kept.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_reserve_transitions(struct AnimCrowd *crowd, uint32_t count);
+
+// Ownership: the caller releases `*graph`. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_graph(const struct AnimCrowd *crowd, struct AnimGraph **graph);
+
+// Replaces the graph, which may be for another rig. Characters keep their ids, clocks and
+// placements, and by name their parameters, states and play positions. A running transition ends
+// at once. Ids of parameters and the like must be found again.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_graph(struct AnimCrowd *crowd, const struct AnimGraph *graph);
+
+// Compiles the crowd's graph for another rig, and then does as anim_crowd_set_graph. Layouts and
+// poses belong to a rig, so make those again.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_rig(struct AnimCrowd *crowd, const struct AnimRig *rig);
+
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_clock(const struct AnimCrowd *crowd,
+                                AnimCharacter character,
+                                struct AnimClock *clock);
+
+// Sets each character's clock, and moves its clips by as much. Nothing fires, travels or switches.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_seek(struct AnimCrowd *crowd,
+                           const AnimCharacter *characters,
+                           uint32_t count,
+                           const double *times,
+                           size_t stride);
+
+// Multiplies the `dt` of each character's updates. 1 at first; a negative one plays in reverse.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_speeds(struct AnimCrowd *crowd,
+                                 const AnimCharacter *characters,
+                                 uint32_t count,
+                                 const float *speeds,
+                                 size_t stride);
+
+// Pauses the characters or, with 0, resumes them. A paused one keeps its pose, which is still
+// written, and reads no parameter.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_paused(struct AnimCrowd *crowd,
+                                 const AnimCharacter *characters,
+                                 uint32_t count,
+                                 uint32_t is_paused);
+
+// Sets the number that each character's staggered and random choices come from. At first its row.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_seeds(struct AnimCrowd *crowd,
+                                const AnimCharacter *characters,
+                                uint32_t count,
+                                const uint32_t *seeds,
+                                size_t stride);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_play_options_init(struct AnimPlayOptions *options, size_t size);
+
+// Plays one of the rig's clips in each character's slot, fading from whatever plays there. If the
+// slot is in a state that is not active in the next update, nothing happens. `options` may be NULL.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_play(struct AnimCrowd *crowd,
+                           const AnimCharacter *characters,
+                           uint32_t count,
+                           uint32_t slot,
+                           uint32_t clip,
+                           const struct AnimPlayOptions *options);
+
+// Fades out whatever plays in each character's slot, over `fade_out` seconds.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_stop(struct AnimCrowd *crowd,
+                           const AnimCharacter *characters,
+                           uint32_t count,
+                           uint32_t slot,
+                           double fade_out);
+
+// Sets a `velocity_input` of each character, until it is replaced or cleared. A character has
+// `joint_count` velocities, one for each of the rig's joints; `stride` leads to the next one's.
+//
+// Ownership: the velocities are copied. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_velocities(struct AnimCrowd *crowd,
+                                     const AnimCharacter *characters,
+                                     uint32_t count,
+                                     uint32_t input,
+                                     const struct AnimVelocity *velocities,
+                                     uint32_t joint_count,
+                                     size_t stride);
+
+// Clears one velocity input of each character or, with ANIM_NONE, all of them.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_clear_velocities(struct AnimCrowd *crowd,
+                                       const AnimCharacter *characters,
+                                       uint32_t count,
+                                       uint32_t input);
+
+// Sets a `host_pose` node of each character to its entry of `poses`, until it is replaced. An
+// entry of NULL clears it.
+//
+// Ownership: the poses are copied. Threads: changes `crowd`, reads `poses`.
+AnimStatus anim_crowd_set_host_poses(struct AnimCrowd *crowd,
+                                     const AnimCharacter *characters,
+                                     uint32_t count,
+                                     uint32_t input,
+                                     const struct AnimPose *const *poses);
+
+// Sets a float, an int, a bool or a trigger. It shows from the next update on.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_parameter(struct AnimCrowd *crowd,
+                                    AnimCharacter character,
+                                    uint32_t parameter,
+                                    double value);
+
+// Sets one parameter of each character to `width` numbers: 3 for a vector, 4 for a rotation and
+// otherwise 1. `stride` leads from one character's to the next.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_parameters(struct AnimCrowd *crowd,
+                                     const AnimCharacter *characters,
+                                     uint32_t count,
+                                     uint32_t parameter,
+                                     const float *values,
+                                     uint32_t width,
+                                     size_t stride);
+
+// Like anim_crowd_set_parameters, for doubles, such as points far from the origin.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_parameters_f64(struct AnimCrowd *crowd,
+                                         const AnimCharacter *characters,
+                                         uint32_t count,
+                                         uint32_t parameter,
+                                         const double *values,
+                                         uint32_t width,
+                                         size_t stride);
+
+// A parameter's 1, 3 or 4 numbers as they were last set, before any smoothing.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_parameter(const struct AnimCrowd *crowd,
+                                    AnimCharacter character,
+                                    uint32_t parameter,
+                                    double *values,
+                                    uint32_t capacity);
+
+// Puts every parameter of each character back to its default.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_reset_parameters(struct AnimCrowd *crowd,
+                                       const AnimCharacter *characters,
+                                       uint32_t count);
+
+// Places characters in the world. Matrices stay in model space; a placement tells IK where its
+// targets and the ground are, and is what root motion moves.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_placements(struct AnimCrowd *crowd,
+                                     const AnimCharacter *characters,
+                                     uint32_t count,
+                                     const struct AnimPlacement *placements,
+                                     size_t stride);
+
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_placements(const struct AnimCrowd *crowd,
+                                     const AnimCharacter *characters,
+                                     uint32_t count,
+                                     struct AnimPlacement *placements,
+                                     size_t stride);
+
+// The placements as matrices, for drawing.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_world_matrices(const struct AnimCrowd *crowd,
+                                         const AnimCharacter *characters,
+                                         uint32_t count,
+                                         struct AnimMatrix *matrices,
+                                         size_t stride);
+
+// The last update's root motion, whether it was applied or not. Zero unless the graph turns it on.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_root_motions(const struct AnimCrowd *crowd,
+                                       const AnimCharacter *characters,
+                                       uint32_t count,
+                                       struct AnimRootMotion *motions,
+                                       size_t stride);
+
+// Makes updates move these characters' placements by their root motion or, with 0, not.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_applies_root_motion(struct AnimCrowd *crowd,
+                                              const AnimCharacter *characters,
+                                              uint32_t count,
+                                              uint32_t applies);
+
+// The last update's events. You may change the crowd while you go through them.
+//
+// Ownership: the array lasts until this is called again, or the crowd is released.
+// Threads: changes `crowd`.
+AnimStatus anim_crowd_get_events(struct AnimCrowd *crowd, struct AnimEvents *events);
+
+// A curve's value for each character in the last update; 0 if nothing that played has it.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_curves(const struct AnimCrowd *crowd,
+                                 const AnimCharacter *characters,
+                                 uint32_t count,
+                                 uint32_t curve,
+                                 float *values,
+                                 size_t stride);
+
+// Makes `pose` a character's pose in the last update or, before any, the one that it starts in.
+// It is worked out again, so for many characters give the update an AnimOutput.
+//
+// Ownership: none. Threads: reads `crowd`, changes `pose`.
+AnimStatus anim_crowd_get_pose(const struct AnimCrowd *crowd,
+                               AnimCharacter character,
+                               struct AnimPose *pose);
+
+// Lays a character's pose over yours: channels that the graph does not set stay as they are.
+//
+// Ownership: none. Threads: reads `crowd`, changes `pose`.
+AnimStatus anim_crowd_overlay_pose(const struct AnimCrowd *crowd,
+                                   AnimCharacter character,
+                                   struct AnimPose *pose);
+
+// What the graph sets in a character's pose: the channels of each joint, and 1 or 0 for each morph
+// target. The rest holds the rest pose. An array with a capacity of 0 is left out.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_ownership(const struct AnimCrowd *crowd,
+                                    AnimCharacter character,
+                                    AnimChannels *joints,
+                                    uint32_t joint_capacity,
+                                    uint8_t *morphs,
+                                    uint32_t morph_capacity);
+
+// A character's active states and clips, for debugging. It allocates.
+//
+// Ownership: the arrays and texts last until this is called again, or the crowd is released.
+// Threads: changes `crowd`.
+AnimStatus anim_crowd_get_activity(struct AnimCrowd *crowd,
+                                   AnimCharacter character,
+                                   struct AnimActivity *activity);
+
+// Writes every character's state and which ids are in use, and gives the size in bytes. With a
+// `capacity` of 0 it gives only the size, which grows while characters are in transitions.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_save(struct AnimCrowd *crowd, void *bytes, size_t capacity, size_t *size);
+
+// Becomes the crowd that anim_crowd_save wrote, with the same graph and rig. Characters that were
+// despawned since are back, and later spawns get the ids that they got the first time.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_restore(struct AnimCrowd *crowd, const void *bytes, size_t size);
+
+// Like anim_crowd_save, for one character.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_save_character(struct AnimCrowd *crowd,
+                                     AnimCharacter character,
+                                     void *bytes,
+                                     size_t capacity,
+                                     size_t *size);
+
+// Gives a character the state that was saved for any character of the same graph and rig.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_restore_character(struct AnimCrowd *crowd,
+                                        AnimCharacter character,
+                                        const void *bytes,
+                                        size_t size);
+
+// Lets `dt` seconds pass for every character, and writes up to 8 outputs. With none, no pose is
+// made, and clocks, events and root motion still run. A negative `dt` plays in reverse.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_update(struct AnimCrowd *crowd,
+                             double dt,
+                             const struct AnimOutput *outputs,
+                             uint32_t count);
+
+// Starts anim_crowd_update as `*job_count` jobs for the host's own threads. Until anim_crowd_end,
+// the crowd takes no call but anim_crowd_run_jobs.
+//
+// Ownership: the buffers are in use until anim_crowd_end. Threads: changes `crowd`.
+AnimStatus anim_crowd_begin(struct AnimCrowd *crowd,
+                            double dt,
+                            const struct AnimOutput *outputs,
+                            uint32_t count,
+                            uint32_t *job_count);
+
+// Runs up to `count` of the jobs that no thread has taken yet, so ANIM_NONE runs until there are
+// none. Which thread runs which job changes no result.
+//
+// Ownership: none. Threads: any number at once, between anim_crowd_begin and anim_crowd_end.
+AnimStatus anim_crowd_run_jobs(struct AnimCrowd *crowd, uint32_t count);
+
+// Runs any jobs that are left, and ends the update. Every anim_crowd_run_jobs must have returned.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_end(struct AnimCrowd *crowd);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_graph_options_init(struct AnimGraphOptions *options, size_t size);
+
+// Reads a graph file, or the graph inside a `.geo.json`, and compiles it for a rig. `options` may
+// be NULL.
+//
+// Ownership: the caller releases `*graph`. Threads: any.
+AnimStatus anim_graph_load(const struct AnimRig *rig,
+                           const char *path,
+                           const struct AnimGraphOptions *options,
+                           struct AnimGraph **graph);
+
+// Like anim_graph_load, for `size` bytes of JSON in memory. Sub-graphs must be inline.
+//
+// Ownership: the caller releases `*graph`, and may free the text at once. Threads: any.
+AnimStatus anim_graph_compile(const struct AnimRig *rig,
+                              const char *json,
+                              size_t size,
+                              const struct AnimGraphOptions *options,
+                              struct AnimGraph **graph);
+
+// A graph that loops one clip.
+//
+// Ownership: the caller releases `*graph`. Threads: any.
+AnimStatus anim_graph_create_looping(const struct AnimRig *rig,
+                                     uint32_t clip,
+                                     struct AnimGraph **graph);
+
+// Compiles what `source` was compiled from for another rig or clip set. `options` may be NULL.
+//
+// Ownership: the caller releases `*graph`. Threads: any.
+AnimStatus anim_graph_compile_again(const struct AnimGraph *source,
+                                    const struct AnimRig *rig,
+                                    const struct AnimGraphOptions *options,
+                                    struct AnimGraph **graph);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_graph_retain(const struct AnimGraph *graph);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_graph_release(const struct AnimGraph *graph);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_graph_get_info(const struct AnimGraph *graph, struct AnimGraphInfo *info);
+
+// The id of the parameter, curve, event, slot, velocity input or host pose with this name.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_graph_find(const struct AnimGraph *graph,
+                           AnimNameKind kind,
+                           const char *name,
+                           uint32_t *id);
+
+// The reverse of anim_graph_find.
+//
+// Ownership: the name lasts as long as `graph`. Threads: any.
+AnimStatus anim_graph_get_name(const struct AnimGraph *graph,
+                               AnimNameKind kind,
+                               uint32_t id,
+                               struct AnimString *name);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_graph_get_parameter_type(const struct AnimGraph *graph,
+                                         uint32_t parameter,
+                                         AnimParameterType *kind);
+
+// Writes the graph as UTF-8 without a final NUL, and gives its size in bytes. With a `capacity`
+// of 0 it gives only the size.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_graph_write(const struct AnimGraph *graph,
+                            AnimGraphText form,
+                            char *text,
+                            size_t capacity,
+                            size_t *size);
 
 // Ownership: none. Threads: any.
 AnimStatus anim_foot_options_init(struct AnimFootOptions *options, size_t size);

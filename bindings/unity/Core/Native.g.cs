@@ -13,11 +13,25 @@ namespace Anim
         protected override bool ReleaseHandle() { Native.anim_builder_release(handle); return true; }
     }
 
+    /// <summary>Characters that share one graph, and are updated in one call.</summary>
+    public sealed partial class AnimCrowd : AnimHandle
+    {
+        internal AnimCrowd(IntPtr owned) : base(owned) { }
+        protected override bool ReleaseHandle() { Native.anim_crowd_release(handle); return true; }
+    }
+
     /// <summary>Foot placement for a rig. Immutable.</summary>
     public sealed partial class AnimFeet : AnimHandle
     {
         internal AnimFeet(IntPtr owned) : base(owned) { }
         protected override bool ReleaseHandle() { Native.anim_feet_release(handle); return true; }
+    }
+
+    /// <summary>A graph that is compiled for one rig. Immutable, and shared by any number of crowds.</summary>
+    public sealed partial class AnimGraph : AnimHandle
+    {
+        internal AnimGraph(IntPtr owned) : base(owned) { }
+        protected override bool ReleaseHandle() { Native.anim_graph_release(handle); return true; }
     }
 
     /// <summary>The matrices to write for each character: which, in what order and format. Immutable.</summary>
@@ -91,6 +105,409 @@ namespace Anim
         InternalError = 11,
     }
 
+    /// <summary>Which instructions a crowd runs on. All give the same bits.</summary>
+    public enum AnimSimd : uint
+    {
+        /// <summary>The fastest that this machine has.</summary>
+        Auto = 0,
+        /// <summary>Those that every machine of this architecture has.</summary>
+        Baseline = 1,
+    }
+
+    /// <summary>How a crowd runs.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimCrowdOptions
+    {
+        /// <summary>Set by anim_crowd_options_init.</summary>
+        internal int Size;
+        /// <summary>Threads of the crowd's own pool, or 0 for one per core. 1, which makes no pool: an update runs on the thread that calls it.</summary>
+        public int Threads;
+        /// <summary>ANIM_SIMD_AUTO.</summary>
+        public AnimSimd Simd;
+        /// <summary>Not 0 to move new characters by their root motion. 0: it is only reported.</summary>
+        public bool AppliesRootMotion { get => AppliesRootMotionFlag != 0; set => AppliesRootMotionFlag = (int)(value ? 1 : 0); }
+        internal int AppliesRootMotionFlag;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimCrowdOptions Default
+        {
+            get { AnimCrowdOptions value; Native.Check(Native.anim_crowd_options_init(&value, sizeof(AnimCrowdOptions))); return value; }
+        }
+    }
+
+    /// <summary>UTF-8 text that a handle owns. It does NOT end in NUL: print it with "%.*s".</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimString
+    {
+        /// <summary>Never NULL.</summary>
+        internal byte* Data;
+        /// <summary>In bytes.</summary>
+        public nint Length;
+    }
+
+    /// <summary>A crowd as it is now.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimCrowdInfo
+    {
+        /// <summary>"avx2", "sse2", "neon", "simd128" or "scalar".</summary>
+        internal AnimString Simd;
+        /// <summary>How many live.</summary>
+        public int CharacterCount;
+        /// <summary>The rows that an output buffer needs: one more than the highest in use.</summary>
+        public int RowCount;
+        /// <summary>Bytes for each character, without the pose-sized buffers of transitions and host inputs.</summary>
+        public nint StateSize;
+    }
+
+    /// <summary>A character of one crowd, or 0 for none. It is refused once the character is despawned. Its low 32 bits are its row in every output buffer, for as long as it lives.</summary>
+    public enum AnimCharacter : ulong
+    {
+    }
+
+    /// <summary>How a character's time passes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimClock
+    {
+        /// <summary>In seconds.</summary>
+        public double Time;
+        /// <summary>What `dt` is multiplied by.</summary>
+        public double Speed;
+        /// <summary>1 or 0.</summary>
+        public bool IsPaused { get => IsPausedFlag != 0; set => IsPausedFlag = (int)(value ? 1 : 0); }
+        internal int IsPausedFlag;
+    }
+
+    /// <summary>How a clip plays in a slot.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimPlayOptions
+    {
+        /// <summary>Set by anim_play_options_init.</summary>
+        internal int Size;
+        /// <summary>Not 0 to play until it is stopped. 0.</summary>
+        public bool Looping { get => LoopingFlag != 0; set => LoopingFlag = (int)(value ? 1 : 0); }
+        internal int LoopingFlag;
+        /// <summary>In seconds. 0.1.</summary>
+        public double FadeIn;
+        /// <summary>Seconds before the clip's end at which it starts to fade out. 0.1.</summary>
+        public double FadeOut;
+        /// <summary>A negative one plays from the end. 1.</summary>
+        public double Speed;
+        /// <summary>Seconds of the clip to skip. 0.</summary>
+        public double Offset;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimPlayOptions Default
+        {
+            get { AnimPlayOptions value; Native.Check(Native.anim_play_options_init(&value, sizeof(AnimPlayOptions))); return value; }
+        }
+    }
+
+    /// <summary>A point or a direction.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimVec3
+    {
+        public float X;
+        public float Y;
+        public float Z;
+    }
+
+    /// <summary>How fast a joint changes, per second, in its parent's frame.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimVelocity
+    {
+        /// <summary>In metres.</summary>
+        public AnimVec3 Linear;
+        /// <summary>The axis times the angle, in radians.</summary>
+        public AnimVec3 Angular;
+        /// <summary>Of each axis's scale.</summary>
+        public AnimVec3 Scale;
+    }
+
+    /// <summary>A point or a distance in the world: doubles, so that small steps count far from the origin.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimDVec3
+    {
+        public double X;
+        public double Y;
+        public double Z;
+    }
+
+    /// <summary>A rotation. One that you pass is normalised, and must not be zero.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimQuat
+    {
+        public float X;
+        public float Y;
+        public float Z;
+        public float W;
+    }
+
+    /// <summary>From a character's model space to the world.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimPlacement
+    {
+        /// <summary>In metres.</summary>
+        public AnimDVec3 Position;
+        /// <summary>Which way it faces.</summary>
+        public AnimQuat Rotation;
+        /// <summary>The same on every axis, and above zero.</summary>
+        public float Scale;
+    }
+
+    /// <summary>An affine matrix.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimMatrix
+    {
+        /// <summary>Column by column, as in glTF: the translation is m[12], m[13], m[14].</summary>
+        public float M0;
+        public float M1;
+        public float M2;
+        public float M3;
+        public float M4;
+        public float M5;
+        public float M6;
+        public float M7;
+        public float M8;
+        public float M9;
+        public float M10;
+        public float M11;
+        public float M12;
+        public float M13;
+        public float M14;
+        public float M15;
+    }
+
+    /// <summary>How far a character's clips took it in one update, in its own frame at the start of that update.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimRootMotion
+    {
+        /// <summary>In metres at scale 1.</summary>
+        public AnimDVec3 Translation;
+        /// <summary>About +Y, in radians, whole turns included. It applies after the translation.</summary>
+        public double Yaw;
+    }
+
+    /// <summary>Where in its span an event is.</summary>
+    public enum AnimEventKind : uint
+    {
+        /// <summary>An event without a span was reached.</summary>
+        Point = 0,
+        /// <summary>A span was entered, from either end.</summary>
+        Begin = 1,
+        /// <summary>A span still goes on. One whose clip stops playing stops being reported, without an end.</summary>
+        During = 2,
+        /// <summary>A span was left, by either end.</summary>
+        End = 3,
+    }
+
+    /// <summary>Something that a character's clip reached. anim_graph_get_name gives the texts of its ids.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimEvent
+    {
+        /// <summary>Whose it is.</summary>
+        public AnimCharacter Character;
+        /// <summary>An ANIM_NAME_EVENT. Under a mirror it is the other side's.</summary>
+        public int Name;
+        /// <summary>An ANIM_NAME_PAYLOAD; 0 is empty.</summary>
+        public int Payload;
+        /// <summary>The ANIM_NAME_NODE that played the clip.</summary>
+        public int Node;
+        /// <summary>The rig's clip.</summary>
+        public int Clip;
+        /// <summary>A point, or a part of a span.</summary>
+        public AnimEventKind Kind;
+        /// <summary>1 if the clip is in a state, or a slot, that is fading out; or 0.</summary>
+        public bool IsFading { get => IsFadingFlag != 0; set => IsFadingFlag = (int)(value ? 1 : 0); }
+        internal int IsFadingFlag;
+        /// <summary>How much the clip counts in the pose.</summary>
+        public float Weight;
+        /// <summary>In the clip, in seconds.</summary>
+        public float Time;
+    }
+
+    /// <summary>The events of one update.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimEvents
+    {
+        /// <summary>By row, and for each character in the order that its graph met them.</summary>
+        internal AnimEvent* Events;
+        /// <summary>The length of `events`.</summary>
+        public int Count;
+        /// <summary>1 if a character had more than 256, and lost the later ones; or 0.</summary>
+        public bool HasDropped { get => HasDroppedFlag != 0; set => HasDroppedFlag = (int)(value ? 1 : 0); }
+        internal int HasDroppedFlag;
+    }
+
+    /// <summary>A set of a joint's channels, as bits.</summary>
+    [Flags]
+    public enum AnimChannels : byte
+    {
+        /// <summary>The joint's translation.</summary>
+        Translation = 1,
+        /// <summary>The joint's rotation.</summary>
+        Rotation = 2,
+        /// <summary>The joint's scale.</summary>
+        Scale = 4,
+    }
+
+    /// <summary>A state that counts in a character's pose.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimActiveState
+    {
+        /// <summary>The id of its state machine, after those of the `graph` nodes around it: "legs/machine".</summary>
+        internal AnimString Machine;
+        /// <summary>Its name.</summary>
+        internal AnimString State;
+        /// <summary>Seconds since it was entered.</summary>
+        public double Time;
+        /// <summary>How much it counts.</summary>
+        public float Weight;
+        /// <summary>1 if it has been left, and is fading out; or 0.</summary>
+        public bool IsFading { get => IsFadingFlag != 0; set => IsFadingFlag = (int)(value ? 1 : 0); }
+        internal int IsFadingFlag;
+    }
+
+    /// <summary>A clip that counts in a character's pose.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimActiveClip
+    {
+        /// <summary>The id of the node that plays it.</summary>
+        internal AnimString Node;
+        /// <summary>Seconds from the clip's start.</summary>
+        public double Time;
+        /// <summary>The rig's clip.</summary>
+        public int Clip;
+        /// <summary>How much it counts.</summary>
+        public float Weight;
+        /// <summary>1 if it is in a state, or a slot, that is fading out; or 0.</summary>
+        public bool IsFading { get => IsFadingFlag != 0; set => IsFadingFlag = (int)(value ? 1 : 0); }
+        internal int IsFadingFlag;
+    }
+
+    /// <summary>What a character played in the last update.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimActivity
+    {
+        /// <summary>A machine comes before those inside it.</summary>
+        internal AnimActiveState* States;
+        /// <summary>Those with a weight above zero.</summary>
+        internal AnimActiveClip* Clips;
+        /// <summary>The length of `states`.</summary>
+        public int StateCount;
+        /// <summary>The length of `clips`.</summary>
+        public int ClipCount;
+    }
+
+    /// <summary>What a row of an output holds.</summary>
+    public enum AnimOutputKind : uint
+    {
+        /// <summary>The matrices of a layout.</summary>
+        Matrices = 0,
+        /// <summary>An AnimTransform for each joint, relative to its parent.</summary>
+        Transforms = 1,
+        /// <summary>A float for each morph target.</summary>
+        Morphs = 2,
+    }
+
+    /// <summary>A buffer that an update writes to, with AnimCrowdInfo's `row_count` rows. Rows that no character has stay as they are.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimOutput
+    {
+        /// <summary>What to write.</summary>
+        public AnimOutputKind Kind;
+        /// <summary>For ANIM_OUTPUT_MATRICES: a layout of the crowd's rig.</summary>
+        internal IntPtr Layout;
+        /// <summary>The first row. It is written fastest if it lies on a multiple of 64 bytes.</summary>
+        internal float* Data;
+        /// <summary>Of the whole buffer, in bytes.</summary>
+        public nint Size;
+        /// <summary>From one row to the next, in bytes.</summary>
+        public nint Stride;
+    }
+
+    /// <summary>How a graph is bound to a rig.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimGraphOptions
+    {
+        /// <summary>Set by anim_graph_options_init.</summary>
+        internal int Size;
+        /// <summary>One of the graph's `clip_sets`. NULL by default: the one that the graph names, if any.</summary>
+        internal byte* ClipSet;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimGraphOptions Default
+        {
+            get { AnimGraphOptions value; Native.Check(Native.anim_graph_options_init(&value, sizeof(AnimGraphOptions))); return value; }
+        }
+    }
+
+    /// <summary>What a graph holds. Each kind of thing is numbered from 0.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimGraphInfo
+    {
+        /// <summary>What the host sets.</summary>
+        public int ParameterCount;
+        /// <summary>Named numbers that clips and states give.</summary>
+        public int CurveCount;
+        /// <summary>Names of events.</summary>
+        public int EventCount;
+        /// <summary>Places to play a clip into.</summary>
+        public int SlotCount;
+        /// <summary>Keys of `velocity_input` nodes.</summary>
+        public int VelocityCount;
+        /// <summary>Names of `host_pose` nodes.</summary>
+        public int HostPoseCount;
+        /// <summary>1 if it takes the root's travel out of its clips, or 0.</summary>
+        public bool HasRootMotion { get => HasRootMotionFlag != 0; set => HasRootMotionFlag = (int)(value ? 1 : 0); }
+        internal int HasRootMotionFlag;
+    }
+
+    /// <summary>One of a graph's lists of names.</summary>
+    public enum AnimNameKind : uint
+    {
+        /// <summary>Parameters.</summary>
+        Parameter = 0,
+        /// <summary>Curves.</summary>
+        Curve = 1,
+        /// <summary>Events: an AnimEvent's `name`.</summary>
+        Event = 2,
+        /// <summary>Slots.</summary>
+        Slot = 3,
+        /// <summary>Velocity inputs.</summary>
+        Velocity = 4,
+        /// <summary>Host poses.</summary>
+        HostPose = 5,
+        /// <summary>An AnimEvent's `payload`.</summary>
+        Payload = 6,
+        /// <summary>An AnimEvent's `node`.</summary>
+        Node = 7,
+    }
+
+    /// <summary>What a parameter holds.</summary>
+    public enum AnimParameterType : uint
+    {
+        /// <summary>Any finite number.</summary>
+        Float = 0,
+        /// <summary>A whole number.</summary>
+        Int = 1,
+        /// <summary>On for anything but 0.</summary>
+        Bool = 2,
+        /// <summary>A bool that the next update sees, and then clears.</summary>
+        Trigger = 3,
+        /// <summary>Three numbers: x, y, z.</summary>
+        Vector = 4,
+        /// <summary>Four numbers: a quaternion.</summary>
+        Rotation = 5,
+    }
+
+    /// <summary>A way to write a graph down.</summary>
+    public enum AnimGraphText : uint
+    {
+        /// <summary>The compiled program, for a person. Its shape may change.</summary>
+        Program = 0,
+        /// <summary>A Mermaid diagram.</summary>
+        Mermaid = 1,
+        /// <summary>JSON that anim_graph_compile reads, with every sub-graph inline.</summary>
+        Json = 2,
+    }
+
     /// <summary>How feet are placed. Lengths and speeds are multiplied by `scale`, and by the scale of the character's world matrix.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimFootOptions
@@ -139,29 +556,6 @@ namespace Anim
         }
     }
 
-    /// <summary>An affine matrix.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AnimMatrix
-    {
-        /// <summary>Column by column, as in glTF: the translation is m[12], m[13], m[14].</summary>
-        public float M0;
-        public float M1;
-        public float M2;
-        public float M3;
-        public float M4;
-        public float M5;
-        public float M6;
-        public float M7;
-        public float M8;
-        public float M9;
-        public float M10;
-        public float M11;
-        public float M12;
-        public float M13;
-        public float M14;
-        public float M15;
-    }
-
     /// <summary>One character's part in anim_feet_place.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimFootStep
@@ -199,15 +593,6 @@ namespace Anim
         public int End;
         /// <summary>The ball of a foot, or ANIM_NONE.</summary>
         public int Toes;
-    }
-
-    /// <summary>A point or a direction.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AnimVec3
-    {
-        public float X;
-        public float Y;
-        public float Z;
     }
 
     /// <summary>A ray from above a foot, in global space.</summary>
@@ -319,16 +704,6 @@ namespace Anim
         public float Swing;
         /// <summary>The furthest that it turns about itself, either way.</summary>
         public float Twist;
-    }
-
-    /// <summary>A rotation. One that you pass is normalised, and must not be zero.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AnimQuat
-    {
-        public float X;
-        public float Y;
-        public float Z;
-        public float W;
     }
 
     /// <summary>A point to reach or look at.</summary>
@@ -500,16 +875,6 @@ namespace Anim
         public AnimInterpolation Interpolation;
     }
 
-    /// <summary>UTF-8 text that a handle owns. It does NOT end in NUL: print it with "%.*s".</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct AnimString
-    {
-        /// <summary>Never NULL.</summary>
-        internal byte* Data;
-        /// <summary>In bytes.</summary>
-        public nint Length;
-    }
-
     /// <summary>One clip.</summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct AnimClipInfo
@@ -538,18 +903,6 @@ namespace Anim
         public double Time;
         /// <summary>Seconds; 0 for a point.</summary>
         public double Duration;
-    }
-
-    /// <summary>A set of a joint's channels, as bits.</summary>
-    [Flags]
-    public enum AnimChannels : byte
-    {
-        /// <summary>The joint's translation.</summary>
-        Translation = 1,
-        /// <summary>The joint's rotation.</summary>
-        Rotation = 2,
-        /// <summary>The joint's scale.</summary>
-        Scale = 4,
     }
 
     /// <summary>A file that the host has read.</summary>
@@ -652,6 +1005,189 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern byte* anim_error_message();
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_options_init(AnimCrowdOptions* @options, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_create(AnimGraph @graph, AnimCrowdOptions* @options, IntPtr* @crowd);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_crowd_retain(IntPtr @crowd);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_crowd_release(IntPtr @crowd);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_info(AnimCrowd @crowd, AnimCrowdInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_spawn(AnimCrowd @crowd, AnimCharacter* @characters, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_spawn_from(AnimCrowd @crowd, AnimCrowd @source, AnimCharacter @original, AnimCharacter* @character);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_despawn(AnimCrowd @crowd, AnimCharacter* @characters, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_contains(AnimCrowd @crowd, AnimCharacter @character, int* @lives);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_characters(AnimCrowd @crowd, AnimCharacter* @characters, int @capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_reserve_transitions(AnimCrowd @crowd, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_graph(AnimCrowd @crowd, IntPtr* @graph);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_graph(AnimCrowd @crowd, AnimGraph @graph);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_rig(AnimCrowd @crowd, AnimRig @rig);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_clock(AnimCrowd @crowd, AnimCharacter @character, AnimClock* @clock);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_seek(AnimCrowd @crowd, AnimCharacter* @characters, int @count, double* @times, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_speeds(AnimCrowd @crowd, AnimCharacter* @characters, int @count, float* @speeds, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_paused(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @isPaused);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_seeds(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int* @seeds, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_play_options_init(AnimPlayOptions* @options, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_play(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @slot, int @clip, AnimPlayOptions* @options);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_stop(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @slot, double @fadeOut);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_velocities(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @input, AnimVelocity* @velocities, int @jointCount, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_clear_velocities(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @input);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_host_poses(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @input, IntPtr* @poses);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_parameter(AnimCrowd @crowd, AnimCharacter @character, int @parameter, double @value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_parameters(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @parameter, float* @values, int @width, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_parameters_f64(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @parameter, double* @values, int @width, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_parameter(AnimCrowd @crowd, AnimCharacter @character, int @parameter, double* @values, int @capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_reset_parameters(AnimCrowd @crowd, AnimCharacter* @characters, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_placements(AnimCrowd @crowd, AnimCharacter* @characters, int @count, AnimPlacement* @placements, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_placements(AnimCrowd @crowd, AnimCharacter* @characters, int @count, AnimPlacement* @placements, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_world_matrices(AnimCrowd @crowd, AnimCharacter* @characters, int @count, AnimMatrix* @matrices, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_root_motions(AnimCrowd @crowd, AnimCharacter* @characters, int @count, AnimRootMotion* @motions, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_applies_root_motion(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @applies);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_events(AnimCrowd @crowd, AnimEvents* @events);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_curves(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @curve, float* @values, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_pose(AnimCrowd @crowd, AnimCharacter @character, AnimPose @pose);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_overlay_pose(AnimCrowd @crowd, AnimCharacter @character, AnimPose @pose);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_ownership(AnimCrowd @crowd, AnimCharacter @character, AnimChannels* @joints, int @jointCapacity, byte* @morphs, int @morphCapacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_activity(AnimCrowd @crowd, AnimCharacter @character, AnimActivity* @activity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_save(AnimCrowd @crowd, void* @bytes, nint @capacity, nint* @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_restore(AnimCrowd @crowd, void* @bytes, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_save_character(AnimCrowd @crowd, AnimCharacter @character, void* @bytes, nint @capacity, nint* @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_restore_character(AnimCrowd @crowd, AnimCharacter @character, void* @bytes, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_update(AnimCrowd @crowd, double @dt, AnimOutput* @outputs, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_begin(AnimCrowd @crowd, double @dt, AnimOutput* @outputs, int @count, int* @jobCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_run_jobs(AnimCrowd @crowd, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_end(AnimCrowd @crowd);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_graph_options_init(AnimGraphOptions* @options, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_graph_load(AnimRig @rig, byte[] @path, AnimGraphOptions* @options, IntPtr* @graph);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_graph_compile(AnimRig @rig, byte[] @json, nint @size, AnimGraphOptions* @options, IntPtr* @graph);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_graph_create_looping(AnimRig @rig, int @clip, IntPtr* @graph);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_graph_compile_again(AnimGraph @source, AnimRig @rig, AnimGraphOptions* @options, IntPtr* @graph);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_graph_retain(IntPtr @graph);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_graph_release(IntPtr @graph);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_graph_get_info(AnimGraph @graph, AnimGraphInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_graph_find(AnimGraph @graph, AnimNameKind @kind, byte[] @name, int* @id);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_graph_get_name(AnimGraph @graph, AnimNameKind @kind, int @id, AnimString* @name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_graph_get_parameter_type(AnimGraph @graph, int @parameter, AnimParameterType* @kind);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_graph_write(AnimGraph @graph, AnimGraphText @form, byte* @text, nint @capacity, nint* @size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_foot_options_init(AnimFootOptions* @options, nint @size);

@@ -18,6 +18,8 @@
 #[macro_use]
 mod boundary;
 
+mod crowd;
+mod graph;
 mod ik;
 mod layout;
 mod mask;
@@ -26,6 +28,8 @@ mod pose;
 mod rig;
 
 pub use self::boundary::status::*;
+pub use self::crowd::*;
+pub use self::graph::*;
 pub use self::ik::*;
 pub use self::layout::*;
 pub use self::mask::*;

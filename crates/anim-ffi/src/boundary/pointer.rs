@@ -156,6 +156,43 @@ pub(crate) unsafe fn strided<T: Copy>(
     Ok((0..count).map(move |index| unsafe { pointer.byte_add(index * stride).read() }))
 }
 
+/// Like [`strided`], for reading in any order. It panics past `count`.
+#[inline]
+pub(crate) unsafe fn indexed<T: Copy>(
+    name: &str,
+    pointer: *const T,
+    count: usize,
+    stride: usize,
+) -> Result<impl Fn(usize) -> T + use<T>> {
+    let stride = check(name, pointer, count, stride)?;
+    Ok(move |index| {
+        assert!(index < count);
+        // SAFETY: it is aligned and within what the caller vouches for.
+        unsafe { pointer.byte_add(index * stride).read() }
+    })
+}
+
+/// `count` arrays of `length` values, which start `stride` bytes apart.
+pub(crate) unsafe fn rows<'a, T: 'a>(
+    name: &str,
+    pointer: *const T,
+    count: usize,
+    length: usize,
+    stride: usize,
+) -> Result<impl ExactSizeIterator<Item = &'a [T]> + Clone + use<'a, T>> {
+    let size = length * size_of::<T>();
+    ensure!(
+        stride == 0 || stride >= size,
+        InvalidArgument,
+        "the stride of `{name}` is {stride}; it must be at least {size}"
+    );
+    let stride = check(name, pointer, count, stride.max(size))?;
+    // SAFETY: each is aligned and within what the caller vouches for.
+    Ok((0..count).map(move |index| unsafe {
+        std::slice::from_raw_parts(pointer.byte_add(index * stride), length)
+    }))
+}
+
 #[inline]
 pub(crate) unsafe fn strided_outputs<'a, T: 'a>(
     name: &str,
@@ -182,6 +219,25 @@ pub(crate) fn fill<T>(
     for (place, value) in places.iter_mut().zip(values) {
         place.write(value);
     }
+    Ok(())
+}
+
+/// Gives the size of `bytes` and, unless the host only asks for that, the bytes.
+pub(crate) fn fill_bytes(
+    places: &mut [MaybeUninit<u8>],
+    size: &mut MaybeUninit<usize>,
+    bytes: &[u8],
+) -> Result<()> {
+    let (room, needed) = (places.len(), bytes.len());
+    if room > 0 {
+        ensure!(
+            needed <= room,
+            BufferTooSmall,
+            "the buffer has {room} bytes, and {needed} are needed"
+        );
+        places[..needed].write_copy_of_slice(bytes);
+    }
+    size.write(needed);
     Ok(())
 }
 

@@ -50,7 +50,7 @@ pub struct Shot {
 
 impl Shot {
     /// With the defaults.
-    pub fn new(clip: ClipId) -> Self {
+    pub const fn new(clip: ClipId) -> Self {
         Self { clip, fade_in: 0.1, fade_out: 0.1, speed: 1.0, offset: 0.0, looping: false }
     }
 }

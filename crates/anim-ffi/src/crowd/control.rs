@@ -1,0 +1,193 @@
+//! Each character's clock, and the clips that the host plays into slots.
+
+use anim_core::{ClipId, ensure};
+use anim_runtime::CharacterId;
+use anim_runtime::graph::{Shot, SlotId};
+use anim_runtime::limits::{MAX_SEEK_SECONDS, MAX_SPEED};
+
+use super::held::check_each;
+use super::{AnimCharacter, AnimCrowd, living};
+use crate::boundary::{AnimStatus, Options, call, options};
+
+/// How a character's time passes.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct AnimClock {
+    /// In seconds.
+    pub time: f64,
+    /// What `dt` is multiplied by.
+    pub speed: f64,
+    /// 1 or 0.
+    pub is_paused: u32,
+}
+
+/// How a clip plays in a slot.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct AnimPlayOptions {
+    /// Set by anim_play_options_init.
+    pub size: u32,
+    /// Not 0 to play until it is stopped. 0.
+    pub looping: u32,
+    /// In seconds. 0.1.
+    pub fade_in: f64,
+    /// Seconds before the clip's end at which it starts to fade out. 0.1.
+    pub fade_out: f64,
+    /// A negative one plays from the end. 1.
+    pub speed: f64,
+    /// Seconds of the clip to skip. 0.
+    pub offset: f64,
+}
+
+// SAFETY: it is `repr(C)` and starts with its size.
+unsafe impl Options for AnimPlayOptions {
+    const DEFAULT: Self = {
+        let Shot { fade_in, fade_out, speed, offset, looping, .. } = Shot::new(ClipId(0));
+        Self { size: 0, looping: looping as u32, fade_in, fade_out, speed, offset }
+    };
+}
+
+/// Ownership: none. Threads: reads `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_get_clock(
+    crowd: *const AnimCrowd,
+    character: AnimCharacter,
+    clock: *mut AnimClock,
+) -> AnimStatus {
+    call(|| {
+        let (crowd, id) = (borrow!(crowd).read()?, CharacterId(character));
+        let (time, speed, is_paused) = (crowd.time(id)?, crowd.speed(id)?, crowd.is_paused(id)?);
+        output!(clock).write(AnimClock { time, speed, is_paused: is_paused.into() });
+        Ok(())
+    })
+}
+
+/// Sets each character's clock, and moves its clips by as much. Nothing fires, travels or switches.
+///
+/// Ownership: none. Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_seek(
+    crowd: *mut AnimCrowd,
+    characters: *const AnimCharacter,
+    count: u32,
+    times: *const f64,
+    stride: usize,
+) -> AnimStatus {
+    call(|| {
+        let (mut crowd, times) = (borrow!(crowd).write()?, strided!(times, count, stride));
+        let ids = living(&crowd, items!(characters, count))?;
+        check_each(times.clone(), |time| within("time", time, MAX_SEEK_SECONDS))?;
+        ids.zip(times).try_for_each(|(id, time)| crowd.seek(id, time))
+    })
+}
+
+/// Multiplies the `dt` of each character's updates. 1 at first; a negative one plays in reverse.
+///
+/// Ownership: none. Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_set_speeds(
+    crowd: *mut AnimCrowd,
+    characters: *const AnimCharacter,
+    count: u32,
+    speeds: *const f32,
+    stride: usize,
+) -> AnimStatus {
+    call(|| {
+        let (mut crowd, speeds) = (borrow!(crowd).write()?, strided!(speeds, count, stride));
+        let ids = living(&crowd, items!(characters, count))?;
+        check_each(speeds.clone(), |speed| within("speed", speed.into(), MAX_SPEED))?;
+        ids.zip(speeds).try_for_each(|(id, speed)| crowd.set_speed(id, speed.into()))
+    })
+}
+
+fn within(what: &str, value: f64, limit: f64) -> anim_core::Result<()> {
+    ensure!(value.abs() <= limit, InvalidArgument, "{what} {value} is not within {limit} of zero");
+    Ok(())
+}
+
+/// Pauses the characters or, with 0, resumes them. A paused one keeps its pose, which is still
+/// written, and reads no parameter.
+///
+/// Ownership: none. Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_set_paused(
+    crowd: *mut AnimCrowd,
+    characters: *const AnimCharacter,
+    count: u32,
+    is_paused: u32,
+) -> AnimStatus {
+    call(|| {
+        let mut crowd = borrow!(crowd).write()?;
+        living(&crowd, items!(characters, count))?
+            .try_for_each(|id| crowd.set_paused(id, is_paused != 0))
+    })
+}
+
+/// Sets the number that each character's staggered and random choices come from. At first its row.
+///
+/// Ownership: none. Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_set_seeds(
+    crowd: *mut AnimCrowd,
+    characters: *const AnimCharacter,
+    count: u32,
+    seeds: *const u32,
+    stride: usize,
+) -> AnimStatus {
+    call(|| {
+        let (mut crowd, seeds) = (borrow!(crowd).write()?, strided!(seeds, count, stride));
+        let ids = living(&crowd, items!(characters, count))?;
+        ids.zip(seeds).try_for_each(|(id, seed)| crowd.set_seed(id, seed))
+    })
+}
+
+/// Ownership: none. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_play_options_init(
+    options: *mut AnimPlayOptions,
+    size: usize,
+) -> AnimStatus {
+    // SAFETY: the header asks for `size` writable bytes.
+    call(|| unsafe { options::init(options, size) })
+}
+
+/// Plays one of the rig's clips in each character's slot, fading from whatever plays there. If the
+/// slot is in a state that is not active in the next update, nothing happens. `options` may be NULL.
+///
+/// Ownership: none. Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_play(
+    crowd: *mut AnimCrowd,
+    characters: *const AnimCharacter,
+    count: u32,
+    slot: u32,
+    clip: u32,
+    options: *const AnimPlayOptions,
+) -> AnimStatus {
+    call(|| {
+        let (mut crowd, given) = (borrow!(crowd).write()?, options!(options));
+        let mut shot = Shot::new(ClipId(clip));
+        (shot.fade_in, shot.fade_out) = (given.fade_in, given.fade_out);
+        (shot.speed, shot.offset, shot.looping) = (given.speed, given.offset, given.looping != 0);
+        living(&crowd, items!(characters, count))?
+            .try_for_each(|id| crowd.play(id, SlotId(slot), &shot))
+    })
+}
+
+/// Fades out whatever plays in each character's slot, over `fade_out` seconds.
+///
+/// Ownership: none. Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_stop(
+    crowd: *mut AnimCrowd,
+    characters: *const AnimCharacter,
+    count: u32,
+    slot: u32,
+    fade_out: f64,
+) -> AnimStatus {
+    call(|| {
+        let mut crowd = borrow!(crowd).write()?;
+        living(&crowd, items!(characters, count))?
+            .try_for_each(|id| crowd.stop(id, SlotId(slot), fade_out))
+    })
+}

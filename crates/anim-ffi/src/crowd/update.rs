@@ -1,0 +1,142 @@
+//! The update, on the crowd's threads or on the host's.
+
+use std::sync::Arc;
+
+use anim_core::{Result, ensure, error};
+use anim_runtime::Outputs;
+use anim_runtime::limits::MAX_OUTPUTS;
+
+use super::AnimCrowd;
+use crate::AnimLayout;
+use crate::boundary::{AnimStatus, call};
+
+/// What a row of an output holds.
+pub type AnimOutputKind = u32;
+/// The matrices of a layout.
+pub const ANIM_OUTPUT_MATRICES: AnimOutputKind = 0;
+/// An AnimTransform for each joint, relative to its parent.
+pub const ANIM_OUTPUT_TRANSFORMS: AnimOutputKind = 1;
+/// A float for each morph target.
+pub const ANIM_OUTPUT_MORPHS: AnimOutputKind = 2;
+
+/// A buffer that an update writes to, with AnimCrowdInfo's `row_count` rows. Rows that no character
+/// has stay as they are.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct AnimOutput {
+    /// What to write.
+    pub kind: AnimOutputKind,
+    /// For ANIM_OUTPUT_MATRICES: a layout of the crowd's rig.
+    pub layout: *const AnimLayout,
+    /// The first row. It is written fastest if it lies on a multiple of 64 bytes.
+    pub data: *mut f32,
+    /// Of the whole buffer, in bytes.
+    pub size: usize,
+    /// From one row to the next, in bytes.
+    pub stride: usize,
+}
+
+/// # Safety
+/// The layouts and buffers are valid for `'a`.
+#[inline]
+pub(crate) unsafe fn gather<'a>(given: &[AnimOutput]) -> Result<Outputs<'a>> {
+    let count = given.len();
+    ensure!(count <= MAX_OUTPUTS, LimitExceeded, "{count} outputs; the limit is {MAX_OUTPUTS}");
+    let mut outputs = Outputs::new();
+    for (index, output) in given.iter().enumerate() {
+        let range = |of: &AnimOutput| of.data.addr()..of.data.addr().saturating_add(of.size);
+        let (own, mut earlier) = (range(output), given[..index].iter().map(range));
+        if let Some(other) =
+            earlier.position(|other| own.start.max(other.start) < own.end.min(other.end))
+        {
+            return Err(error!(InvalidArgument, "outputs {other} and {index} overlap"));
+        }
+        // SAFETY: the caller vouches for it, and it overlaps no other.
+        outputs =
+            unsafe { add(outputs, output) }.map_err(|e| e.at(format_args!("output {index}")))?;
+    }
+    Ok(outputs)
+}
+
+/// # Safety
+/// As for [`gather`].
+#[inline]
+unsafe fn add<'a>(outputs: Outputs<'a>, output: &AnimOutput) -> Result<Outputs<'a>> {
+    let AnimOutput { kind, layout, data, size, stride } = *output;
+    ensure!(
+        stride.is_multiple_of(size_of::<f32>()) && stride <= u32::MAX as usize,
+        InvalidArgument,
+        "the stride is {stride}; it must be a multiple of 4, below 4 GB"
+    );
+    let buffer = argument!(floats, data, size);
+    let outputs = match kind {
+        ANIM_OUTPUT_MATRICES => outputs.matrices(&borrow!(layout).layout, buffer),
+        ANIM_OUTPUT_TRANSFORMS => outputs.transforms(buffer),
+        ANIM_OUTPUT_MORPHS => outputs.morphs(buffer),
+        _ => return Err(error!(InvalidArgument, "{kind} is no AnimOutputKind")),
+    };
+    Ok(outputs.stride(stride / size_of::<f32>()))
+}
+
+/// Lets `dt` seconds pass for every character, and writes up to 8 outputs. With none, no pose is
+/// made, and clocks, events and root motion still run. A negative `dt` plays in reverse.
+///
+/// Ownership: none. Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_update(
+    crowd: *mut AnimCrowd,
+    dt: f64,
+    outputs: *const AnimOutput,
+    count: u32,
+) -> AnimStatus {
+    call(|| {
+        let (mut crowd, outputs) = (borrow!(crowd).write()?, items!(outputs, count));
+        // SAFETY: the header asks that they be valid throughout the call.
+        crowd.update(dt, unsafe { gather(outputs) }?)
+    })
+}
+
+/// Starts anim_crowd_update as `*job_count` jobs for the host's own threads. Until anim_crowd_end,
+/// the crowd takes no call but anim_crowd_run_jobs.
+///
+/// Ownership: the buffers are in use until anim_crowd_end. Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_begin(
+    crowd: *mut AnimCrowd,
+    dt: f64,
+    outputs: *const AnimOutput,
+    count: u32,
+    job_count: *mut u32,
+) -> AnimStatus {
+    call(|| {
+        let (out, mut crowd) = (output!(job_count), borrow!(crowd).write()?);
+        let given = items!(outputs, count);
+        // SAFETY: the header asks for the buffers until the end, and the layouts are kept below.
+        let outputs = unsafe { gather(given) }?;
+        let layouts = &mut crowd.with_scratch().1.layouts;
+        layouts.clear();
+        for &AnimOutput { layout, .. } in given.iter().filter(|o| o.kind == ANIM_OUTPUT_MATRICES) {
+            layouts.push(Arc::clone(&borrow!(layout).layout));
+        }
+        // SAFETY: as above.
+        out.write(unsafe { crowd.begin(|crowd| crowd.begin(dt, outputs)) }? as u32);
+        Ok(())
+    })
+}
+
+/// Runs up to `count` of the jobs that no thread has taken yet, so ANIM_NONE runs until there are
+/// none. Which thread runs which job changes no result.
+///
+/// Ownership: none. Threads: any number at once, between anim_crowd_begin and anim_crowd_end.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_run_jobs(crowd: *mut AnimCrowd, count: u32) -> AnimStatus {
+    call(|| borrow!(crowd).with_update(|update| update.run_jobs(count as usize)).map(drop))
+}
+
+/// Runs any jobs that are left, and ends the update. Every anim_crowd_run_jobs must have returned.
+///
+/// Ownership: none. Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_end(crowd: *mut AnimCrowd) -> AnimStatus {
+    call(|| borrow!(crowd).end())
+}
