@@ -1,0 +1,3 @@
+//! Tests that need a crowd.
+
+mod bedrock;
