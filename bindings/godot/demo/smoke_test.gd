@@ -1,0 +1,105 @@
+extends SceneTree
+## Runs each class once: godot --headless --script res://smoke_test.gd
+
+const STEP: float = 1.0 / 60.0
+
+var _failures: int = 0
+
+
+func _initialize() -> void:
+	await process_frame
+	_a_rig_survives_saving()
+	_a_crowd_walks_at_its_speed_and_signals_footsteps()
+	await _a_skeleton_follows_a_rig_made_from_it()
+	await _the_demo_draws_every_character()
+	print("smoke test: %d failures" % _failures)
+	quit(1 if _failures > 0 else 0)
+
+
+func _a_rig_survives_saving() -> void:
+	var path: String = "user://mannequin.res"
+	_expect(ResourceSaver.save(AnimRig.mannequin(), path) == OK, "the rig is saved")
+	var rig: AnimRig = ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE)
+	_expect(rig.get_clip_names().has("walk"), "the loaded rig has its clips")
+	DirAccess.remove_absolute(path)
+
+
+func _a_crowd_walks_at_its_speed_and_signals_footsteps() -> void:
+	var crowd: AnimCrowd = _add_crowd(AnimRig.mannequin(), load("res://walker.animgraph"))
+	var feet: Array[String] = []
+	crowd.event.connect(
+		func(_who: int, _name: StringName, _kind: int, _weight: float, foot: String) -> void:
+			feet.append(foot)
+	)
+	var character: int = crowd.spawn(Transform3D(Basis(Vector3.UP, PI / 2), Vector3.ZERO))
+	_expect(crowd.set_parameter(character, &"speed", 3.0), "a parameter is set")
+	for _frame: int in 120:
+		crowd.advance(STEP)
+	var place: Vector3 = crowd.get_placement(character).origin
+	_expect(place.distance_to(Vector3(6, 0, 0)) < 0.05, "it jogged 6 m along X, not to %s" % place)
+	_expect(feet.has("left") and feet.has("right"), "both feet landed")
+	_expect(crowd.despawn(character) and crowd.get_character_count() == 0, "it is despawned")
+	crowd.free()
+
+
+func _a_skeleton_follows_a_rig_made_from_it() -> void:
+	# The child comes first, so that Godot's order is not the rig's.
+	var skeleton: Skeleton3D = Skeleton3D.new()
+	var tip: int = skeleton.add_bone("tip")
+	skeleton.set_bone_parent(tip, skeleton.add_bone("base"))
+	skeleton.set_bone_rest(tip, Transform3D(Basis.IDENTITY, Vector3.UP))
+	skeleton.reset_bone_poses()
+
+	var bend: Animation = Animation.new()
+	var track: int = bend.add_track(Animation.TYPE_ROTATION_3D)
+	bend.track_set_path(track, ^"Skeleton3D:base")
+	bend.rotation_track_insert_key(track, 0.0, Quaternion.IDENTITY)
+	bend.rotation_track_insert_key(track, 1.0, Quaternion(Vector3.BACK, PI / 2))
+	var library: AnimationLibrary = AnimationLibrary.new()
+	library.add_animation(&"bend", bend)
+
+	var rig: AnimRig = AnimRig.from_skeleton(skeleton, library)
+	var crowd: AnimCrowd = _add_crowd(rig, AnimGraph.looping("bend"))
+	var modifier: AnimModifier = AnimModifier.new()
+	modifier.crowd = crowd
+	skeleton.add_child(modifier)
+	root.add_child(skeleton)
+	_expect(modifier.get_character() != 0, "the modifier joins the crowd")
+	crowd.advance(0.5)
+	# A skeleton holds its modified pose only while it emits this.
+	await modifier.modification_processed
+	var place: Vector3 = skeleton.get_bone_global_pose(tip).origin
+	var expected: Vector3 = Vector3.UP.rotated(Vector3.BACK, PI / 4)
+	_expect(place.distance_to(expected) < 0.005, "the tip is at %s, not %s" % [expected, place])
+	await process_frame
+	skeleton.free()
+	_expect(crowd.get_character_count() == 0, "the character goes with its skeleton")
+	crowd.free()
+
+
+func _the_demo_draws_every_character() -> void:
+	var scene: PackedScene = load("res://demo.tscn")
+	var demo: Node = scene.instantiate()
+	root.add_child(demo)
+	for _frame: int in 4:
+		await process_frame
+	var meshes: AnimMultiMesh = demo.get_node("Crowd/Meshes")
+	var drawn: int = meshes.multimesh.visible_instance_count if meshes.multimesh else 0
+	_expect(drawn == 1000, "1000 are drawn, not %d" % drawn)
+	demo.free()
+
+
+func _add_crowd(rig: AnimRig, graph: AnimGraph) -> AnimCrowd:
+	var crowd: AnimCrowd = AnimCrowd.new()
+	crowd.rig = rig
+	crowd.graph = graph
+	crowd.update_mode = AnimCrowd.UPDATE_MANUAL
+	crowd.applies_root_motion = true
+	root.add_child(crowd)
+	return crowd
+
+
+func _expect(holds: bool, what: String) -> void:
+	if not holds:
+		_failures += 1
+		printerr("FAILED: expected that ", what)

@@ -1,0 +1,180 @@
+//! What scripts ask of one character. A call that changes something gives false if it failed.
+
+use anim_core::{Result, ensure, error};
+use anim_runtime::CharacterId;
+use anim_runtime::graph::{ParameterType, Placement, Shot};
+use godot::prelude::*;
+
+use super::{AnimCrowd, Stage};
+use crate::plain::space::{affine, placement, transform3d};
+use crate::report;
+
+#[godot_api(secondary)]
+impl AnimCrowd {
+    /// Adds a character at a global transform, and gives its id; 0 on failure.
+    #[func]
+    fn spawn(&mut self, transform: Transform3D) -> i64 {
+        self.read(0, |stage, _| {
+            let placement = placement(&affine(transform))?;
+            placement.check()?;
+            let id = stage.crowd.spawn()?;
+            stage.crowd.set_placement(id, placement).map(|()| id.0 as i64)
+        })
+    }
+
+    #[func]
+    fn despawn(&mut self, character: i64) -> bool {
+        self.change(character, |stage, id| {
+            let is_free = !stage.followers.contains_key(&id);
+            ensure!(is_free, WrongState, "character {character} lasts as long as its AnimModifier");
+            stage.crowd.despawn(id)
+        })
+    }
+
+    #[func]
+    fn get_character_count(&self) -> i64 {
+        self.stage.as_ref().map_or(0, |stage| stage.crowd.len() as i64)
+    }
+
+    /// Takes a number, a bool, a `Vector3` or a `Quaternion`. `true` fires a trigger.
+    #[func]
+    fn set_parameter(&mut self, character: i64, name: StringName, value: Variant) -> bool {
+        self.change(character, |stage, id| {
+            let parameter = stage.parameter(&name)?;
+            let mut set = |numbers: &[f64]| stage.crowd.set(id, parameter, numbers);
+            match value.get_type() {
+                VariantType::BOOL => set(&[u8::from(value.to::<bool>()).into()]),
+                VariantType::INT => set(&[value.to::<i64>() as f64]),
+                VariantType::FLOAT => set(&[value.to()]),
+                VariantType::VECTOR3 => set(&value.to::<Vector3>().to_array().map(f64::from)),
+                VariantType::QUATERNION => {
+                    let Quaternion { x, y, z, w } = value.to();
+                    set(&[x, y, z, w].map(f64::from))
+                }
+                other => Err(error!(InvalidArgument, "it cannot hold a {other:?}")),
+            }
+            .map_err(|e| e.at(format_args!("parameter \"{name}\"")))
+        })
+    }
+
+    /// Sets a parameter of many characters. `values` holds their numbers one after another.
+    #[func]
+    fn set_parameters(
+        &mut self,
+        characters: PackedInt64Array,
+        name: StringName,
+        values: PackedFloat64Array,
+    ) -> bool {
+        self.change(0, |stage, _| {
+            let ids: Vec<_> =
+                characters.as_slice().iter().map(|&id| CharacterId(id as u64)).collect();
+            let parameter = stage.parameter(&name)?;
+            stage.crowd.set_batch(&ids, parameter, values.as_slice())
+        })
+    }
+
+    #[func]
+    fn get_parameter(&mut self, character: i64, name: StringName) -> Variant {
+        self.read(character, |stage, id| {
+            let parameter = stage.parameter(&name)?;
+            let value = stage.crowd.parameter(id, parameter)?;
+            let at = |index: usize| value[index] as f32;
+            Ok(match stage.crowd.graph().parameter_type(parameter)? {
+                ParameterType::Int => (value[0] as i64).to_variant(),
+                ParameterType::Bool | ParameterType::Trigger => (value[0] != 0.0).to_variant(),
+                ParameterType::Vector => Vector3::new(at(0), at(1), at(2)).to_variant(),
+                ParameterType::Rotation => Quaternion::new(at(0), at(1), at(2), at(3)).to_variant(),
+                _ => value[0].to_variant(),
+            })
+        })
+    }
+
+    #[func]
+    fn set_placement(&mut self, character: i64, transform: Transform3D) -> bool {
+        self.change(character, |stage, id| {
+            stage.crowd.set_placement(id, placement(&affine(transform))?)
+        })
+    }
+
+    #[func]
+    fn get_placement(&mut self, character: i64) -> Transform3D {
+        self.read(character, |stage, id| Ok(transform3d(&stage.crowd.placement(id)?.to_matrix())))
+    }
+
+    /// How far the last update took it, in its own frame.
+    #[func]
+    fn get_root_motion(&mut self, character: i64) -> Transform3D {
+        self.read(character, |stage, id| {
+            Ok(transform3d(&Placement::IDENTITY.moved(stage.crowd.root_motion(id)?).to_matrix()))
+        })
+    }
+
+    /// A joint's global transform. It works the pose out again, so it is for a few characters.
+    #[func]
+    fn get_joint_transform(&mut self, character: i64, joint: GString) -> Transform3D {
+        self.read(character, |Stage { crowd, pose, .. }, id| {
+            let joint = pose.skeleton().find_joint(&joint.to_string())?;
+            crowd.read_pose(id, pose)?;
+            Ok(transform3d(&(crowd.placement(id)?.to_matrix() * pose.model_matrix(joint))))
+        })
+    }
+
+    #[func]
+    fn get_curve(&mut self, character: i64, name: GString) -> f64 {
+        self.read(character, |Stage { crowd, .. }, id| {
+            crowd.curve(id, crowd.graph().find_curve(&name.to_string())?)
+        })
+    }
+
+    /// Sets its clock, in seconds. No event fires.
+    #[func]
+    fn seek(&mut self, character: i64, time: f64) -> bool {
+        self.change(character, |stage, id| stage.crowd.seek(id, time))
+    }
+
+    #[func]
+    fn set_paused(&mut self, character: i64, paused: bool) -> bool {
+        self.change(character, |stage, id| stage.crowd.set_paused(id, paused))
+    }
+
+    #[func]
+    fn set_speed(&mut self, character: i64, speed: f64) -> bool {
+        self.change(character, |stage, id| stage.crowd.set_speed(id, speed))
+    }
+
+    /// Plays a clip once in one of the graph's slots, fading in and out over `fade` seconds.
+    #[func]
+    fn play(&mut self, character: i64, slot: GString, clip: GString, fade: f64) -> bool {
+        self.change(character, |Stage { crowd, .. }, id| {
+            let mut shot = Shot::new(crowd.graph().rig().find_clip(&clip.to_string())?);
+            (shot.fade_in, shot.fade_out) = (fade, fade);
+            crowd.play(id, crowd.graph().find_slot(&slot.to_string())?, &shot)
+        })
+    }
+
+    #[func]
+    fn stop(&mut self, character: i64, slot: GString, fade: f64) -> bool {
+        self.change(character, |Stage { crowd, .. }, id| {
+            crowd.stop(id, crowd.graph().find_slot(&slot.to_string())?, fade)
+        })
+    }
+}
+
+impl AnimCrowd {
+    fn read<T: Default>(
+        &mut self,
+        character: i64,
+        call: impl FnOnce(&mut Stage, CharacterId) -> Result<T>,
+    ) -> T {
+        let id = CharacterId(character as u64);
+        report(self.stage().and_then(|stage| call(stage, id))).unwrap_or_default()
+    }
+
+    fn change(
+        &mut self,
+        character: i64,
+        call: impl FnOnce(&mut Stage, CharacterId) -> Result<()>,
+    ) -> bool {
+        self.read(character, |stage, id| call(stage, id).map(|()| true))
+    }
+}

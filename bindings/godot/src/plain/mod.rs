@@ -1,0 +1,7 @@
+//! Conversions and layouts that call nothing in the engine.
+
+pub mod bone_map;
+pub mod bone_texture;
+pub mod key_times;
+pub mod space;
+pub mod surface;

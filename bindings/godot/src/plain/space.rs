@@ -1,0 +1,64 @@
+//! Godot's space is the runtime's: right-handed, Y up, in metres. Only the types differ.
+
+use anim_core::glam::{Affine3, Quat, Vec3};
+use anim_core::{Result, Transform, ensure};
+use anim_runtime::graph::{Placement, RootMotion};
+use godot::builtin::{Basis, Quaternion, Transform3D, Vector3};
+
+/// To the runtime.
+pub fn vec3(vector: Vector3) -> Vec3 {
+    Vec3::from_array(vector.to_array())
+}
+
+/// To Godot.
+pub fn vector3(vector: Vec3) -> Vector3 {
+    Vector3::from_array(vector.to_array())
+}
+
+/// To the runtime.
+pub fn quat(Quaternion { x, y, z, w }: Quaternion) -> Quat {
+    Quat::from_xyzw(x, y, z, w)
+}
+
+/// To Godot.
+pub fn quaternion(rotation: Quat) -> Quaternion {
+    Quaternion::new(rotation.x, rotation.y, rotation.z, rotation.w)
+}
+
+/// To the runtime.
+pub fn affine(Transform3D { basis, origin }: Transform3D) -> Affine3 {
+    let [x, y, z] = basis.to_cols().map(vec3);
+    Affine3::from_cols(x, y, z, vec3(origin))
+}
+
+/// To Godot.
+pub fn transform3d(matrix: &Affine3) -> Transform3D {
+    let [x, y, z, origin] = matrix.to_cols_array_2d().map(Vector3::from_array);
+    Transform3D::new(Basis::from_cols(x, y, z), origin)
+}
+
+/// One instance of a `MultiMesh` buffer: three rows, each ending in its part of the origin.
+pub fn instance_rows(matrix: &Affine3) -> [f32; 12] {
+    let columns = matrix.to_cols_array_2d();
+    std::array::from_fn(|index| columns[index % 4][index / 4])
+}
+
+/// Where a node puts a character. An error for a scale that a placement cannot hold.
+pub fn placement(matrix: &Affine3) -> Result<Placement> {
+    let Transform { translation, rotation, scale } = Transform::from_matrix(matrix);
+    ensure!(
+        scale.x > 0.0 && scale.abs_diff_eq(Vec3::splat(scale.x), scale.x * 1e-2),
+        InvalidArgument,
+        "a character's scale must be positive and the same on every axis, not {scale}"
+    );
+    Ok(Placement { position: translation.as_dvec3(), rotation, scale: scale.x })
+}
+
+/// Where a node ends up that is fixed to a character, when root motion moves the character.
+pub fn carried(character: &Placement, motion: RootMotion, node: &Affine3) -> Affine3 {
+    let moved = character.moved(motion);
+    let turn = Affine3::from_quat((moved.rotation * character.rotation.conjugate()).normalize());
+    let arm = (node.translation.as_dvec3() - character.position).as_vec3();
+    let translation = (moved.position + turn.transform_vector3(arm).as_dvec3()).as_vec3();
+    Affine3::from_mat3_translation(turn.matrix3 * node.matrix3, translation)
+}

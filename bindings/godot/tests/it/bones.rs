@@ -1,0 +1,76 @@
+use anim_core::glam::{Affine3, Quat, Vec3};
+use anim_core::source::SourceJoint;
+use anim_core::{ErrorKind, JointId, Skeleton, Transform};
+use anim_godot::plain::bone_map::BoneMap;
+use anim_godot::plain::space::{affine, quaternion, transform3d, vec3, vector3};
+use godot::builtin::{Basis, Transform3D, Vector3};
+
+fn at(name: &str, parent: Option<usize>, x: f32, y: f32) -> SourceJoint {
+    SourceJoint::new(name, parent, Transform::from_translation(Vec3::new(x, y, 0.0)))
+}
+
+/// A file's rig in centimetres, under a node that scales it.
+fn rig() -> std::sync::Arc<Skeleton> {
+    let armature = Transform { scale: Vec3::splat(0.01), ..Transform::IDENTITY };
+    let joints = [
+        SourceJoint::new("Armature", None, armature),
+        at("rig:hips", Some(0), 0.0, 100.0),
+        at("rig:left", Some(1), 10.0, 0.0),
+        at("rig:right", Some(1), -10.0, 0.0),
+    ];
+    Skeleton::new("legs", &joints, Vec::new()).unwrap().0
+}
+
+/// The same as Godot holds it: renamed, in another order, and with a bone added.
+fn bones() -> Vec<SourceJoint> {
+    vec![
+        at("rig_right", Some(1), -10.0, 0.0),
+        at("rig_hips", None, 0.0, 100.0),
+        at("holster", Some(0), 1.0, 0.0),
+        at("rig_left", Some(1), 10.0, 0.0),
+    ]
+}
+
+#[test]
+fn a_transform_moves_a_point_alike_on_both_sides() {
+    let rotation = Quat::from_xyzw(0.1, 0.7, -0.1, 0.7);
+    let (scale, origin) = (Vec3::new(1.0, 2.0, -3.0), Vec3::new(4.0, 5.0, 6.0));
+    let ours = Affine3::from_scale_rotation_translation(scale, rotation, origin);
+    let basis = Basis::from_quaternion(quaternion(rotation)) * Basis::from_scale(vector3(scale));
+    let theirs = Transform3D::new(basis, vector3(origin));
+    let point = Vector3::new(0.3, -0.2, 0.9);
+    assert!(ours.transform_point3(vec3(point)).abs_diff_eq(vec3(theirs * point), 1e-5));
+    assert!(affine(theirs).abs_diff_eq(ours, 1e-5));
+    assert_eq!(transform3d(&affine(theirs)), theirs);
+}
+
+#[test]
+fn bones_find_their_joints_by_name_in_any_order() {
+    let map = BoneMap::new(&rig(), &bones()).unwrap();
+    assert_eq!(map.joints, [Some(JointId(3)), Some(JointId(1)), None, Some(JointId(2))]);
+    assert!(map.model_to_skeleton.abs_diff_eq(Affine3::from_scale(Vec3::splat(100.0)), 1e-3));
+}
+
+#[test]
+fn a_bone_that_cannot_take_its_joints_transform_is_refused_by_name() {
+    let changes: [fn(&mut SourceJoint); 3] = [
+        |bone| bone.rest.translation.x = 15.0,
+        |bone| bone.rest.rotation = Quat::from_rotation_x(0.1),
+        |bone| bone.parent = Some(0),
+    ];
+    for change in changes {
+        let mut bones = bones();
+        change(&mut bones[3]);
+        assert!(BoneMap::new(&rig(), &bones).unwrap_err().message().contains("\"rig_left\""));
+    }
+    let stranger = BoneMap::new(&rig(), &[at("tail", None, 0.0, 0.0)]);
+    assert_eq!(stranger.unwrap_err().kind(), ErrorKind::NotFound);
+}
+
+#[test]
+fn joints_that_share_a_bones_name_are_ambiguous() {
+    let joints = [at("a:b", None, 0.0, 0.0), at("a/b", Some(0), 1.0, 0.0)];
+    let (skeleton, _) = Skeleton::new("twins", &joints, Vec::new()).unwrap();
+    let error = BoneMap::new(&skeleton, &[at("a_b", None, 0.0, 0.0)]).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Ambiguous);
+}
