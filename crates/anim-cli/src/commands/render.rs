@@ -8,15 +8,15 @@ use glam::{UVec2, Vec3, vec3};
 use crate::console::{self, out};
 use crate::limits::{MAX_GIF_FRAMES, MAX_SHEET_PIXELS};
 use crate::picture::{Bounds, Camera, Gif, Image, Scene, Shape, View, write_png};
-use crate::scenario::{Frame, Ground, Run, Scenario};
+use crate::scenario::{Frame, Ground, Run, Scenario, ScenarioArgs};
 
 const GIF_RATE: f64 = 30.0;
 const TARGET: Vec3 = vec3(0.9, 0.02, 0.2);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A scenario file
-    scenario: PathBuf,
+    #[command(flatten)]
+    scenario: ScenarioArgs,
     /// X.gif for an animation, or X.png for a contact sheet
     #[arg(short, long, value_parser = picture_path)]
     output: PathBuf,
@@ -41,7 +41,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let scenario = Scenario::load(&args.scenario)?;
+    let scenario = args.scenario.load()?;
     let is_gif = has_extension(&args.output, "gif");
     let updates = args.choose_updates(&scenario, is_gif)?;
     let frames = record(&scenario, &updates)?;
@@ -69,7 +69,7 @@ impl Args {
             !times.is_empty(),
             InvalidArgument,
             "{}: there is no update to draw from {} s to {} s; the run lasts {end:.3} s",
-            self.scenario.display(),
+            scenario.path.display(),
             self.from,
             self.to.min(end)
         );

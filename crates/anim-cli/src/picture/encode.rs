@@ -8,6 +8,9 @@ use anim_core::{Error, Result, error};
 use color_quant::NeuQuant;
 use glam::{UVec2, Vec3};
 
+/// The palette entry of a GIF that lets the frame before show through.
+const UNCHANGED: u8 = 255;
+
 /// 8-bit RGB, row by row from the top.
 pub struct Image {
     size: UVec2,
@@ -68,35 +71,46 @@ pub struct Gif {
     palette: NeuQuant,
     /// The palette's nearest entry for each 6-6-6-bit colour that has come up.
     nearest: Vec<Option<u8>>,
+    /// The entry that each pixel shows.
+    shown: Vec<u8>,
 }
 
 impl Gif {
     /// A file with the size and the colours of the examples, of which there is at least one.
     pub fn new(examples: &[Image]) -> Result<Self> {
-        // Each colour counts once, or the sky and the ground would take most of the palette.
-        let mut seen = vec![false; 1 << 18];
-        let is_new = |pixel: &&[u8; 3]| !std::mem::replace(&mut seen[key(pixel)], true);
+        // A colour counts by the root of its area, or the sky would take most of the palette.
+        let mut areas = vec![0_u32; 1 << 18];
+        let counts = |pixel: &&[u8; 3]| {
+            let area = &mut areas[key(pixel)];
+            *area += 1;
+            area.isqrt().pow(2) == *area
+        };
         let pixels = examples.iter().flat_map(|example| &example.pixels);
-        let colors: Vec<u8> = pixels.filter(is_new).flat_map(|&[r, g, b]| [r, g, b, 255]).collect();
-        let palette = NeuQuant::new(1, 256, &colors.repeat((200_000 / colors.len()).max(1)));
+        let colors: Vec<u8> = pixels.filter(counts).flat_map(|&[r, g, b]| [r, g, b, 255]).collect();
+        let colors = colors.repeat((200_000 / colors.len()).max(1));
+        let palette = NeuQuant::new(1, UNCHANGED.into(), &colors);
         let (width, height) = (examples[0].size.x as u16, examples[0].size.y as u16);
         let mut encoder = gif::Encoder::new(Vec::new(), width, height, &palette.color_map_rgb())
             .map_err(cannot_encode)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(cannot_encode)?;
-        Ok(Self { encoder, palette, nearest: vec![None; 1 << 18] })
+        let shown = vec![UNCHANGED; examples[0].pixels.len()];
+        Ok(Self { encoder, palette, nearest: vec![None; 1 << 18], shown })
     }
 
     /// Adds a frame that shows during these seconds.
     pub fn add(&mut self, image: &Image, shown: Range<f64>) -> Result<()> {
         // Delays are hundredths of a second. Rounding the ends keeps their sum right.
         let delay = ((shown.end * 100.0).round() - (shown.start * 100.0).round()) as u16;
-        let index = |pixel @ &[r, g, b]: &[u8; 3]| {
+        let index = |(pixel @ &[r, g, b], old): (&[u8; 3], &mut u8)| {
             let find = || self.palette.index_of(&[r, g, b, 255]) as u8;
-            *self.nearest[key(pixel)].get_or_insert_with(find)
+            let new = *self.nearest[key(pixel)].get_or_insert_with(find);
+            if std::mem::replace(old, new) == new { UNCHANGED } else { new }
         };
-        let buffer = Cow::Owned(image.pixels.iter().map(index).collect());
+        let buffer = Cow::Owned(image.pixels.iter().zip(&mut self.shown).map(index).collect());
         let (width, height) = (image.size.x as u16, image.size.y as u16);
-        let frame = gif::Frame { width, height, delay, buffer, ..Default::default() };
+        let (transparent, dispose) = (Some(UNCHANGED), gif::DisposalMethod::Keep);
+        let frame =
+            gif::Frame { width, height, delay, buffer, transparent, dispose, ..Default::default() };
         self.encoder.write_frame(&frame).map_err(cannot_encode)
     }
 

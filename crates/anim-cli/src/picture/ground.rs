@@ -3,13 +3,13 @@
 use glam::{Quat, UVec2, Vec2, Vec3, vec3};
 
 use super::canvas::Canvas;
-use super::{Bounds, Camera, SKY, Shape};
+use super::{Camera, SKY, Shape};
 use crate::scenario::Ground;
 
 const SQUARES: [Vec3; 2] = [vec3(0.5, 0.56, 0.47), vec3(0.42, 0.48, 0.4)];
 const SHADOW: f32 = 0.5;
 /// Where the ground starts to fade into the sky and where it is gone, in picture widths from the
-/// figures.
+/// camera's focus.
 const FADE: (f32, f32) = (0.6, 1.3);
 
 pub fn draw(ground: &Ground, shapes: &[Shape], camera: &Camera, size: UVec2) -> Canvas {
@@ -24,7 +24,7 @@ pub fn draw(ground: &Ground, shapes: &[Shape], camera: &Camera, size: UVec2) -> 
         }
     }
 
-    let (centre, width) = (Bounds::of(points()).centre(), camera.extent.max_element());
+    let (centre, width) = (camera.focus, camera.extent.max_element());
     // A power of two, so that a human stands on squares of half a metre.
     let square = libm::exp2f(libm::log2f(width / 6.0).round());
     let (from, to) = (centre - FADE.1 * width, centre + FADE.1 * width);

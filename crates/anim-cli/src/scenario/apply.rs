@@ -5,8 +5,8 @@ use anim_graph::{Numbers, Placement, Shot};
 use glam::{Quat, Vec3};
 use indexmap::IndexMap;
 
-use super::Run;
 use super::step::{HostPose, JointVelocity, Play, Step, Stop};
+use super::{Frame, Run};
 
 /// Seconds, as for a clip that ends by itself.
 const DEFAULT_FADE_OUT: f64 = 0.1;
@@ -17,10 +17,17 @@ impl<'a> Run<'a> {
             self.crowd.set_graph(&graph)?;
         }
         given("restore", &step.restore, |name| self.restore(name))?;
+        given("seed", &step.seed, |&seed| self.crowd.set_seed(self.id, seed))?;
+        if step.reset == Some(true) {
+            self.crowd.reset_parameters(self.id)?;
+        }
         each("set", &step.set, |name, value| self.set(name, value))?;
         self.place(step)?;
         each("velocity", &step.velocity, |name, joints| self.set_velocity(name, joints.as_ref()))?;
         each("host_pose", &step.host_pose, |name, pose| self.set_host_pose(name, pose.as_ref()))?;
+        if let Some(pose) = &step.base_pose {
+            self.base_pose = pose.as_ref();
+        }
         given("stop", &step.stop, |stop| self.stop(stop))?;
         given("play", &step.play, |play| self.play(play))?;
         given("seek", &step.seek, |&time| self.crowd.seek(self.id, time))?;
@@ -28,6 +35,16 @@ impl<'a> Run<'a> {
         given("speed", &step.speed, |&speed| self.crowd.set_speed(self.id, speed))?;
         given("save", &step.save, |name| {
             self.crowd.save_character(self.id, self.saves.entry(name).or_default())
+        })
+    }
+
+    /// Lays a frame's pose over the base pose, if there is one.
+    pub(super) fn overlay(&self, frame: &mut Frame) -> Result<()> {
+        given("base_pose", &self.base_pose, |base| {
+            frame.local = self.make_pose(base)?;
+            self.crowd.overlay_pose(self.id, &mut frame.local)?;
+            frame.model = frame.local.to_character();
+            Ok(())
         })
     }
 

@@ -12,7 +12,10 @@ use crate::files;
 
 impl Scenario {
     pub(super) fn first_graph(&self) -> Result<Arc<Graph>> {
-        let rig = self.load_rig(self.rig.as_ref())?;
+        let rig = match self.given_rig.as_slice() {
+            [] => self.load_rig(self.rig.as_ref())?,
+            paths => Arc::new(files::rig(paths)?),
+        };
         let source = self.load_graph(self.graph.as_ref(), self.clip.as_deref(), &rig)?;
         let source = source.ok_or_else(|| error!(BadData, "it needs a \"graph\" or a \"clip\""))?;
         self.compile(source, self.clip_set.as_deref(), &rig)

@@ -5,6 +5,7 @@
 
 mod acceleration;
 mod apply;
+mod args;
 mod frame;
 mod graph;
 mod ground;
@@ -19,6 +20,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
 pub use self::acceleration::{Accelerometer, Peak};
+pub use self::args::ScenarioArgs;
 pub use self::frame::Frame;
 pub use self::ground::Ground;
 pub use self::run::Run;
@@ -36,6 +38,9 @@ pub struct Scenario {
     /// The file that it was read from.
     #[serde(skip)]
     pub path: PathBuf,
+    /// From the command line, in place of `rig`.
+    #[serde(skip)]
+    given_rig: Vec<PathBuf>,
     #[serde(rename = "version")]
     _version: IgnoredAny,
     #[serde(rename = "comment")]
@@ -53,7 +58,7 @@ pub struct Scenario {
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a file's name or a list of them")]
-enum RigFiles {
+pub enum RigFiles {
     One(PathBuf),
     Many(Vec<PathBuf>),
 }
@@ -76,6 +81,12 @@ impl Scenario {
     }
 
     fn parse(text: &str) -> Result<Self> {
+        // serde would take a list's items for the fields.
+        ensure!(
+            !text.trim_start().starts_with('['),
+            BadData,
+            "it is a list, not a scenario object"
+        );
         // Read first, since a later version may have fields that this one refuses.
         #[derive(Deserialize)]
         #[serde(expecting = "a scenario object")]
@@ -113,7 +124,7 @@ impl Scenario {
         Ok(())
     }
 
-    fn steps(&self) -> &[Step] {
+    pub fn steps(&self) -> &[Step] {
         self.steps.as_deref().unwrap_or_default()
     }
 
@@ -144,4 +155,9 @@ fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
     from: D,
 ) -> Result<T, D::Error> {
     Option::deserialize(from).map(Option::unwrap_or_default)
+}
+
+/// Tells a field that is `null` from one that is absent.
+fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(from).map(Some)
 }

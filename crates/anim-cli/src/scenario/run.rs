@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anim_core::{MatrixFormat, MatrixLayout, Result, Rig};
 use anim_runtime::{CharacterId, Crowd, CrowdOptions, Outputs};
 
-use super::step::Step;
+use super::step::{HostPose, Step};
 use super::{Frame, Scenario};
 
 pub struct Run<'a> {
@@ -15,6 +15,7 @@ pub struct Run<'a> {
     pub(super) id: CharacterId,
     /// Snapshots, by the name that a step gave them.
     pub(super) saves: BTreeMap<&'a str, Vec<u8>>,
+    pub(super) base_pose: Option<&'a HostPose>,
     /// Steps whose commands have been applied.
     steps_begun: usize,
     /// Of the last step that was begun.
@@ -49,6 +50,7 @@ impl<'a> Run<'a> {
             crowd,
             id,
             saves: BTreeMap::new(),
+            base_pose: None,
             steps_begun: 0,
             updates_left: 0,
             time: 0.0,
@@ -74,7 +76,8 @@ impl<'a> Run<'a> {
         let layout = MatrixLayout::model(&skeleton, MatrixFormat::Columns4x4);
         let mut matrices = vec![0.0; layout.floats()];
         self.crowd.update(dt, Outputs::new().matrices(&layout, &mut matrices))?;
-        let frame = Frame::read(&self.crowd, self.id, &matrices)?;
+        let mut frame = Frame::read(&self.crowd, self.id, &matrices)?;
+        self.overlay(&mut frame)?;
         Ok(Frame { time: self.time, dt, step: self.steps_begun - 1, ..frame })
     }
 }

@@ -6,18 +6,16 @@ use anim_runtime::limits::MAX_STEP_SECONDS;
 use glam::{DVec3, Quat, Vec3};
 use indexmap::IndexMap;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
-use super::{RigFiles, or_default};
+use super::{RigFiles, or_default, present};
 use crate::limits::{MAX_COORDINATE, MAX_UPDATES};
 
 /// Commands, in the order in which they apply, and then some updates.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a step object")]
 pub struct Step {
-    #[serde(rename = "comment")]
-    _comment: IgnoredAny,
+    pub comment: Option<String>,
 
     pub rig: Option<RigFiles>,
     pub graph: Option<Json>,
@@ -25,6 +23,9 @@ pub struct Step {
     pub clip_set: Option<String>,
     /// The name of an earlier `save`.
     pub restore: Option<String>,
+    pub seed: Option<u32>,
+    /// Whether to put every parameter back to its default.
+    pub reset: Option<bool>,
     #[serde(deserialize_with = "or_default")]
     pub set: IndexMap<String, Numbers>,
     pub position: Option<DVec3>,
@@ -37,6 +38,9 @@ pub struct Step {
     /// By input. `null` clears one.
     #[serde(deserialize_with = "or_default")]
     pub host_pose: IndexMap<String, Option<HostPose>>,
+    /// What shows in the channels that the graph does not set. `null` clears it.
+    #[serde(deserialize_with = "present")]
+    pub base_pose: Option<Option<HostPose>>,
     pub stop: Option<Stop>,
     pub play: Option<Play>,
     pub seek: Option<f64>,
@@ -109,6 +113,11 @@ impl Step {
 
     pub fn dt(&self) -> f64 {
         self.dt.unwrap_or(1.0 / 60.0)
+    }
+
+    /// Whether its first pose is not meant to follow from the one before.
+    pub fn breaks_motion(&self) -> bool {
+        self.restore.is_some() || self.seek.is_some() || self.rig.is_some()
     }
 
     pub fn check(&self) -> Result<()> {

@@ -1,5 +1,9 @@
 //! Tests of the `anim` command, run as a user runs it.
 
 mod calls;
+mod examples;
+mod graphs;
+mod pictures;
 mod rigs;
 mod sandbox;
+mod scenarios;

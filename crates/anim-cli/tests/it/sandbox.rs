@@ -41,6 +41,19 @@ impl Sandbox {
         serde_json::from_str(&self.ok(args)).unwrap()
     }
 
+    /// The lines that `play --json` prints for a scenario, without the header.
+    #[track_caller]
+    pub fn play(&self, scenario: Value) -> Vec<Value> {
+        self.write("scenario.json", scenario.to_string());
+        self.lines(&["play", "scenario.json", "--json", "--activity"]).split_off(1)
+    }
+
+    /// The JSON value on each line that a call prints.
+    #[track_caller]
+    pub fn lines(&self, args: &[&str]) -> Vec<Value> {
+        self.ok(args).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
     /// Checks that a call is refused as bad input, with a message that holds all of `words`.
     #[track_caller]
     pub fn refuses(&self, args: &[&str], words: &[&str]) {
@@ -66,6 +79,11 @@ pub fn matrix(numbers: &Value) -> Mat4 {
 
 pub fn translation(numbers: &Value) -> Vec3 {
     matrix(numbers).w_axis.truncate()
+}
+
+/// The path of a file under examples/.
+pub fn example(name: &str) -> String {
+    format!("{}/../../examples/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
 /// A glTF file in which the clip `rise` lifts `base` by 2 in 1 s. `tip` is 1 along X from `base`,

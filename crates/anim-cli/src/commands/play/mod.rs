@@ -3,16 +3,14 @@
 mod lines;
 mod summary;
 
-use std::path::PathBuf;
-
 use anim_core::Result;
 
-use crate::scenario::{Run, Scenario};
+use crate::scenario::{Run, ScenarioArgs};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A scenario file
-    scenario: PathBuf,
+    #[command(flatten)]
+    scenario: ScenarioArgs,
     /// Print a header line of JSON, and then a line for each update
     #[arg(long)]
     json: bool,
@@ -22,7 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let scenario = Scenario::load(&args.scenario)?;
+    let scenario = args.scenario.load()?;
     let run = Run::new(&scenario)?;
     if args.json { lines::print(run, args.activity) } else { summary::print(run, &scenario) }
 }

@@ -22,8 +22,13 @@ pub fn print(mut run: Run, scenario: &Scenario) -> Result<()> {
     while let Some(frame) = next {
         tally.add(&frame, &mut meter);
         next = run.next_frame()?;
-        if next.as_ref().is_none_or(|next| next.step != frame.step) {
-            rows.push(std::mem::take(&mut tally).row(&frame));
+        let (steps, next_step) = (scenario.steps(), next.as_ref().map(|next| next.step));
+        if next_step != Some(frame.step) {
+            rows.push(std::mem::take(&mut tally).row(&frame, steps[frame.step].comment.as_deref()));
+            let begun = &steps[frame.step + 1..=next_step.unwrap_or(frame.step)];
+            if begun.iter().any(|step| step.breaks_motion()) {
+                meter = Accelerometer::default();
+            }
         }
         bar.inc(1);
     }
@@ -48,7 +53,7 @@ impl Tally {
         }
     }
 
-    fn row(self, last: &Frame) -> [String; 6] {
+    fn row(self, last: &Frame, comment: Option<&str>) -> [String; 6] {
         let (rig, activity) = (last.rig(), &last.activity);
         let states = activity.states.iter().filter(|state| !state.fading);
         let states = states.map(|state| format!("[{}]", state.state));
@@ -60,7 +65,7 @@ impl Tally {
             format!("{acceleration:.0} ({}, {time:.2} s)", rig.skeleton().joint(joint).name)
         });
         [
-            last.step.to_string(),
+            format!("{} {}", last.step, comment.unwrap_or_default()),
             format!("{:.2} s", last.time),
             format!("{:.2}", last.world.translation),
             states.chain(clips).collect::<Vec<_>>().join(" "),
