@@ -99,7 +99,7 @@ fn a_velocity_bends_a_hermite_curve_until_it_is_cleared() {
         "type": "hermite", "from": "rest", "to": "rest", "fromVelocity": "push",
         "duration": 2, "phase": 0.5,
     }));
-    graph["nodes"]["push"] = json!({"type": "velocity_input"});
+    graph["nodes"]["push"] = json!({"type": "velocity_input", "input": "push"});
     let push = json!({"base": {"translation": [0, 4, 0]}});
     let steps = json!([{"velocity": {"push": push}}, {"velocity": {"push": null}}]);
     // Halfway, the first tangent counts for an eighth.
