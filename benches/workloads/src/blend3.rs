@@ -1,0 +1,35 @@
+//! `blend3`: a walk, a jog and a sprint at the corners of a blend space, and everybody inside it.
+
+use std::sync::Arc;
+
+use anim_core::{Result, Rig};
+use serde_json::json;
+
+use crate::run::{Cast, clip_name, scatter};
+use crate::{Run, Settings};
+
+pub fn start(rig: &Arc<Rig>, settings: &Settings) -> Result<Run> {
+    let player = |quaternius, mannequin| json!({"type": "clip", "clip": clip_name(rig, quaternius, mannequin), "mode": "loop"});
+    let graph = json!({
+        "version": 2,
+        "parameters": {"x": 0, "y": 0},
+        "nodes": {
+            "walk": player("Walk_Loop", "walk"),
+            "jog": player("Jog_Fwd_Loop", "jog"),
+            "sprint": player("Sprint_Loop", "sprint"),
+            "root": {"type": "blend2d", "parameterX": "x", "parameterY": "y", "entries": [
+                {"x": 0, "y": 0, "node": "walk"},
+                {"x": 1, "y": 0, "node": "jog"},
+                {"x": 0, "y": 1, "node": "sprint"},
+            ]},
+        },
+    });
+    let cast = Cast::spawn(rig, &graph, settings)?;
+    for (name, purpose) in [(c"x", 1), (c"y", 2)] {
+        // Both lie in 0.05..0.45, so each of the three weights is at least 0.05.
+        let value = |index| [(0.05 + 0.4 * scatter(index, purpose)) as f32];
+        let values: Vec<_> = (0..settings.characters).map(value).collect();
+        cast.set(cast.parameter(name)?, &values)?;
+    }
+    Run::new(cast, None)
+}

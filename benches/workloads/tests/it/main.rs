@@ -1,0 +1,48 @@
+//! The workloads do the work that they are said to do.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use anim_core::Rig;
+use anim_workloads::{Settings, Workload};
+
+/// Each character's matrices after some frames, as bits.
+fn rows(workload: &str, rig: &Arc<Rig>, frames: usize) -> Vec<Vec<u32>> {
+    let settings = Settings { characters: 70, ..Settings::default() };
+    let mut run = Workload::find(workload).unwrap().start(rig, &settings).unwrap();
+    let mut matrices = vec![f32::NAN; settings.characters * run.floats_per_character()];
+    (0..frames).for_each(|_| run.frame(&mut matrices).unwrap());
+    assert!(matrices.iter().all(|x| x.is_finite()), "{workload} leaves matrices unwritten");
+    matrices
+        .chunks(run.floats_per_character())
+        .map(|row| bytemuck::cast_slice(row).to_vec())
+        .collect()
+}
+
+fn assert_no_pose_is_shared(rig: Rig) {
+    let rig = Arc::new(rig);
+    let all = [("clip", 1), ("clip", 2), ("blend3", 1), ("blend3", 2)];
+    let poses: HashSet<_> =
+        all.iter().flat_map(|&(name, frames)| rows(name, &rig, frames)).collect();
+    assert_eq!(poses.len(), 4 * 70);
+    assert!(poses.iter().all(|row| row.len() == 12 * rig.skeleton().joint_count()));
+}
+
+#[test]
+fn no_two_mannequins_or_frames_share_a_pose() {
+    assert_no_pose_is_shared(anim_import::mannequin());
+}
+
+#[test]
+fn no_two_quaternius_characters_or_frames_share_a_pose() {
+    let file = "humanoid/quaternius-ual/AnimationLibrary_Godot_Standard.gltf";
+    let Some(path) = anim_testkit::asset(file) else { return };
+    assert_no_pose_is_shared(anim_import::load(&[path]).unwrap());
+}
+
+#[test]
+fn a_character_of_blend3_takes_at_most_256_bytes() {
+    let (rig, settings) = (anim_import::mannequin().into(), Settings::default());
+    let run = Workload::find("blend3").unwrap().start(&rig, &settings).unwrap();
+    assert!(run.state_bytes_per_character() <= 256, "{}", run.state_bytes_per_character());
+}
