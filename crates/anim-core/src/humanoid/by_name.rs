@@ -16,8 +16,19 @@ pub(super) fn leg(survey: &Survey, side: usize, given: [Option<JointId>; 4]) -> 
         .or_else(|| survey.named(survey.descendants(lower), Part::Foot, Some(side)))
         .or_else(|| any_foot().filter(|&foot| foot != lower && !survey.is_below(lower, foot)))
         .or_else(|| continuation(survey, upper, lower))?;
-    let toes = toes.or_else(|| survey.named(survey.descendants(end), Part::Toes, Some(side)));
+    let toes = toes
+        .or_else(|| survey.named(survey.descendants(end), Part::Toes, Some(side)))
+        .or_else(|| unnamed_toes(survey, end));
     Some(Limb { toes, ..Limb::new(upper, lower, end) })
+}
+
+/// A foot's only child, if it is a bone with an end of its own and not itself the foot's end.
+fn unnamed_toes(survey: &Survey, foot: JointId) -> Option<JointId> {
+    let only = |joint: JointId| {
+        let mut children = survey.skeleton.children(joint);
+        children.next().filter(|_| children.next().is_none())
+    };
+    only(foot).filter(|&toes| only(toes).is_some() && !survey.label(toes).is_auxiliary)
 }
 
 /// The arm of one side. `given` holds the overrides: shoulder, upper arm, lower arm, hand.

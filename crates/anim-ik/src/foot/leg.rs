@@ -85,7 +85,11 @@ impl Leg {
         let toes = toes.map(|id| {
             let ball = joint(id).rest_model;
             let sole = ball.translation - joint(end).rest_model.translation;
-            let axis = (ball.matrix3.inverse() * sole.with_y(0.0)).normalize_or_zero();
+            // A rest pose may have a foot in the air, and then only the tip shows the toes' line.
+            let is_flat = ball.translation.y < 0.1 * length;
+            let tip = skeleton.children(id).next().filter(|_| !is_flat);
+            let level = ball.matrix3.inverse() * sole.with_y(0.0);
+            let axis = tip.map_or(level, |tip| joint(tip).rest.translation).normalize_or_zero();
             let (length, height) =
                 (sole.length() * TOE_SHARE, ball.translation.y.within(0.0, 0.1 * length));
             between(end, id).map(|path| Toes { joint: id, path, axis, length, height })
@@ -97,6 +101,13 @@ impl Leg {
             length,
             lever: 0.0,
         })
+    }
+
+    /// Takes the height of the lowest ball for all, as only that one is sure to be on the ground.
+    pub fn share_toe_height(legs: &mut [Self]) {
+        let mut all: Vec<_> = legs.iter_mut().filter_map(|leg| leg.toes.as_mut()).collect();
+        let lowest = all.iter().fold(f32::MAX, |lowest, toes| toes.height.at_most(lowest));
+        all.iter_mut().for_each(|toes| toes.height = lowest);
     }
 
     /// The joints that it changes.

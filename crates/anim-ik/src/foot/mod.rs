@@ -192,6 +192,7 @@ impl FootPlacement {
         };
         let legs = solvers.into_iter().map(|solver| Leg::new(skeleton, solver, pelvis));
         let mut legs = legs.collect::<Result<Box<[Leg]>>>()?;
+        Leg::share_toe_height(&mut legs);
         let length = legs.iter().map(|leg| leg.length).sum::<f32>() / legs.len() as f32;
         Ok(Self {
             skeleton: Arc::clone(skeleton),
