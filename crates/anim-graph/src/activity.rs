@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use anim_core::ClipId;
+use anim_core::glam::DVec3;
 
 /// A character's active states and clips, as of its last update.
 #[derive(Clone, Debug, Default)]
@@ -12,6 +13,8 @@ pub struct Activity {
     pub states: Vec<ActiveState>,
     /// Those with a weight above zero.
     pub clips: Vec<ActiveClip>,
+    /// The targets of the IK nodes that count in the pose, in global space.
+    pub targets: Vec<DVec3>,
     pub(crate) memories: HashMap<(String, &'static str), Memory>,
 }
 

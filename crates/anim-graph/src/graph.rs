@@ -58,6 +58,7 @@ pub struct Graph {
     pub(crate) clips: Vec<PlayedClip>,
     pub(crate) masks: Vec<BoneMask>,
     pub(crate) node_names: IndexSet<String>,
+    pub(crate) state_names: IndexSet<String>,
     pub(crate) event_names: IndexSet<String>,
     pub(crate) payloads: IndexSet<String>,
     pub(crate) mirrored_events: Vec<usize>,
@@ -136,6 +137,12 @@ impl Graph {
     /// The curve with this name.
     pub fn find_curve(&self, name: &str) -> Result<CurveId> {
         find(self.values.curves.keys(), name, "curve").map(CurveId::new)
+    }
+
+    /// The index that the states of this name share.
+    #[doc(hidden)]
+    pub fn find_state(&self, name: &str) -> Result<u32> {
+        find(self.state_names.iter(), name, "state").map(|index| index as u32)
     }
 
     /// Each event's name, by id.

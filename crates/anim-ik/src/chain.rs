@@ -142,11 +142,17 @@ impl Chain {
     /// Solves in place. The weight blends each joint's rotation.
     pub fn solve(&self, pose: &mut BonePose, target: Target) -> Result<Outcome> {
         self.skeleton.check_same(pose.skeleton(), "the pose")?;
-        let Target { position, weight, .. } = target.checked()?;
+        Ok(self.solve_unchecked(pose, target.checked()?))
+    }
+
+    /// [`Chain::solve`] for a caller that made the pose and the target itself.
+    #[doc(hidden)]
+    pub fn solve_unchecked(&self, pose: &mut BonePose, target: Target) -> Outcome {
+        let Target { position, weight, .. } = target;
         let down = |point, &joint| pose.local(joint).point_from_parent(point);
         let goal = self.above.iter().fold(Vector::from(position), down);
         if weight == 0.0 || !goal.is_finite() {
-            return Ok(Outcome { reached: false });
+            return Outcome { reached: false };
         }
         let mut locals: ArrayVec<Local, MAX_CHAIN> =
             self.joints().map(|id| pose.local(id)).collect();
@@ -173,7 +179,7 @@ impl Chain {
                 pose.set_rotation(joint, blended);
             }
         }
-        Ok(Outcome { reached: weight == 1.0 && gap(&locals) <= 1e-3 * length })
+        Outcome { reached: weight == 1.0 && gap(&locals) <= 1e-3 * length }
     }
 
     /// Turns each joint from the tip up, in its parent's frame. Returns where the tip is then.

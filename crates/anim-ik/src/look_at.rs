@@ -144,8 +144,13 @@ impl LookAt {
     /// Solves in place. A target on the ray's start leaves the pose as it is.
     pub fn solve(&self, pose: &mut BonePose, target: Target) -> Result<Outcome> {
         self.skeleton.check_same(pose.skeleton(), "the pose")?;
-        let target = target.checked()?;
-        Ok(Outcome { reached: target.weight > 0.0 && self.aim(pose, target.into()) })
+        Ok(self.solve_unchecked(pose, target.checked()?))
+    }
+
+    /// [`LookAt::solve`] for a caller that made the pose and the target itself.
+    #[doc(hidden)]
+    pub fn solve_unchecked(&self, pose: &mut BonePose, target: Target) -> Outcome {
+        Outcome { reached: target.weight > 0.0 && self.aim(pose, target.into()) }
     }
 
     /// [`LookAt::solve`] with a character in each lane, for the same bits.

@@ -100,8 +100,19 @@ impl TwoBone {
     /// Solves in place. A limb under a scale of zero is left as it is.
     pub fn solve(&self, pose: &mut BonePose, target: Target) -> Result<Outcome> {
         self.skeleton.check_same(pose.skeleton(), "the pose")?;
-        let target = target.checked()?;
-        Ok(Outcome { reached: target.weight > 0.0 && self.bend(pose, target.into()) })
+        Ok(self.solve_unchecked(pose, target.checked()?))
+    }
+
+    /// [`TwoBone::solve`] for a caller that made the pose and the target itself.
+    #[doc(hidden)]
+    pub fn solve_unchecked(&self, pose: &mut BonePose, target: Target) -> Outcome {
+        Outcome { reached: target.weight > 0.0 && self.bend(pose, target.into()) }
+    }
+
+    /// Whether the end is not below the lower joint, and so is moved by itself.
+    #[doc(hidden)]
+    pub fn has_loose_end(&self) -> bool {
+        matches!(self.end, End::Loose(_))
     }
 
     /// [`TwoBone::solve`] with a character in each lane, for the same bits.

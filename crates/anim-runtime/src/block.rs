@@ -4,6 +4,7 @@ use anim_graph::eval::{Buffer, StoredState};
 use anim_graph::{Event, Graph, Placement, RootMotion};
 
 use crate::CharacterId;
+use crate::ik::IkColumns;
 
 /// Slots in a block.
 pub(crate) const BLOCK: usize = 64;
@@ -50,6 +51,7 @@ pub(crate) struct Block {
     /// Of the last update.
     pub motions: Vec<RootMotion>,
     pub states: States,
+    pub ik: IkColumns,
     /// Of the last update, by row.
     pub events: Vec<CharacterEvent>,
     pub has_dropped_events: bool,
@@ -66,6 +68,7 @@ impl Block {
             placements: Vec::new(),
             motions: Vec::new(),
             states: States::new(graph, 0),
+            ik: IkColumns::default(),
             events: Vec::with_capacity(if graph.events().len() > 0 {
                 USUAL_EVENTS * BLOCK
             } else {

@@ -26,14 +26,17 @@
 mod block;
 mod crowd;
 mod id;
+mod ik;
 pub mod limits;
 mod snapshot;
 mod update;
 
 pub use anim_core as core;
 pub use anim_graph as graph;
+pub use anim_ik::{FootConfig, GroundHit, GroundRay, LegConfig};
 
 pub use self::block::CharacterEvent;
 pub use self::crowd::{Crowd, CrowdOptions};
 pub use self::id::CharacterId;
+pub use self::ik::GroundFn;
 pub use self::update::{Outputs, TRANSFORM_FLOATS, Update};

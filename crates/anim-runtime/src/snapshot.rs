@@ -18,6 +18,7 @@ use anim_graph::{Placement, RootMotion};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::block::{BLOCK, Block, Control};
+use crate::ik::StoredIk;
 use crate::limits::{MAX_CHARACTERS, MAX_SPEED};
 use crate::{CharacterId, Crowd};
 
@@ -34,6 +35,7 @@ struct Stored {
     placement: Placement,
     motion: RootMotion,
     state: StoredState,
+    ik: StoredIk,
 }
 
 impl Crowd {
@@ -161,6 +163,7 @@ impl Crowd {
         );
         let (words, buffers) = block.states.row(row);
         self.graph().write_state(words, buffers, bytes);
+        self.workshop.ik.write(&block.ik, row, bytes);
         bytes.push(END);
     }
 
@@ -199,6 +202,7 @@ impl Crowd {
             placement,
             motion: RootMotion { translation: DVec3::new(a, b, c), yaw },
             state: self.graph().read_state(bytes)?,
+            ik: self.workshop.ik.read(bytes)?,
         };
         match take(bytes)? {
             [END] => Ok(stored),
@@ -218,6 +222,7 @@ impl Crowd {
         if let Some(stored) = stored {
             (block.placements[row], block.motions[row]) = (stored.placement, stored.motion);
             block.states.replace(row, stored.state);
+            block.ik.put(row, stored.ik);
         }
     }
 }

@@ -112,6 +112,7 @@ impl<'a> Compiler<'a> {
             clips: Vec::new(),
             masks: Vec::new(),
             node_names: Default::default(),
+            state_names: Default::default(),
             event_names: Default::default(),
             payloads: [String::new()].into(),
             mirrored_events: Vec::new(),

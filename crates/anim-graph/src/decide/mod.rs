@@ -41,7 +41,6 @@ pub(crate) struct Context<'a> {
     /// The nodes' state. Zero is fresh, and no content may make a node panic.
     pub words: &'a mut [f64],
     /// Before this update's root motion.
-    #[allow(dead_code, reason = "for nodes that steer")]
     pub placement: &'a Placement,
     /// Differs between characters, to spread work and to vary choices.
     #[allow(dead_code, reason = "for nodes that stagger their work")]

@@ -62,6 +62,10 @@ pub(crate) struct Notes {
     pub kept_buffers: Vec<u32>,
     /// The longest half-life of the inertializations that began.
     pub half_life: Option<f64>,
+    /// The seconds that the longest transition which began will run for.
+    pub transition_time: f64,
+    /// The names of the states that play and are not fading out.
+    pub current_states: Vec<u32>,
 }
 
 impl Context<'_> {

@@ -11,6 +11,7 @@ use self::state::{Parts, Stage};
 pub use self::state::{Setter, StoredState};
 use crate::decide::{Context, Mode, Notes, Step, Tally};
 use crate::limits::MAX_EVENTS;
+use crate::nodes::TileSolves;
 pub use crate::pose::{Buffer, BufferPool};
 use crate::pose::{Buffers, Operand, Recorder, Runner, Subject, ownership};
 use crate::{Activity, Event, Graph, Ownership, Placement, RootMotion};
@@ -26,6 +27,7 @@ pub struct Evaluator {
     ops: Recorder,
     notes: Notes,
     runner: Runner,
+    solves: TileSolves,
     previous: Vec<f64>,
     copy: Vec<f64>,
     result: Operand,
@@ -56,6 +58,7 @@ impl Evaluator {
             shared: vec![Default::default(); graph.shared_count],
             saved: Vec::with_capacity(probes * graph.size.words as usize),
             kept_buffers: Vec::with_capacity(5 * graph.size.buffers as usize),
+            current_states: Vec::with_capacity(probes * graph.program.len()),
             ..Notes::default()
         };
         let mut ops =
@@ -68,6 +71,7 @@ impl Evaluator {
             ops,
             notes,
             runner: Runner::new(graph, simd, pool),
+            solves: TileSolves::new(graph, simd),
             previous: graph.values.defaults.clone(),
             copy: Vec::with_capacity(graph.state_words()),
             result: Operand::Rest,
@@ -144,6 +148,36 @@ impl Evaluator {
     #[inline]
     pub fn inertialization(&self) -> Option<f64> {
         self.notes.half_life
+    }
+
+    /// The seconds that the longest transition which the last `advance` began will run for.
+    #[inline]
+    pub fn transition_time(&self) -> f64 {
+        self.notes.transition_time
+    }
+
+    /// The states that the last `advance` left current, as `Graph::find_state` gives them.
+    #[inline]
+    pub fn current_states(&self) -> &[u32] {
+        &self.notes.current_states
+    }
+
+    /// What it runs.
+    #[inline]
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// Before `pose`: leaves the IK that ends the graph to `solve_tile`, for the pose in this lane.
+    #[inline]
+    pub fn defer_solves(&mut self, placement: &Placement, lane: usize) {
+        self.solves.take(&self.graph, (&mut self.ops, self.result), placement, lane);
+    }
+
+    /// Does what `defer_solves` left, for up to eight poses at once.
+    #[inline]
+    pub fn solve_tile(&mut self, poses: &mut [BonePose]) {
+        self.solves.run(&self.graph, poses);
     }
 
     /// The channels that the decided pose sets.
@@ -232,6 +266,8 @@ impl Evaluator {
     fn begin(&mut self) {
         self.ops.clear();
         self.notes.events.clear();
+        self.notes.current_states.clear();
+        self.notes.transition_time = 0.0;
         (self.notes.has_dropped_events, self.notes.half_life) = (false, None);
     }
 

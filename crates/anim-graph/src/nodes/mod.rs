@@ -11,6 +11,7 @@ mod clip;
 mod driven;
 mod hermite;
 mod host_pose;
+mod ik;
 mod layer;
 mod mask;
 mod mirror;
@@ -35,6 +36,8 @@ pub use self::blend_space::{Blend1d, Blend2d, Entry1d, Entry2d};
 pub use self::clip::{ClipPlayer, PlayMode};
 pub use self::hermite::{Hermite, VelocityInput};
 pub use self::host_pose::HostPose;
+pub(crate) use self::ik::TileSolves;
+pub use self::ik::{ChainIk, ChainLimit, HumanLimb, LookAt, Reach, TwoBoneIk};
 pub use self::layer::{Layer, LayerMode};
 pub use self::mask::{Mask, MaskWeights};
 pub use self::mirror::{Axis, Mirror};
@@ -191,14 +194,17 @@ nodes! {
     Blend = "blend" since 1,
     Blend1d = "blend1d" since 1,
     Blend2d = "blend2d" since 1,
+    ChainIk = "chain_ik" since 2,
     ClipPlayer = "clip" since 2,
     ExtendSkeleton = "extend_skeleton" since 2,
     GraphInput = "input" since 2,
     Hermite = "hermite" | "transition" since 1,
     HostPose = "host_pose" since 2,
     Layer = "layer" since 2,
+    LookAt = "look_at" since 2,
     Mask = "mask" since 1,
     Mirror = "mirror" since 2,
+    Reach = "reach" since 2,
     RestPose = "rest" since 2,
     Rotate = "rotate" since 2,
     Slot = "slot" since 2,
@@ -208,6 +214,7 @@ nodes! {
     ToBone = "to_bone" since 2,
     ToCharacter = "to_character" since 2,
     ToGlobal = "to_global" since 2,
+    TwoBoneIk = "two_bone_ik" since 2,
     VelocityInput = "velocity_input" since 1,
 }
 
@@ -220,6 +227,7 @@ instructions! {
     driven::Driven = "drive",
     hermite::Spline = "hermite",
     host_pose::Supplied = "host_pose",
+    ik::Solve = "ik",
     mask::Masked = "mask",
     mirror::Flip = "mirror",
     rotate::Turn = "rotate",

@@ -107,6 +107,7 @@ impl Switcher {
         banks: &impl Banks,
         enter: impl FnOnce(&mut Context<'_>, usize),
     ) {
+        cx.notes.transition_time = cx.notes.transition_time.max(style.seconds());
         let old: Switching = cx.load(step.base, self.0.words);
         let mut new = Switching {
             bank: (1 - old.bank()) as f64,

@@ -46,6 +46,14 @@ pub struct FootConfig {
     pub body_pitch: f32,
     /// Whether toes bend to stay out of the ground. True.
     pub bend_toes: bool,
+    /// In a crowd, the states of its graph in which feet are placed. Empty by default: all.
+    pub states: Vec<String>,
+    /// In a crowd, a curve of its graph that gives the weight. None by default.
+    pub weight_curve: Option<String>,
+    /// In a crowd, a curve for each leg: above 0.5 the foot is planted, below -0.5 it is lifted,
+    /// and in between its height and speed decide. By default `left_foot_contact` and
+    /// `right_foot_contact` for two detected legs, if the graph has them.
+    pub contact_curves: Vec<String>,
 }
 
 /// A leg, by the names of its joints.
@@ -89,6 +97,9 @@ impl FootConfig {
         catch_up_halflife: 0.06,
         body_pitch: 1.0,
         bend_toes: true,
+        states: Vec::new(),
+        weight_curve: None,
+        contact_curves: Vec::new(),
     };
 
     pub(super) fn check(&self) -> Result<()> {

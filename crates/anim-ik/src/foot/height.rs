@@ -8,7 +8,7 @@ use anim_core::glam::Vec3;
 use super::leg::{Footing, Stance};
 use super::motion::Motion;
 use super::state::{LegState, Probe};
-use super::{FootPlacement, pelvis};
+use super::{FootConfig, FootPlacement, pelvis};
 use crate::geometry::{Real, Rotor, Vector};
 
 /// The cosine of the steepest ground that is a slope. Anything steeper is the face of a step.
@@ -59,6 +59,49 @@ pub(super) fn tilt_of<T: Real>(lean: Vector<T>) -> Rotor<T> {
     Rotor { v: Vector::new(lean.z, cosine.constant(0.0), -lean.x), w: cosine + 1.0 }.unit()
 }
 
+/// The ground under a foot, by both of its leg's rays.
+pub(super) struct Support<T: Real> {
+    /// These two are under the ankle, and then ahead.
+    secants: [T; 2],
+    heights: [T; 2],
+    has_ahead: T::Mask,
+    has_ground: T::Mask,
+    normal: Vector<T>,
+}
+
+impl<T: Real> Support<T> {
+    #[inline(always)]
+    pub fn find(config: &FootConfig, state: &LegState<T>, stance: &Stance<T>) -> Self {
+        let (LegState { under, ahead, .. }, ankle) = (state, stance.ankle + state.held);
+        let secants = [under.normal.y.inverse(), ahead.normal.y.inverse()];
+        let under_height = under.height(ankle, secants[0]);
+        // Not above the hit, or a ramp down ahead would lift the foot by its plane carried back.
+        let ahead_height = ahead.height(state.ball + state.held, secants[1]).at_most(ahead.point.y);
+        let is_walled = under.is_hit() & under_height.above(config.max_step_up);
+        let has_ahead = ahead.is_hit() & !ahead_height.above(config.max_step_up);
+
+        let middle = ankle + stance.sole * ankle.x.constant(0.5);
+        let ahead_middle = ahead.height(middle, secants[1]).at_most(ahead.point.y);
+        let is_on_ahead =
+            has_ahead & (!under.is_hit() | under.height(middle, secants[0]).less(ahead_middle));
+        let normal = Vector::pick(is_on_ahead, ahead.normal, under.normal);
+        let has_ground = !is_walled & (under.is_hit() | has_ahead);
+        Self { secants, heights: [under_height, ahead_height], has_ahead, has_ground, normal }
+    }
+
+    /// Where the foot of a settled leg goes. `weight` is the animation's.
+    #[inline(always)]
+    pub fn footing(&self, state: &LegState<T>, stance: &Stance<T>, weight: T) -> Footing<T> {
+        let (weight, up) = (state.engaged.at_most(weight), Vector::constant(weight, Vec3::Y));
+        Footing {
+            ankle: (stance.ankle + state.held * weight).with_y(stance.ankle.y + state.rise),
+            tilt: tilt_of(state.lean * weight),
+            normal: (up + (self.normal - up).zero_unless(self.has_ground) * weight).unit_or(up),
+            weight,
+        }
+    }
+}
+
 /// Advances the leg's gate, tilt and rise. `shift` is how far the ground has moved, `stride` how
 /// far the animation has moved the foot, and `snaps` says that there is no past to ease from.
 #[inline(always)]
@@ -66,25 +109,14 @@ pub(super) fn settle<T: Real>(
     placement: &FootPlacement,
     motion: &Motion<T>,
     state: &mut LegState<T>,
-    stance: &Stance<T>,
+    (stance, support): (&Stance<T>, &Support<T>),
     [shift, stride]: [Vector<T>; 2],
     snaps: T::Mask,
-) -> Footing<T> {
-    let (config, dt, LegState { under, ahead, .. }) = (&placement.config, motion.dt, *state);
+) {
+    let (config, dt, under) = (&placement.config, motion.dt, state.under);
+    let Support { secants, heights: [under_height, ahead_height], has_ahead, has_ground, normal } =
+        *support;
     let ankle = stance.ankle + state.held;
-    let secants = [under.normal.y.inverse(), ahead.normal.y.inverse()];
-    let under_height = under.height(ankle, secants[0]);
-    // Not above the hit, or a ramp down ahead would lift the foot by its plane carried back.
-    let ahead_height = ahead.height(state.ball + state.held, secants[1]).at_most(ahead.point.y);
-    let is_walled = under.is_hit() & under_height.above(config.max_step_up);
-    let has_ahead = ahead.is_hit() & !ahead_height.above(config.max_step_up);
-
-    let middle = ankle + stance.sole * dt.constant(0.5);
-    let ahead_middle = ahead.height(middle, secants[1]).at_most(ahead.point.y);
-    let is_on_ahead =
-        has_ahead & (!under.is_hit() | under.height(middle, secants[0]).less(ahead_middle));
-    let normal = Vector::pick(is_on_ahead, ahead.normal, under.normal);
-    let has_ground = !is_walled & (under.is_hit() | has_ahead);
     let lean = motion.turn.apply(state.lean).level();
     let wanted_lean = normal.level().no_longer_than(dt.constant(placement.max_lean));
     let eased = lean + (wanted_lean - lean).no_longer_than(dt * config.max_tilt_speed);
@@ -116,12 +148,4 @@ pub(super) fn settle<T: Real>(
         (state.rise - (-stay).positive_part(), state.rise + stay.positive_part());
     let rise = state.wanted * weight;
     state.rise = T::pick(was_engaged, rise.at_least(lowest - step).at_most(highest + step), rise);
-
-    let up = Vector::constant(dt, Vec3::Y);
-    Footing {
-        ankle: (stance.ankle + state.held * weight).with_y(ankle.y + state.rise),
-        tilt: tilt_of(state.lean * weight),
-        normal: (up + (normal - up).zero_unless(has_ground) * weight).unit_or(up),
-        weight,
-    }
 }

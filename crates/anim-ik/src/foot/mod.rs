@@ -75,6 +75,10 @@ impl<'a> Walker<'a> {
 }
 
 impl FootPlacement {
+    /// The most that [`FootPlacement::state_len`] can be.
+    #[doc(hidden)]
+    pub const MAX_STATE_LEN: usize = step::leg_offset(MAX_LEGS);
+
     /// Finds the legs and checks the settings.
     pub fn new(rig: &Rig, config: &FootConfig) -> Result<Self> {
         Self::compile(rig, config).map_err(|e| e.at("foot placement"))
@@ -108,14 +112,30 @@ impl FootPlacement {
     /// [`FootPlacement::place`] for a caller that made the poses and states itself.
     #[doc(hidden)]
     pub fn place_unchecked(&self, simd: Simd, walkers: &mut [Walker], mut ground: Ground) {
-        let mut busy = walkers.iter_mut().filter_map(|walker| self.ramp(walker).then_some(walker));
+        self.run(simd, walkers, Some(&mut ground));
+    }
+
+    /// Bends the legs as the last update did, given the same animated poses. It changes no state.
+    #[doc(hidden)]
+    pub fn replay(&self, simd: Simd, walkers: &mut [Walker]) {
+        self.run(simd, walkers, None);
+    }
+
+    #[inline(never)]
+    fn run(&self, simd: Simd, walkers: &mut [Walker], mut ground: Option<&mut Ground>) {
+        let advances = ground.is_some();
+        let mut busy = walkers.iter_mut().filter_map(|walker| {
+            let is_busy =
+                if advances { self.ramp(walker) } else { Gate::of(walker.state).is_busy() };
+            is_busy.then_some(walker)
+        });
         loop {
             let mut walkers: ArrayVec<_, LANES> = busy.by_ref().take(LANES).collect();
             if walkers.is_empty() {
                 return;
             }
             with_lanes!(simd, lanes => {
-                step::run(self, &mut Tile { lanes, members: &mut walkers }, &mut ground)
+                step::run(self, &mut Tile { lanes, members: &mut walkers }, ground.as_deref_mut())
             });
         }
     }
@@ -127,7 +147,7 @@ impl FootPlacement {
         let was_busy = gate.weight > 0.0 || gate.remainder != 0.0;
         let step = if gate.has_started > 0.0 { walker.dt / time } else { 1.0 };
         (gate.has_started, gate.weight) = (1.0, gate.weight.toward(wanted, step).within(0.0, 1.0));
-        let is_busy = gate.weight > 0.0 || gate.remainder > 0.0;
+        let is_busy = gate.is_busy();
         if is_busy && !was_busy {
             walker.state[GATE_LEN..].fill(0.0);
         }
@@ -170,6 +190,12 @@ impl FootPlacement {
             }
         };
         ensure!(!solvers.is_empty(), NotFound, "found no legs in {skeleton}; name them in `legs`");
+        let (legs, curves) = (solvers.len(), config.contact_curves.len());
+        ensure!(
+            curves == 0 || curves == legs,
+            InvalidArgument,
+            "{curves} contact_curves for {legs} legs"
+        );
         for (index, solver) in solvers.iter().enumerate() {
             let is_within = |other: &TwoBone| {
                 skeleton.subtree(other.limb.upper).contains(&solver.limb.upper.index())

@@ -140,6 +140,11 @@ pub(super) const LEG_LEN: usize = <LegState<f32> as Packed<f32>>::LEN.next_multi
 
 impl Gate {
     #[inline]
+    pub fn is_busy(&self) -> bool {
+        self.weight > 0.0 || self.remainder > 0.0
+    }
+
+    #[inline]
     pub fn weight_of(state: &[f32]) -> f32 {
         bytemuck::from_bytes::<Self>(bytemuck::cast_slice(&state[..GATE_LEN])).weight
     }

@@ -4,7 +4,7 @@ use anim_core::glam::Vec3;
 use anim_core::lanes::{self, LANES, Lanes, Row, f32x8};
 use arrayvec::ArrayVec;
 
-use super::height::{self, tilt_of};
+use super::height::{self, Support, tilt_of};
 use super::leg::{Footing, Stance};
 use super::motion::Motion;
 use super::state::{
@@ -30,8 +30,14 @@ struct Work<T> {
     origin: Vector<T>,
 }
 
+/// Without `ground` no time passes: the legs are bent as their state says.
 #[inline(always)]
-pub(super) fn run<L: Lanes>(placement: &FootPlacement, tile: &mut Walkers<L>, ground: &mut Ground) {
+pub(super) fn run<L: Lanes>(
+    placement: &FootPlacement,
+    tile: &mut Walkers<L>,
+    ground: Option<&mut Ground>,
+) {
+    let (advances, is_late) = (ground.is_some(), matches!(ground, Some(Ground::Late(_))));
     let (config, zero) = (&placement.config, tile.zero());
     let body = BodyState::unpack(&tile.gather_state::<BODY_LEN>(GATE_LEN));
     let world = Placement::unpack(&tile.gather(|_, walker| walker.world.to_cols_array()));
@@ -47,21 +53,31 @@ pub(super) fn run<L: Lanes>(placement: &FootPlacement, tile: &mut Walkers<L>, gr
     let mut legs = ArrayVec::<_, MAX_LEGS>::new();
     for index in 0..placement.legs.len() {
         let stance = placement.legs[index].stance(&poses, &pelvis);
-        legs.push(read_leg(placement, tile, &motion, stance, index, phase.above(0.0)));
+        legs.push(if advances {
+            read_leg(placement, tile, &motion, stance, index, phase.above(0.0))
+        } else {
+            let state = LegState::unpack(&tile.gather_state::<LEG_LEN>(leg_offset(index)));
+            Work { stance, state, stride: stance.ankle, origin: stance.ankle }
+        });
     }
     drop(poses);
 
-    let is_late = matches!(ground, Ground::Late(_));
-    for (part, legs) in legs.chunks_mut(BATCH / LANES).enumerate() {
-        probe(placement, tile, ground, &motion, (part * BATCH / LANES, legs), phase.above(0.0));
+    if let Some(ground) = ground {
+        for (part, legs) in legs.chunks_mut(BATCH / LANES).enumerate() {
+            probe(placement, tile, ground, &motion, (part * BATCH / LANES, legs), phase.above(0.0));
+        }
     }
 
     let snaps = age.below(if is_late { 1.5 } else { 0.5 });
     let mut footings = ArrayVec::<Footing<_>, MAX_LEGS>::new();
     let (mut slope, mut remainder) = (zero, zero);
     for (leg, Work { stance, state, stride, .. }) in placement.legs.iter().zip(&mut legs) {
-        let shift = motion.ground_shift(state.velocity);
-        footings.push(height::settle(placement, &motion, state, stance, [shift, *stride], snaps));
+        let support = Support::find(config, state, stance);
+        if advances {
+            let moves = [motion.ground_shift(state.velocity), *stride];
+            height::settle(placement, &motion, state, (stance, &support), moves, snaps);
+        }
+        footings.push(support.footing(state, stance, weight));
         slope += state.rise * leg.lever;
         remainder += state.rise.magnitude();
     }
@@ -73,7 +89,7 @@ pub(super) fn run<L: Lanes>(placement: &FootPlacement, tile: &mut Walkers<L>, gr
             pelvis::drop_for(shift.apply(work.stance.hip), footing.ankle, work.stance.reach);
         drop = needed.zero_unless(needed.above(1e-5 * config.scale)).at_least(drop);
     }
-    shift.drop = drop.within(0.0, config.max_pelvis_drop);
+    shift.drop = if advances { drop } else { body.drop }.within(0.0, config.max_pelvis_drop);
     remainder += shift.drop;
     // Through the parent's full inverse: rigs exported in centimetres carry a 0.01 scale.
     let translation = above.point_within(shift.apply(pelvis.origin));
@@ -83,12 +99,16 @@ pub(super) fn run<L: Lanes>(placement: &FootPlacement, tile: &mut Walkers<L>, gr
         tile.turn(placement.pelvis.joint, rotation, remainder.above(0.0));
     }
 
-    for (index, (work, footing)) in legs.iter().zip(&footings).enumerate() {
-        let leg = &placement.legs[index];
+    for ((leg, work), footing) in placement.legs.iter().zip(&legs).zip(&footings) {
         leg.bend(tile, &work.stance, footing, &shift, (footing.weight + remainder).above(0.0));
         if config.bend_toes {
             leg.bend_toes(tile, &work.stance, footing);
         }
+    }
+    if !advances {
+        return;
+    }
+    for (index, work) in legs.iter().enumerate() {
         tile.store::<LEG_LEN, _>(leg_offset(index), &work.state);
     }
     let body = BodyState {
@@ -101,7 +121,7 @@ pub(super) fn run<L: Lanes>(placement: &FootPlacement, tile: &mut Walkers<L>, gr
     tile.scatter([remainder], |walker, [remainder]| Gate::of(walker.state).remainder = remainder);
 }
 
-pub(super) fn leg_offset(index: usize) -> usize {
+pub(super) const fn leg_offset(index: usize) -> usize {
     GATE_LEN + BODY_LEN + index * LEG_LEN
 }
 

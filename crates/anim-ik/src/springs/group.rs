@@ -138,6 +138,24 @@ impl Group {
         }
     }
 
+    pub fn replay(&self, pose: &mut BonePose, state: &[f32], world: &Affine3, after: f32) {
+        let (space, from_world) = self.space(pose, world);
+        let (sweeps, mut state) = state.split_at(self.colliders.len() * SWEEP_LEN);
+        for strand in &self.strands {
+            let own;
+            (own, state) = state.split_at(strand_len(strand));
+            let present = Moment {
+                anchor: Affine3::from_cols_slice(own),
+                colliders: &self.colliders,
+                sweeps: bytemuck::cast_slice(sweeps),
+                share: 1.0,
+                from_world,
+                scale: space.matrix3.x_axis.length(),
+            };
+            strand.show(pose, bytemuck::cast_slice(&own[ANCHOR_LEN..]), &present, after);
+        }
+    }
+
     /// From model space, and from the world's directions, to the space of the simulation. That
     /// has the world's unit of length even where it moves with a centre.
     fn space(&self, pose: &BonePose, world: &Affine3) -> (Affine3, Mat3) {

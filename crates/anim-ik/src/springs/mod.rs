@@ -90,6 +90,30 @@ impl Springs {
         ensure!(found >= needed, BufferTooSmall, "the state has {found} floats and needs {needed}");
 
         let _mode = FloatMode::standard();
+        self.solve_unchecked(pose, state, world, dt);
+        Ok(())
+    }
+
+    /// Turns the joints as the last solve did, given the same animated pose and `world`.
+    #[doc(hidden)]
+    pub fn replay(&self, pose: &mut BonePose, state: &[f32], world: &Affine3) {
+        let (clock, mut state) = state.split_at(2);
+        for group in self.groups.iter().filter(|_| clock[0] > 0.0) {
+            let own;
+            (own, state) = state.split_at(group.state_len());
+            group.replay(pose, own, world, clock[1]);
+        }
+    }
+
+    /// [`Springs::solve`] for a caller that made the pose and the state itself.
+    #[doc(hidden)]
+    pub fn solve_unchecked(
+        &self,
+        pose: &mut BonePose,
+        state: &mut [f32],
+        world: &Affine3,
+        dt: f32,
+    ) {
         let (clock, mut state) = state.split_at_mut(2);
         let (before, span) = (clock[1], dt * RATE);
         let steps = match clock[0] > 0.0 && (0.0..MOST_STEPS).contains(&(before + span)) {
@@ -107,6 +131,5 @@ impl Springs {
             (own, state) = state.split_at_mut(group.state_len());
             group.solve(pose, own, world, steps);
         }
-        Ok(())
     }
 }

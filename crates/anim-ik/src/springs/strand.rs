@@ -73,20 +73,20 @@ impl Strand {
     }
 
     /// Turns the joints to where the masses are, `after` steps past their last.
-    pub fn show(&self, pose: &mut BonePose, masses: &mut [Mass], moment: &Moment, after: f32) {
+    pub fn show(&self, pose: &mut BonePose, masses: &[Mass], moment: &Moment, after: f32) {
         self.walk(pose, masses, moment.anchor, true, |spring, bone, mass| {
             moment.constrain(spring, bone, mass.now + (mass.now - mass.before) * after)
         });
     }
 
     /// Goes down the strand, turning each joint to the place that `tail` gives it.
-    fn walk(
+    fn walk<M>(
         &self,
         pose: &mut BonePose,
-        masses: &mut [Mass],
+        masses: impl IntoIterator<Item = M>,
         anchor: Affine3,
         writes: bool,
-        mut tail: impl FnMut(&SpringJoint, &Bone, &mut Mass) -> Vec3,
+        mut tail: impl FnMut(&SpringJoint, &Bone, M) -> Vec3,
     ) {
         let mut stack = ArrayVec::<Affine3, MAX_CHAIN>::new();
         for (Link { joint, depth, spring }, mass) in self.links.iter().zip(masses) {

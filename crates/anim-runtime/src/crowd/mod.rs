@@ -142,7 +142,7 @@ impl Crowd {
     /// The bytes that each character takes, without the pose-sized buffers that it holds during a
     /// transition and for what the host supplies.
     pub fn state_bytes_per_character(&self) -> usize {
-        Block::ROW_BYTES + self.graph().state_bytes()
+        Block::ROW_BYTES + self.graph().state_bytes() + self.workshop.ik.row_bytes()
     }
 
     /// Adds a character in the lowest empty slot, at the origin, with its clock at 0.
@@ -209,6 +209,7 @@ impl Crowd {
     pub(crate) fn vacate(&mut self, block: usize, row: usize) {
         let block = &mut self.blocks[block];
         block.controls[row].is_alive = false;
+        block.ik.reset(row);
         block
             .states
             .row_mut(row)
@@ -225,6 +226,7 @@ impl Crowd {
                 self.events.reserve(self.blocks.len() * self.blocks[index].events.capacity());
             }
             self.blocks[index].grow((slots - index * BLOCK).min(BLOCK));
+            self.workshop.ik.grow(&mut self.blocks[index]);
         }
     }
 

@@ -61,7 +61,8 @@ impl Crowd {
     pub fn read_pose(&self, id: CharacterId, pose: &mut BonePose) -> Result<()> {
         let (block, row) = self.find(id)?;
         self.graph().skeleton().check_same(pose.skeleton(), "the pose")?;
-        self.workshop.with_worker(|worker| worker.replay(&self.blocks[block], row, pose));
+        self.workshop
+            .with_worker(|worker| worker.replay(&self.workshop.ik, &self.blocks[block], row, pose));
         Ok(())
     }
 

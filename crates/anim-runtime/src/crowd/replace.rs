@@ -16,13 +16,15 @@ impl Crowd {
     /// placements, and by name their parameters, states and play positions. A running transition
     /// ends at once. Ids of the old graph's parameters and the like must be found again.
     pub fn set_graph(&mut self, graph: &Arc<Graph>) -> Result<()> {
-        let workshop = Workshop::new(graph, self.options.simd, self.workshop.threads);
+        let mut workshop = Workshop::new(graph, self.options.simd, self.workshop.threads);
+        workshop.ik = self.workshop.ik.rebind(self.graph(), graph)?;
         for block in &mut self.blocks {
             let mut states = States::new(graph, block.controls.len());
             for row in block.live_rows() {
                 states.replace(row, carry_over(&self.workshop, block, row, &workshop));
             }
             block.states = states;
+            workshop.ik.take_over(&self.workshop.ik, block);
             block.motions.fill(RootMotion::NONE);
         }
         self.workshop = workshop;
@@ -48,6 +50,7 @@ impl Crowd {
             Control { generation: id.generation(), ..source.controls[source_row] };
         block.placements[row] = source.placements[source_row];
         block.states.replace(row, state);
+        self.workshop.ik.copy_row(&mut block.ik, row, (&other.workshop.ik, &source.ik, source_row));
         Ok(id)
     }
 }

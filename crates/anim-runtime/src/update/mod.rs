@@ -87,7 +87,7 @@ impl<'a> Update<'a> {
             while done < count
                 && let Some((block, mut outputs)) = self.take_job()
             {
-                worker.run(block, &mut outputs, self.dt);
+                worker.run(&self.workshop.ik, block, &mut outputs, self.dt);
                 if !block.events.is_empty() {
                     self.queue().report(block);
                 }

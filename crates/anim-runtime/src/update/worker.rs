@@ -13,12 +13,14 @@ use arrayvec::ArrayVec;
 use super::Outputs;
 use crate::CharacterEvent;
 use crate::block::Block;
+use crate::ik::IkStages;
 
 /// What all of a crowd's jobs share.
 pub(crate) struct Workshop {
     pub graph: Arc<Graph>,
     pub buffers: Arc<BufferPool>,
     pub threads: usize,
+    pub ik: IkStages,
     simd: Simd,
     /// Those that no thread is using. More are made if the host runs more jobs at once.
     #[allow(clippy::vec_box, reason = "a worker is large, and changes hands")]
@@ -28,8 +30,14 @@ pub(crate) struct Workshop {
 impl Workshop {
     pub fn new(graph: &Arc<Graph>, simd: Simd, threads: usize) -> Self {
         let buffers = Arc::new(BufferPool::new(graph.skeleton()));
-        let workshop =
-            Self { graph: Arc::clone(graph), buffers, threads, simd, workers: Mutex::default() };
+        let workshop = Self {
+            graph: Arc::clone(graph),
+            buffers,
+            threads,
+            ik: IkStages::default(),
+            simd,
+            workers: Mutex::default(),
+        };
         Self {
             workers: Mutex::new((0..threads).map(|_| Worker::new(&workshop)).collect()),
             ..workshop
@@ -73,7 +81,7 @@ impl Worker {
     }
 
     /// Updates a block. `outputs` starts at its first row.
-    pub fn run(&mut self, block: &mut Block, outputs: &mut Outputs<'_>, dt: f64) {
+    pub fn run(&mut self, ik: &IkStages, block: &mut Block, outputs: &mut Outputs<'_>, dt: f64) {
         block.events.clear();
         block.has_dropped_events = false;
         for row in 0..block.controls.len() {
@@ -81,19 +89,21 @@ impl Worker {
                 continue;
             }
             self.decide(block, row, dt);
-            self.pose(block, row, !outputs.is_empty());
+            ik.begin_row(&self.evaluator, block, row, dt);
+            self.pose(block, row, !outputs.is_empty() || ik.is_on());
             if self.rows.is_full() {
-                self.finish_tile(outputs);
+                self.finish_tile(ik, block, outputs);
             }
         }
-        self.finish_tile(outputs);
+        self.finish_tile(ik, block, outputs);
     }
 
     /// Makes a character's last pose again, and changes nothing.
-    pub fn replay(&mut self, block: &Block, row: usize, pose: &mut BonePose) {
+    pub fn replay(&mut self, ik: &IkStages, block: &Block, row: usize, pose: &mut BonePose) {
         let ((words, buffers), placement) = (block.states.row(row), &block.placements[row]);
         self.evaluator.replay(words, placement);
         self.evaluator.pose_again(buffers, placement, pose);
+        ik.replay(self.simd, block, row, pose);
     }
 
     #[inline]
@@ -126,6 +136,7 @@ impl Worker {
         let (buffers, placement) = (block.states.row_mut(row).1, &block.placements[row]);
         let pose = &mut self.poses[self.rows.len()];
         if is_wanted {
+            self.evaluator.defer_solves(placement, self.rows.len());
             self.evaluator.pose(buffers, placement, pose);
             self.rows.push(row);
         } else {
@@ -134,8 +145,11 @@ impl Worker {
     }
 
     /// The stages that work on a whole tile.
-    fn finish_tile(&mut self, outputs: &mut Outputs<'_>) {
+    fn finish_tile(&mut self, ik: &IkStages, block: &mut Block, outputs: &mut Outputs<'_>) {
         if !self.rows.is_empty() {
+            let poses = &mut self.poses[..self.rows.len()];
+            self.evaluator.solve_tile(poses);
+            ik.run_tile(self.simd, block, &self.rows, poses);
             outputs.write(
                 self.simd,
                 &mut self.hierarchy,

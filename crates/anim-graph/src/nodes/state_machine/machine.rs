@@ -15,6 +15,8 @@ const SLACK: f64 = 1e-9;
 /// A state.
 pub(super) struct Vertex {
     pub name: String,
+    /// Among the graph's state names.
+    pub name_index: u32,
     pub input: NodeIndex,
     pub curves: Vec<(u32, f32)>,
     /// The edges that leave it, in order.
@@ -104,6 +106,9 @@ impl Banks for Machine {
         let mut standing: Standing = cx.load(step.base, self.standing);
         let vertex = &self.vertices[self.state_in(&standing, bank).unwrap_or(self.initial)];
         vertex.curves.iter().for_each(|&(curve, value)| cx.add_curve(step, curve, value));
+        if cx.may_switch && !step.fading && step.share.weight > 0.0 {
+            cx.notes.current_states.push(vertex.name_index);
+        }
         if cx.activity.is_some() {
             self.note(cx, step, vertex, [standing.times[bank], standing.progress[1]]);
         }

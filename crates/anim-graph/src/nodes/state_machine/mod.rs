@@ -329,7 +329,14 @@ impl StateMachine {
                 .flatten()
                 .map(|(curve, &value)| (c.curve_index(curve), value as f32))
                 .collect();
-            vertices.push(Vertex { name: name.clone(), input, curves, edges: Vec::new() });
+            let name_index = c.graph.state_names.insert_full(name.clone()).0 as u32;
+            vertices.push(Vertex {
+                name: name.clone(),
+                name_index,
+                input,
+                curves,
+                edges: Vec::new(),
+            });
         }
         c.used = outer;
         Ok((vertices, size))
