@@ -68,9 +68,9 @@ pub use self::lanes::Simd;
 pub use self::layout::{MatrixFormat, MatrixLayout};
 pub use self::mask::{BoneMask, JointRef};
 #[doc(hidden)]
-pub use self::pose::PoseLanes;
-#[doc(hidden)]
 pub use self::mirror::{Mirror, counterparts, mirrored_name};
+#[doc(hidden)]
+pub use self::pose::PoseLanes;
 pub use self::pose::{BonePose, CharacterPose, GlobalPose, PoseDelta};
 pub use self::retarget::Retargeter;
 pub use self::rig::Rig;

@@ -5,6 +5,7 @@ use anim_graph::{Event, Graph, Placement, RootMotion};
 
 use crate::CharacterId;
 use crate::ik::IkColumns;
+use crate::lod::LodColumn;
 
 /// Slots in a block.
 pub(crate) const BLOCK: usize = 64;
@@ -55,6 +56,7 @@ pub(crate) struct Block {
     /// Of the last update, by row.
     pub events: Vec<CharacterEvent>,
     pub has_dropped_events: bool,
+    pub lod: LodColumn,
 }
 
 impl Block {
@@ -75,6 +77,7 @@ impl Block {
                 0
             }),
             has_dropped_events: false,
+            lod: LodColumn::default(),
         }
     }
 

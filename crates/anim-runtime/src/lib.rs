@@ -28,6 +28,7 @@ mod crowd;
 mod id;
 mod ik;
 pub mod limits;
+mod lod;
 mod snapshot;
 mod update;
 
@@ -39,4 +40,5 @@ pub use self::block::CharacterEvent;
 pub use self::crowd::{Crowd, CrowdOptions};
 pub use self::id::CharacterId;
 pub use self::ik::GroundFn;
+pub use self::lod::{LodLevel, LodOutcome, LodSettings};
 pub use self::update::{Outputs, TRANSFORM_FLOATS, Update};

@@ -17,3 +17,12 @@ pub const MAX_SEEK_SECONDS: f64 = 1e10;
 
 /// Magnitude of a character's speed.
 pub const MAX_SPEED: f64 = 1e3;
+
+/// Levels of detail of one crowd.
+pub const MAX_LOD_LEVELS: usize = 16;
+
+/// Updates from one pose to the next, on a level of detail.
+pub const MAX_LOD_INTERVAL: u32 = 64;
+
+/// A character's importance.
+pub const MAX_IMPORTANCE: f32 = 1e6;

@@ -20,6 +20,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::block::{BLOCK, Block, Control};
 use crate::ik::StoredIk;
 use crate::limits::{MAX_CHARACTERS, MAX_SPEED};
+use crate::lod::{self, LodRow};
 use crate::{CharacterId, Crowd};
 
 const CHARACTER: [u8; 8] = *b"ANIMCHAR";
@@ -36,6 +37,7 @@ struct Stored {
     motion: RootMotion,
     state: StoredState,
     ik: StoredIk,
+    lod: Option<LodRow>,
 }
 
 impl Crowd {
@@ -164,6 +166,10 @@ impl Crowd {
         let (words, buffers) = block.states.row(row);
         self.graph().write_state(words, buffers, bytes);
         self.workshop.ik.write(&block.ik, row, bytes);
+        if let Some(lod) = block.lod.rows.get(row) {
+            bytes.push(lod::SECTION);
+            lod.write(bytes);
+        }
         bytes.push(END);
     }
 
@@ -191,7 +197,7 @@ impl Crowd {
             BadData,
             "a speed or a root motion is out of range"
         );
-        let stored = Stored {
+        let mut stored = Stored {
             control: Control {
                 speed,
                 is_alive: true,
@@ -203,16 +209,27 @@ impl Crowd {
             motion: RootMotion { translation: DVec3::new(a, b, c), yaw },
             state: self.graph().read_state(bytes)?,
             ik: self.workshop.ik.read(bytes)?,
+            lod: None,
         };
-        match take(bytes)? {
-            [END] => Ok(stored),
-            [tag] => Err(error!(BadData, "it has a section {tag} that this release does not know")),
+        loop {
+            match take(bytes)? {
+                [END] => return Ok(stored),
+                [lod::SECTION] => stored.lod = Some(LodRow::read(self.graph().skeleton(), bytes)?),
+                [tag] => {
+                    return Err(error!(
+                        BadData,
+                        "it has a section {tag} that this release does not know"
+                    ));
+                }
+            }
         }
     }
 
     /// Replaces whatever is in a slot.
     fn put(&mut self, slot: usize, generation: u32, stored: Option<Stored>) {
         let (block, row) = (slot / BLOCK, slot % BLOCK);
+        let is_written = self.contains(CharacterId::new(slot, generation))
+            && self.blocks[block].lod.rows.get(row).is_some_and(|lod| lod.is_written);
         self.vacate(block, row);
         let block = &mut self.blocks[block];
         block.controls[row] = Control {
@@ -223,6 +240,7 @@ impl Crowd {
             (block.placements[row], block.motions[row]) = (stored.placement, stored.motion);
             block.states.replace(row, stored.state);
             block.ik.put(row, stored.ik);
+            self.put_lod(slot, stored.lod.map(|lod| LodRow { is_written, ..lod }));
         }
     }
 }

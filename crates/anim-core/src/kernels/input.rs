@@ -12,19 +12,21 @@ pub struct Input<'a> {
     plain: &'a Channels,
     clip: Option<&'a Clip>,
     cursor: Cursor,
+    /// Joints past this many lane groups need not be read.
+    groups: u32,
 }
 
 impl<'a> Input<'a> {
     /// A pose.
     #[inline]
     pub fn pose(pose: &'a BonePose) -> Self {
-        Self { plain: &pose.channels, clip: None, cursor: Cursor::START }
+        Self { plain: &pose.channels, clip: None, cursor: Cursor::START, groups: u32::MAX }
     }
 
     /// The rest pose.
     #[inline]
     pub fn rest(skeleton: &'a Skeleton) -> Self {
-        Self { plain: &skeleton.rest, clip: None, cursor: Cursor::START }
+        Self { plain: &skeleton.rest, clip: None, cursor: Cursor::START, groups: u32::MAX }
     }
 
     /// A clip at a time, which is clamped to it.
@@ -35,16 +37,25 @@ impl<'a> Input<'a> {
 
     #[inline]
     pub(crate) fn between_frames(clip: &'a Clip, cursor: Cursor) -> Self {
-        Self { plain: &clip.skeleton().rest, clip: Some(clip), cursor }
+        Self { plain: &clip.skeleton().rest, clip: Some(clip), cursor, groups: u32::MAX }
+    }
+
+    /// The same, for a result whose joints past this many lane groups do not matter.
+    #[inline]
+    #[must_use]
+    pub fn up_to(self, groups: u32) -> Self {
+        Self { groups, ..self }
     }
 
     /// How many leading groups of a channel may differ from the rest pose.
     #[inline(always)]
     pub(super) fn extent<K: Kind<N>, const N: usize>(&self) -> usize {
-        match self.clip {
+        let extent = match self.clip {
             Some(clip) => K::of_clip(clip).groups.len(),
             None => K::of(self.plain).extent,
-        }
+        };
+        // Morph targets are no joints.
+        if N == 1 { extent } else { extent.min(self.groups as usize) }
     }
 
     #[inline(always)]

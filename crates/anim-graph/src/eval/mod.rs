@@ -5,6 +5,7 @@ mod state;
 
 use std::sync::Arc;
 
+use anim_core::kernels::JointSubset;
 use anim_core::{BonePose, Simd};
 
 use self::state::{Parts, Stage};
@@ -13,7 +14,7 @@ use crate::decide::{Context, Mode, Notes, Step, Tally};
 use crate::limits::MAX_EVENTS;
 use crate::nodes::TileSolves;
 pub use crate::pose::{Buffer, BufferPool};
-use crate::pose::{Buffers, Operand, Recorder, Runner, Subject, ownership};
+use crate::pose::{Buffers, Change, Op, Operand, Recorder, Runner, Subject, ownership};
 use crate::{Activity, Event, Graph, Ownership, Placement, RootMotion};
 
 /// A step longer than this is cut into parts, if root motion that turns is blended.
@@ -198,6 +199,25 @@ impl Evaluator {
         self.release_unused(buffers);
     }
 
+    /// Like `pose`, with the joints outside a subset at rest.
+    #[inline]
+    pub fn pose_subset(
+        &mut self,
+        buffers: &mut [Buffer],
+        placement: &Placement,
+        subset: Option<&JointSubset>,
+        out: &mut BonePose,
+    ) {
+        // Offsets outlast the pose, and may be shown with more joints.
+        let reduces = subset.filter(|_| !self.ops.has_captures);
+        self.runner.groups = reduces.map_or(u32::MAX, JointSubset::groups);
+        self.pose(buffers, placement, out);
+        self.runner.groups = u32::MAX;
+        if let Some(subset) = subset {
+            subset.rest_others(out);
+        }
+    }
+
     /// Makes the pose that `replay` decided.
     pub fn pose_again(&mut self, buffers: &[Buffer], placement: &Placement, out: &mut BonePose) {
         self.runner.run(
@@ -224,10 +244,25 @@ impl Evaluator {
         }
     }
 
-    /// Does no pose work, and lets go of the offsets and frozen poses of running transitions.
+    /// Like `skip_pose`, for a character that nobody sees: an inertialization that starts is a cut.
+    /// A frozen pose is still made, as the fade would come from the rest pose without it.
     #[inline]
-    pub fn drop_pose(&mut self, buffers: &mut [Buffer]) {
-        self.notes.kept_buffers.clear();
+    pub fn drop_pose(
+        &mut self,
+        buffers: &mut [Buffer],
+        placement: &Placement,
+        spare: &mut BonePose,
+    ) {
+        if self.ops.has_captures {
+            if self.ops.list.iter().any(|op| matches!(op, Op::Change(_, Change::Freeze { .. }))) {
+                return self.pose(buffers, placement, spare);
+            }
+            for op in &self.ops.list {
+                if let Op::Change(_, Change::Capture { buffer, .. }) = op {
+                    self.runner.pool().release(&mut buffers[*buffer as usize]);
+                }
+            }
+        }
         self.release_unused(buffers);
     }
 

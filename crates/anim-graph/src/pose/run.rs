@@ -49,6 +49,8 @@ pub(crate) struct Runner {
     pub registers: Vec<BonePose>,
     /// Takes over if the graph has curves to play, or angles to add.
     euler: Option<Box<EulerRunner>>,
+    /// Joints past this many lane groups need not be made.
+    pub groups: u32,
     bench: Workbench,
     pool: Arc<BufferPool>,
 }
@@ -68,6 +70,7 @@ impl Runner {
         Self {
             registers: vec![BonePose::rest(skeleton); registers],
             euler,
+            groups: u32::MAX,
             bench,
             pool: Arc::clone(pool),
         }
@@ -132,14 +135,18 @@ impl Runner {
             Operand::Register(register) => {
                 std::mem::swap(out, &mut self.registers[register as usize])
             }
-            _ => kernels::copy(self.bench.simd, out, input(graph, &self.registers, result)),
+            _ => kernels::copy(
+                self.bench.simd,
+                out,
+                input(graph, &self.registers, result).up_to(self.groups),
+            ),
         }
     }
 
     #[inline(always)]
     pub fn make(&mut self, graph: &Graph, make: &Make, buffers: &[Buffer], out: &mut BonePose) {
-        let (simd, registers) = (self.bench.simd, &self.registers);
-        let read = |operand: Operand| input(graph, registers, operand);
+        let (simd, registers, groups) = (self.bench.simd, &self.registers, self.groups);
+        let read = |operand: Operand| input(graph, registers, operand).up_to(groups);
         let held = |buffer: u32| buffers[buffer as usize].0.as_deref();
         match *make {
             Make::Copy(source) => kernels::copy(simd, out, read(source)),

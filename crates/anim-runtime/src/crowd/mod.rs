@@ -13,6 +13,7 @@ use anim_graph::{Graph, Placement, RootMotion};
 
 use crate::block::{BLOCK, Block, Control};
 use crate::limits::{MAX_CHARACTERS, MAX_THREADS};
+use crate::lod::{LodRow, Scheduler};
 use crate::update::Workshop;
 use crate::{CharacterEvent, CharacterId};
 
@@ -61,6 +62,7 @@ pub struct Crowd {
     pub(crate) options: CrowdOptions,
     pub(crate) threads: Option<rayon::ThreadPool>,
     pub(crate) blocks: Vec<Block>,
+    pub(crate) lod: Option<Scheduler>,
     /// Empty slots, lowest first, so that the next id follows from who is alive.
     free: BinaryHeap<Reverse<u32>>,
     count: usize,
@@ -97,6 +99,7 @@ impl Crowd {
             options,
             threads,
             blocks: Vec::new(),
+            lod: None,
             free: BinaryHeap::new(),
             count: 0,
             slot_count: 0,
@@ -142,7 +145,10 @@ impl Crowd {
     /// The bytes that each character takes, without the pose-sized buffers that it holds during a
     /// transition and for what the host supplies.
     pub fn state_bytes_per_character(&self) -> usize {
-        Block::ROW_BYTES + self.graph().state_bytes() + self.workshop.ik.row_bytes()
+        Block::ROW_BYTES
+            + self.graph().state_bytes()
+            + self.workshop.ik.row_bytes()
+            + self.lod.as_ref().map_or(0, |_| size_of::<LodRow>())
     }
 
     /// Adds a character in the lowest empty slot, at the origin, with its clock at 0.
@@ -210,6 +216,7 @@ impl Crowd {
         let block = &mut self.blocks[block];
         block.controls[row].is_alive = false;
         block.ik.reset(row);
+        block.lod.rows.get_mut(row).map(std::mem::take);
         block
             .states
             .row_mut(row)
@@ -227,6 +234,8 @@ impl Crowd {
             }
             self.blocks[index].grow((slots - index * BLOCK).min(BLOCK));
             self.workshop.ik.grow(&mut self.blocks[index]);
+            let block = &mut self.blocks[index];
+            self.lod.iter().for_each(|scheduler| block.lod.fit(scheduler, block.controls.len()));
         }
     }
 

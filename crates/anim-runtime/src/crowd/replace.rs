@@ -9,6 +9,7 @@ use anim_graph::{Graph, RootMotion};
 use super::Crowd;
 use crate::CharacterId;
 use crate::block::{Block, Control, States};
+use crate::lod::LodRow;
 use crate::update::Workshop;
 
 impl Crowd {
@@ -18,6 +19,11 @@ impl Crowd {
     pub fn set_graph(&mut self, graph: &Arc<Graph>) -> Result<()> {
         let mut workshop = Workshop::new(graph, self.options.simd, self.workshop.threads);
         workshop.ik = self.workshop.ik.rebind(self.graph(), graph)?;
+        let lod = self
+            .lod
+            .as_ref()
+            .map(|lod| lod.rebound(self.graph().skeleton(), graph.skeleton()))
+            .transpose()?;
         for block in &mut self.blocks {
             let mut states = States::new(graph, block.controls.len());
             for row in block.live_rows() {
@@ -26,7 +32,9 @@ impl Crowd {
             block.states = states;
             workshop.ik.take_over(&self.workshop.ik, block);
             block.motions.fill(RootMotion::NONE);
+            block.lod.rows.iter_mut().for_each(|row| *row = row.restarted());
         }
+        lod.into_iter().for_each(|scheduler| self.install_lod(scheduler));
         self.workshop = workshop;
         self.events.clear();
         Ok(())
@@ -51,6 +59,7 @@ impl Crowd {
         block.placements[row] = source.placements[source_row];
         block.states.replace(row, state);
         self.workshop.ik.copy_row(&mut block.ik, row, (&other.workshop.ik, &source.ik, source_row));
+        self.put_lod(id.slot(), source.lod.rows.get(source_row).map(LodRow::restarted));
         Ok(id)
     }
 }

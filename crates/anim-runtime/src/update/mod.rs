@@ -1,6 +1,7 @@
 //! One update of a crowd, as jobs that any threads may run.
 
 mod outputs;
+mod reduced;
 mod worker;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -44,6 +45,11 @@ impl Crowd {
         );
         outputs.check(self.graph().skeleton(), self.slot_count())?;
         let job_count = self.slot_count().div_ceil(BLOCK);
+        if let Some(scheduler) = &mut self.lod {
+            let (skeleton, blocks) =
+                (self.workshop.graph.skeleton(), &mut self.blocks[..job_count]);
+            scheduler.plan(skeleton, blocks, !outputs.is_empty() || self.workshop.ik.is_on());
+        }
         self.events.clear();
         self.has_dropped_events = false;
         let (events, has_dropped_events) = (&mut self.events, &mut self.has_dropped_events);

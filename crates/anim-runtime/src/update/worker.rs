@@ -60,12 +60,12 @@ impl Workshop {
 /// One thread's scratch memory.
 pub(crate) struct Worker {
     pub evaluator: Evaluator,
-    simd: Simd,
+    pub(super) simd: Simd,
     has_root_motion: bool,
     hierarchy: Hierarchy,
     /// The tile: a pose for each of `rows`.
-    poses: [BonePose; LANES],
-    rows: ArrayVec<usize, LANES>,
+    pub(super) poses: [BonePose; LANES],
+    pub(super) rows: ArrayVec<usize, LANES>,
 }
 
 impl Worker {
@@ -90,12 +90,17 @@ impl Worker {
             }
             self.decide(block, row, dt);
             ik.begin_row(&self.evaluator, block, row, dt);
-            self.pose(block, row, !outputs.is_empty() || ik.is_on());
+            if block.lod.rows.is_empty() {
+                self.pose(block, row, !outputs.is_empty() || ik.is_on());
+            } else {
+                self.pose_if_due(block, row);
+            }
             if self.rows.is_full() {
                 self.finish_tile(ik, block, outputs);
             }
         }
         self.finish_tile(ik, block, outputs);
+        self.write_between_poses(ik, block, outputs);
     }
 
     /// Makes a character's last pose again, and changes nothing.
@@ -150,6 +155,14 @@ impl Worker {
             let poses = &mut self.poses[..self.rows.len()];
             self.evaluator.solve_tile(poses);
             ik.run_tile(self.simd, block, &self.rows, poses);
+            block.lod.accept(self.simd, &self.rows, poses, !outputs.is_empty());
+            self.write_tile(outputs);
+        }
+    }
+
+    #[inline]
+    pub(super) fn write_tile(&mut self, outputs: &mut Outputs<'_>) {
+        if !self.rows.is_empty() {
             outputs.write(
                 self.simd,
                 &mut self.hierarchy,

@@ -1,3 +1,4 @@
 //! Tests that need a crowd.
 
 mod bedrock;
+mod lod;
