@@ -9,6 +9,7 @@ mod limits;
 mod picture;
 mod report;
 mod scenario;
+mod trace;
 
 use std::process::ExitCode;
 

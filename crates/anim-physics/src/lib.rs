@@ -43,5 +43,5 @@ pub use self::rig::{
     Shape,
 };
 pub use self::seam::PhysicsPose;
-pub use self::trace::{BodyTrace, TraceHeader, TraceRow};
+pub use self::trace::{BodyTrace, TraceHeader, TraceRow, TraceWriter};
 pub use self::tuning::Tuning;

@@ -3,8 +3,8 @@
 /// Bodies of a ragdoll.
 pub const MAX_BODIES: usize = 256;
 
-/// Legs that take recovery steps.
-pub const MAX_LEGS: usize = 8;
+/// Feet of a ragdoll, and hands.
+pub const MAX_LIMBS: usize = 8;
 
 /// Bytes of a ragdoll definition or a tuning, as JSON.
 pub const MAX_JSON_BYTES: usize = 1 << 20;

@@ -7,6 +7,7 @@ mod inspect;
 mod play;
 mod render;
 mod sample;
+mod trace;
 
 macro_rules! commands {
     ($($(#[$help:meta])* $variant:ident => $module:ident,)+) => {
@@ -40,4 +41,6 @@ commands! {
     Render => render,
     /// Write the runtime's own format, which loads without any importer
     Bake => bake,
+    /// Report on a recorded ragdoll: sag, bounce, errors, clipping, saturation and pacing
+    Trace => trace,
 }

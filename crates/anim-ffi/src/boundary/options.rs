@@ -31,8 +31,16 @@ fn check_size<T: Options>(name: &str, size: usize) -> Result<()> {
 /// # Safety
 /// `options` is null, or writable for `size` bytes.
 pub(crate) unsafe fn init<T: Options>(options: *mut T, size: usize) -> Result<()> {
+    // SAFETY: the caller vouches for the same.
+    unsafe { init_to(options, size, T::DEFAULT) }
+}
+
+/// Like [`init`], for a struct that has presets.
+///
+/// # Safety
+/// As for [`init`].
+pub(crate) unsafe fn init_to<T: Options>(options: *mut T, size: usize, defaults: T) -> Result<()> {
     check_size::<T>("options", size)?;
-    let defaults = T::DEFAULT;
     // SAFETY: the caller vouches for `size` bytes, which are at most those of `T` and start with
     // a `u32`.
     unsafe {

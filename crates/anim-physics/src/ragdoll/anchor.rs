@@ -36,7 +36,7 @@ impl Ragdoll {
         // Gravity takes its part of the force first.
         let rate =
             closing_rate(tuning.anchor_rate, lag.length(), 0.6 * force / self.rig.mass(), dt);
-        let braking = torque / self.rig.bodies()[0].load;
+        let braking = tuning.braking * torque / self.rig.bodies()[0].load;
         let angular_rate = closing_rate(tuning.anchor_rate, angular_lag.length(), braking, dt);
         let ahead = tuning.feed_forward / dt;
         let spin = turn_between(&from, &to) * ahead + angular_lag * angular_rate;

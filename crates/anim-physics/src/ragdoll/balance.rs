@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Ragdoll;
 use crate::frame::horizontal;
-use crate::limits::MAX_LEGS;
+use crate::limits::MAX_LIMBS;
 
 const GRAVITY: f32 = 9.81;
 /// A sole this close to the character's height bears weight, in metres.
@@ -15,7 +15,7 @@ const STAIR_HEIGHT: f32 = 0.35;
 const PLANTED_SPEED: f32 = 0.1;
 
 /// Each sole has four corners, and the hull is built with one of them twice.
-type Polygon = ArrayVec<Vec2, { 8 * MAX_LEGS }>;
+type Polygon = ArrayVec<Vec2, { 8 * MAX_LIMBS }>;
 
 /// How a character stands, in the world.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,7 +77,7 @@ impl Ragdoll {
     fn planted_corners(&self, ground: f32) -> Polygon {
         let mut corners = Polygon::new();
         for leg in &self.rig.legs {
-            let foot = &self.memory.bodies[leg.foot];
+            let foot = &self.memory.bodies[leg.end];
             let sole = leg.sole.map(|corner| foot.frame.transform_point(corner));
             let is_still = foot.velocity.length() < PLANTED_SPEED * self.rig.size;
             let highest =

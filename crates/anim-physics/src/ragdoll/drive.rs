@@ -11,10 +11,14 @@ use crate::{BodyAction, BodyState, Frame};
 /// Velocities are differences over a tick, which below this many seconds are rounding noise.
 const SHORTEST_TICK: f32 = 1e-5;
 
+/// A fall is over in this many seconds. Damping then grows by `SETTLING`, to end any rocking.
+const FALL_TIME: f32 = 2.0;
+const SETTLING: f32 = 8.0;
+
 impl Ragdoll {
     /// Decides the commands for a physics step of `dt` seconds. `animated` is the pose at the end
     /// of that step, with IK and without physics, and `world` places the character. A `dt` of 0
-    /// pauses.
+    /// changes nothing.
     pub fn drive(&mut self, dt: f32, animated: &BonePose, world: &Transform) -> Result<()> {
         self.rig.skeleton().check_same(animated.skeleton(), "the animated pose")?;
         self.check_world(world)?;
@@ -50,6 +54,13 @@ impl Ragdoll {
         self.begin_tick(dt)?;
         self.is_refused = false;
         Ok(())
+    }
+
+    /// Stands still while the world steps on. Its bodies leave the world, and the next
+    /// [`Self::drive`] puts them back as they were.
+    pub fn pause(&mut self) {
+        (self.commands.action, self.commands.placement) = (BodyAction::Remove, None);
+        self.must_place = true;
     }
 
     /// An error unless a character placed by `world` has the size of this ragdoll's bodies.
@@ -228,7 +239,8 @@ impl Ragdoll {
     fn command_surfaces(&mut self) {
         let (tuning, is_limp) = (&self.memory.tuning, self.memory.state.is_limp());
         self.commands.is_limp = is_limp;
+        let stiffening = if self.memory.time > FALL_TIME { SETTLING } else { 1.0 };
         (self.commands.friction, self.commands.angular_damping) =
-            if is_limp { (tuning.friction, tuning.limp_damping) } else { (0.0, 0.0) };
+            if is_limp { (tuning.friction, tuning.limp_damping * stiffening) } else { (0.0, 0.0) };
     }
 }

@@ -1,15 +1,13 @@
 //! Getting up: where the character will stand, and the targets that take it there.
 
 use anim_core::{BonePose, Clip, rotation};
-use arrayvec::ArrayVec;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::steps::mix;
-use super::{Ragdoll, RagdollState, ease, leg};
+use super::{Ragdoll, RagdollState, ease};
 use crate::Frame;
 use crate::frame::{horizontal, unscaled, walk};
-use crate::limits::MAX_LEGS;
 
 /// It is up when no body is further off its target than this, in radians.
 const UPRIGHT: f32 = 0.3;
@@ -26,44 +24,11 @@ pub enum Facing {
     Down,
 }
 
-/// When each part of a get-up without a clip moves, as shares of the whole.
-struct Routine {
-    /// The pelvis turns upright.
-    turn: (f32, f32),
-    /// It rises to a squat, and then the rest of the way.
-    squat: (f32, f32),
-    stand: (f32, f32),
-    /// The feet come under it.
-    feet: (f32, f32),
-    /// The furthest that it leans forward over them, in radians.
-    lean: f32,
-}
-
-/// From the back it sits up first; from the front the hips rise first, and the feet come under.
-const ROUTINES: [Routine; 2] = [
-    Routine {
-        turn: (0.02, 0.42),
-        squat: (0.3, 0.65),
-        stand: (0.55, 1.0),
-        feet: (0.15, 0.6),
-        lean: 0.7,
-    },
-    Routine {
-        turn: (0.25, 0.95),
-        squat: (0.02, 0.4),
-        stand: (0.5, 1.0),
-        feet: (0.15, 0.6),
-        lean: 0.2,
-    },
-];
-/// The height of a squat, as a share of the way from lying to standing.
-const SQUAT: f32 = 0.45;
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct GetUp {
     facing: Facing,
     /// Where each body lay, in the world.
-    fallen: Vec<Frame>,
+    pub fallen: Vec<Frame>,
     /// Moves the clip so that it ends where the animation stands; in the character's axes.
     pub clip_offset: Vec3,
 }
@@ -126,7 +91,7 @@ impl Ragdoll {
     fn front_and_heading(&self, chest: Quat) -> (Vec3, Vec3) {
         let turn = chest * self.rig.bodies()[self.rig.chest].rest.rotation.conjugate();
         let (front, up) = (turn * self.rig.forward, turn * Vec3::Y);
-        (front, horizontal(front - up * front.y))
+        (front, horizontal(front * up.y - up * front.y.signum()))
     }
 
     /// Of a pose, or of the sampled clip, for a character at the origin.
@@ -193,36 +158,8 @@ impl Ragdoll {
         self.unfold(pelvis, share);
     }
 
-    fn rise(&mut self, done: f32) {
-        let routine = &ROUTINES[self.facing() as usize];
-        let during = |(from, to): (f32, f32)| ease(from, to, done);
-        let (fallen, targets) = (&self.memory.get_up.fallen, &self.memory.targets);
-        let feet = self
-            .rig
-            .legs
-            .iter()
-            .map(|leg| mix(&fallen[leg.foot], &targets[leg.foot].frame, during(routine.feet)));
-        let feet: ArrayVec<Frame, MAX_LEGS> = feet.collect();
-
-        let height = SQUAT * during(routine.squat) + (1.0 - SQUAT) * during(routine.stand);
-        let crouching = during(routine.feet) - during(routine.stand);
-        let forward = self.memory.place.rotation * self.rig.forward;
-        let lean = Quat::from_axis_angle(Vec3::Y.cross(forward), routine.lean * crouching);
-        let (from, to) = (fallen[0], targets[0].frame);
-        // A squat keeps its hips behind its heels.
-        let back = forward * (0.18 * self.rig.size * crouching);
-        let rotation = lean * rotation::slerp(from.rotation, to.rotation, during(routine.turn));
-        self.unfold(
-            Frame::new(from.position.lerp(to.position, height) - back, rotation),
-            during((0.0, 0.6)),
-        );
-        for (leg, foot) in self.rig.legs.iter().zip(feet) {
-            leg::reach(&self.rig, leg, &mut self.memory.targets, foot);
-        }
-    }
-
     /// Hangs the targets from `pelvis`, each joint `share` of the way from how it lay.
-    fn unfold(&mut self, pelvis: Frame, share: f32) {
+    pub(super) fn unfold(&mut self, pelvis: Frame, share: f32) {
         self.aim_joints();
         let (fallen, targets) = (&self.memory.get_up.fallen, &mut self.memory.targets);
         targets[0].frame = pelvis;

@@ -27,8 +27,9 @@ impl Ragdoll {
             blow.moment += point.cross(hit.impulse);
         }
         self.memory.is_summoned = true;
-        self.memory.still_time = 0.0;
-        if !self.memory.state.is_limp() {
+        if self.memory.state.is_limp() {
+            self.enter(self.memory.state);
+        } else {
             let harm = self.suffer(&hit.impact);
             self.weaken(body, harm, &hit.impact);
             self.react(harm, hit);

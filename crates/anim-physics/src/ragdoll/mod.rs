@@ -6,10 +6,11 @@ mod display;
 mod drive;
 mod get_up;
 mod hit;
-mod leg;
+mod limb;
 mod memory;
 mod muscles;
 mod overwrite;
+mod rise;
 mod states;
 mod steps;
 mod strength;
@@ -126,8 +127,8 @@ impl Ragdoll {
         self.memory.targets.iter().map(|target| target.frame)
     }
 
-    /// Takes the state of every body after a physics step.
-    pub fn set_bodies(&mut self, states: &[BodyState]) -> Result<()> {
+    /// An error unless [`Self::set_bodies`] would take these.
+    pub fn check_bodies(&self, states: &[BodyState]) -> Result<()> {
         self.check_count(states.len(), "body states")?;
         for (state, body) in states.iter().zip(self.rig.bodies()) {
             let vectors = [state.frame.position, state.velocity, state.angular_velocity];
@@ -139,6 +140,12 @@ impl Ragdoll {
                 body.name
             );
         }
+        Ok(())
+    }
+
+    /// Takes the state of every body after a physics step.
+    pub fn set_bodies(&mut self, states: &[BodyState]) -> Result<()> {
+        self.check_bodies(states)?;
         if self.memory.activity == Activity::Simulated && !self.must_place {
             self.memory.bodies.copy_from_slice(states);
             for BodyState { frame, .. } in &mut self.memory.bodies {
@@ -173,6 +180,12 @@ impl Ragdoll {
         ensure!(value.abs() <= MAX_QUANTITY, InvalidArgument, "the ground's height is {value}");
         self.memory.ground = height;
         Ok(())
+    }
+
+    /// The height of the ground under it: as given while it is down, or else its own.
+    pub(crate) fn ground_height(&self) -> f32 {
+        let given = self.memory.ground.filter(|_| self.memory.state.is_limp());
+        given.unwrap_or(self.memory.place.position.y)
     }
 
     /// The height of the lowest point of any shape, and the index of its body.

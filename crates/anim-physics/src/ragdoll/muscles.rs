@@ -19,13 +19,15 @@ impl Ragdoll {
             let strength = self.memory.muscles[index].strength;
             let max_torque = body.torque * tuning.torque_scale * self.torque_share(index);
             // The body is still at the start of the step, so its error is against the last target.
-            let error = turn_within_limits(self.joint_rotation(index), from);
+            let aim = self.aim_past_parent(index, tuning.world_aim * strength);
+            let error = turn_within_limits(self.joint_rotation(index), aim);
             let rate = tuning.muscle_rate * (WEAKEST_RATE + (1.0 - WEAKEST_RATE) * strength);
-            let rate = closing_rate(rate, error.length(), max_torque / body.load, dt);
+            let rate =
+                closing_rate(rate, error.length(), tuning.braking * max_torque / body.load, dt);
             let feed_forward = turn_within_limits(from, to) * (tuning.feed_forward / dt);
 
             let command = &mut self.commands.bodies[index];
-            command.target_rotation = to;
+            command.target_rotation = body.range.clamp(to * from.conjugate() * aim);
             command.max_torque = max_torque;
             command.damping = max_torque * strength / tuning.yield_speed;
             command.stiffness = command.damping * rate;
@@ -33,6 +35,15 @@ impl Ragdoll {
             command.target_velocity = feed_forward.clamp_length_max(speed);
             command.motor_velocity = (feed_forward + error * rate).clamp_length_max(speed);
         }
+    }
+
+    /// The last target of a joint, moved by `share` towards the rotation that would put its body
+    /// right in the world, given where its parent really is.
+    fn aim_past_parent(&self, index: usize, share: f32) -> Quat {
+        let (body, target) = (&self.rig.bodies()[index], &self.previous[index]);
+        let parent = self.memory.bodies[body.parent.unwrap_or(0)].frame.rotation;
+        let right = body.range.clamp(body.joint_rotation(parent, target.frame.rotation));
+        (target.joint * (1.0 - share) + right * share).normalize()
     }
 
     /// The share of its torque that a body's strength leaves it.

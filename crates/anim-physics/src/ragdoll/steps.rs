@@ -4,7 +4,7 @@ use anim_core::rotation;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Ragdoll, RagdollState, ease, leg, toward};
+use super::{Ragdoll, RagdollState, ease, limb, toward};
 use crate::Frame;
 use crate::frame::horizontal;
 
@@ -83,7 +83,7 @@ impl Ragdoll {
             // From wherever the last release had got to.
             for (planted, leg) in stance.planted.iter_mut().zip(&self.rig.legs) {
                 *planted =
-                    mix(&memory.targets[leg.foot].frame, planted, ease(0.0, 1.0, stance.weight));
+                    mix(&memory.targets[leg.end].frame, planted, ease(0.0, 1.0, stance.weight));
             }
             stance.weight = 1.0;
             self.advance_step(dt);
@@ -95,17 +95,17 @@ impl Ragdoll {
             self.memory.stance.crouch = 0.0;
             return;
         }
-        let goals: arrayvec::ArrayVec<Frame, { crate::limits::MAX_LEGS }> =
+        let goals: arrayvec::ArrayVec<Frame, { crate::limits::MAX_LIMBS }> =
             (0..self.rig.legs.len()).map(|leg| self.foot_goal(leg)).collect();
         self.crouch_to_reach(&goals, dt);
         for (leg, goal) in self.rig.legs.iter().zip(goals) {
-            leg::reach(&self.rig, leg, &mut self.memory.targets, goal);
+            limb::reach(leg, &mut self.memory.targets, goal);
         }
     }
 
     /// Where a foot should land: its animated place, led towards the capture point.
     fn landing(&self, leg: usize) -> Frame {
-        let home = self.memory.targets[self.rig.legs[leg].foot].frame;
+        let home = self.memory.targets[self.rig.legs[leg].end].frame;
         let lead = horizontal(self.centre_velocity()) / self.pendulum_rate(self.standing_height());
         Frame::new(home.position + lead.clamp_length_max(MAX_LEAD * self.rig.size), home.rotation)
     }
@@ -142,7 +142,7 @@ impl Ragdoll {
             goal.position.y += lift * libm::sinf(std::f32::consts::PI * done);
         }
         mix(
-            &self.memory.targets[self.rig.legs[leg].foot].frame,
+            &self.memory.targets[self.rig.legs[leg].end].frame,
             &goal,
             ease(0.0, 1.0, stance.weight),
         )
@@ -151,7 +151,7 @@ impl Ragdoll {
     fn crouch_to_reach(&mut self, goals: &[Frame], dt: f32) {
         let (memory, size) = (&mut self.memory, self.rig.size);
         let needs = self.rig.legs.iter().zip(goals).map(|(leg, goal)| {
-            let span = memory.targets[leg.thigh].frame.position - goal.position;
+            let span = memory.targets[leg.upper].frame.position - goal.position;
             let room = 0.96 * leg.length * leg.length - horizontal(span).length_squared();
             span.y - room.max(0.0).sqrt()
         });

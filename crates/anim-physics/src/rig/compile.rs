@@ -8,11 +8,11 @@ use glam::{Quat, Vec3};
 use super::definition::check_version;
 use super::range::MAX_ANGLE;
 use super::{
-    Body, BodyDefinition, GetUpClip, JointRange, Leg, RagdollDefinition, RagdollRig, Role,
+    Body, BodyDefinition, GetUpClip, JointRange, Limb, RagdollDefinition, RagdollRig, Role,
 };
 use crate::Frame;
 use crate::frame::{horizontal, unscaled, walk};
-use crate::limits::{MAX_BODIES, MAX_LEGS, MAX_QUANTITY};
+use crate::limits::{MAX_BODIES, MAX_LIMBS, MAX_QUANTITY};
 
 /// From hip to ankle, in metres: the size that a [`crate::Tuning`] is written for.
 const HUMAN_LEG: f32 = 0.83;
@@ -35,10 +35,8 @@ fn compile(rig: &Rig, definition: &RagdollDefinition) -> Result<RagdollRig> {
     let forward = horizontal(definition.forward).try_normalize();
     let forward = forward.ok_or_else(|| error!(BadData, "forward has no level direction"))?;
 
-    let feet = definition.feet.len();
-    ensure!(feet <= MAX_LEGS, LimitExceeded, "{feet} feet; the limit is {MAX_LEGS}");
-    let legs = definition.feet.iter().map(|foot| leg(&bodies, foot).map_err(|e| e.at("feet")));
-    let legs: Vec<Leg> = legs.collect::<Result<_>>()?;
+    let legs = limbs(&bodies, &definition.feet).map_err(|e| e.at("feet"))?;
+    let arms = limbs(&bodies, &definition.hands).map_err(|e| e.at("hands"))?;
     let whole = skeleton.size() * definition.scale / HUMAN_HEIGHT;
     let size = legs.first().map_or(whole, |leg| leg.length / HUMAN_LEG).max(1e-4);
 
@@ -58,6 +56,7 @@ fn compile(rig: &Rig, definition: &RagdollDefinition) -> Result<RagdollRig> {
         mass: bodies.iter().map(|body| body.mass).sum(),
         bodies,
         legs,
+        arms,
         forward,
         size,
     })
@@ -213,21 +212,30 @@ fn mark_extremities(bodies: &mut [Body]) {
     }
 }
 
-fn leg(bodies: &[Body], name: &str) -> Result<Leg> {
-    let foot = find_body(bodies, name)?;
+fn limbs(bodies: &[Body], ends: &[String]) -> Result<Vec<Limb>> {
+    let count = ends.len();
+    ensure!(count <= MAX_LIMBS, LimitExceeded, "there are {count}; the limit is {MAX_LIMBS}");
+    ends.iter().map(|end| limb(bodies, end)).collect()
+}
+
+fn limb(bodies: &[Body], name: &str) -> Result<Limb> {
+    let end = find_body(bodies, name)?;
     let above = |body: usize| {
         let parent = bodies[body].parent.filter(|&parent| parent != 0);
-        parent.ok_or_else(|| error!(BadData, "foot {name:?} lacks a shin or a thigh"))
+        parent.ok_or_else(|| error!(BadData, "{name:?} does not hang from two bodies of a limb"))
     };
-    let shin = above(foot)?;
-    let Body { shape, shape_frame, rest, .. } = &bodies[foot];
+    let lower = above(end)?;
+    let upper = above(lower)?;
+    let axes = bodies[lower].rest.rotation * bodies[lower].frame;
+    let hinge = bodies[upper].rest.rotation.conjugate() * axes * Vec3::X;
+    let Body { shape, shape_frame, rest, .. } = &bodies[end];
     let mut corners: [Vec3; 8] = std::array::from_fn(|corner| {
         let signs = [1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 });
         shape_frame.transform_point(shape.half_extents() * Vec3::from(signs))
     });
     corners.sort_by(|a, b| (rest.rotation * *a).y.total_cmp(&(rest.rotation * *b).y));
-    let length = [shin, foot].iter().map(|&body| bodies[body].parent_frame.position.length()).sum();
-    Ok(Leg { thigh: above(shin)?, shin, foot, length, sole: std::array::from_fn(|i| corners[i]) })
+    let length = [lower, end].iter().map(|&body| bodies[body].parent_frame.position.length()).sum();
+    Ok(Limb { upper, lower, end, length, hinge, sole: std::array::from_fn(|i| corners[i]) })
 }
 
 fn bind_clip(rig: &Rig, GetUpClip { clip, speed }: &GetUpClip) -> Result<(Arc<Clip>, f32)> {

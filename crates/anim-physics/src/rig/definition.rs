@@ -32,6 +32,9 @@ pub struct RagdollDefinition {
     /// The bodies of the feet that take recovery steps. Each hangs from a shin and a thigh.
     #[serde(default)]
     pub feet: Vec<String>,
+    /// The bodies of the hands that push off the ground in a get-up without a clip.
+    #[serde(default)]
+    pub hands: Vec<String>,
     /// The clip that gets up from the back. Without one, a blend does.
     #[serde(default)]
     pub get_up_face_up: Option<GetUpClip>,

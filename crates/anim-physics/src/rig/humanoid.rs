@@ -14,10 +14,11 @@ const HUMAN_LENGTH: f32 = 1.48;
 /// Soles end this far above the ground, so that a standing foot does not press on it.
 const SOLE_CLEARANCE: f32 = 0.01;
 /// Iterative solvers converge badly on bodies that turn much more easily than they swing, so each
-/// inertia is this many times the shape's largest.
-const INERTIA_FACTOR: f32 = 2.0;
+/// inertia is this many times the shape's largest. Legs, being long, need less.
+const INERTIA_FACTOR: f32 = 3.0;
+const LEG_INERTIA_FACTOR: f32 = 1.7;
 
-/// A body of a human: kg, N·m, and limits in degrees.
+/// A body of a strong athlete, since game clips move like one: kg, N·m, and limits in degrees.
 #[derive(Clone, Copy)]
 struct Part {
     mass: f32,
@@ -40,17 +41,17 @@ const fn part(
     Part { mass, torque, flexion, twist, side, min_strength }
 }
 
-const HIPS: Part = part(15.0, 400.0, (0.0, 0.0), 0.0, 0.0, 0.25);
-const SPINE: Part = part(10.0, 150.0, (-25.0, 45.0), 30.0, 25.0, 0.15);
-const CHEST: Part = part(12.0, 150.0, (-25.0, 45.0), 30.0, 25.0, 0.15);
-const HEAD: Part = part(5.0, 30.0, (-55.0, 55.0), 70.0, 40.0, 0.05);
-const UPPER_ARM: Part = part(3.0, 60.0, (-95.0, 95.0), 80.0, 90.0, 0.0);
-const LOWER_ARM: Part = part(2.0, 40.0, (-5.0, 145.0), 45.0, 25.0, 0.0);
-const HAND: Part = part(1.0, 10.0, (-55.0, 55.0), 60.0, 55.0, 0.0);
-const UPPER_LEG: Part = part(8.0, 200.0, (-30.0, 120.0), 40.0, 45.0, 0.15);
-const LOWER_LEG: Part = part(4.0, 150.0, (-5.0, 145.0), 15.0, 10.0, 0.15);
-const FOOT: Part = part(2.0, 60.0, (-50.0, 35.0), 30.0, 25.0, 0.15);
-const ANCHOR_FORCE: f32 = 2500.0;
+const HIPS: Part = part(15.0, 1000.0, (0.0, 0.0), 0.0, 0.0, 0.25);
+const SPINE: Part = part(10.0, 400.0, (-25.0, 45.0), 30.0, 25.0, 0.15);
+const CHEST: Part = part(13.0, 350.0, (-25.0, 45.0), 30.0, 25.0, 0.15);
+const HEAD: Part = part(5.0, 45.0, (-55.0, 55.0), 70.0, 40.0, 0.05);
+const UPPER_ARM: Part = part(2.2, 90.0, (-95.0, 95.0), 80.0, 90.0, 0.0);
+const LOWER_ARM: Part = part(1.4, 55.0, (-5.0, 145.0), 45.0, 25.0, 0.0);
+const HAND: Part = part(0.6, 12.0, (-55.0, 55.0), 60.0, 55.0, 0.0);
+const UPPER_LEG: Part = part(10.0, 280.0, (-30.0, 120.0), 40.0, 45.0, 0.15);
+const LOWER_LEG: Part = part(4.0, 220.0, (-5.0, 145.0), 15.0, 10.0, 0.15);
+const FOOT: Part = part(1.3, 90.0, (-50.0, 35.0), 30.0, 25.0, 0.15);
+const ANCHOR_FORCE: f32 = 3500.0;
 
 impl RagdollDefinition {
     /// The ragdoll of a rig's humanoid, with a human's limits: 16 bodies, or fewer on a spine of
@@ -126,6 +127,7 @@ impl<'a> Builder<'a> {
             anchor_torque: HIPS.torque * bulk * size,
             chest: String::new(),
             feet: Vec::new(),
+            hands: Vec::new(),
             get_up_face_up: None,
             get_up_face_down: None,
             bodies: Vec::new(),
@@ -224,6 +226,7 @@ impl<'a> Builder<'a> {
         {
             self.add(Piece { name: format!("{side}_{name}"), ..piece });
         }
+        self.definition.hands.push(format!("{side}_hand"));
     }
 
     fn leg(&mut self, side: &str, leg: &Limb) {
@@ -315,11 +318,12 @@ impl<'a> Builder<'a> {
         let (mass, extents) = (part.mass * bulk, shape.half_extents());
         let largest =
             mass / 3.0 * (extents.length_squared() - extents.min_element() * extents.min_element());
+        let factor = if name.ends_with("leg") { LEG_INERTIA_FACTOR } else { INERTIA_FACTOR };
         let body = BodyDefinition {
             name,
             bone: self.bone_name(bone),
             mass,
-            inertia: INERTIA_FACTOR * largest,
+            inertia: factor * largest,
             shape,
             shape_frame: into(bone) * shape_frame,
             min_strength: part.min_strength,

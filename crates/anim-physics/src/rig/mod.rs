@@ -74,14 +74,17 @@ impl Body {
     }
 }
 
+/// The three bodies of a leg or an arm.
 #[derive(Clone, Debug)]
-pub(crate) struct Leg {
-    pub thigh: usize,
-    pub shin: usize,
-    pub foot: usize,
-    /// From hip to ankle, when straight.
+pub(crate) struct Limb {
+    pub upper: usize,
+    pub lower: usize,
+    pub end: usize,
+    /// From the first joint to the last, when straight.
     pub length: f32,
-    /// The corners of the sole, in the foot's frame.
+    /// The axis of the knee or elbow, in the upper body's frame.
+    pub hinge: Vec3,
+    /// The lowest corners of the end at rest, in its frame.
     pub sole: [Vec3; 4],
 }
 
@@ -107,7 +110,8 @@ pub struct RagdollRig {
     pub(crate) roles: Vec<Role>,
     /// By joint: its rotation in the pose that the pivots were taken from.
     pub(crate) stance: Vec<Quat>,
-    pub(crate) legs: Vec<Leg>,
+    pub(crate) legs: Vec<Limb>,
+    pub(crate) arms: Vec<Limb>,
     pub(crate) chest: usize,
     /// Level and of unit length, in model space.
     pub(crate) forward: Vec3,
@@ -165,6 +169,6 @@ impl RagdollRig {
     }
 
     pub(crate) fn is_leg(&self, body: usize) -> bool {
-        self.legs.iter().any(|leg| [leg.thigh, leg.shin, leg.foot].contains(&body))
+        self.legs.iter().any(|leg| [leg.upper, leg.lower, leg.end].contains(&body))
     }
 }

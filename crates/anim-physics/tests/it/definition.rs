@@ -94,7 +94,7 @@ fn faulty_definition_is_refused_with_its_place() {
         (|d| d.bodies[3].joint = None, "only the first body"),
         (|d| d.bodies[1].joint.as_mut().unwrap().parent = "head".into(), "the bodies before it"),
         (|d| d.bodies[1].joint.as_mut().unwrap().min.x = 2.0, "out of order"),
-        (|d| d.feet[0] = "spine".into(), "lacks a shin"),
+        (|d| d.feet[0] = "spine".into(), "feet: \"spine\" does not hang from"),
         (|d| d.get_up_face_up = Some(GetUpClip::new("nap", 1.0)), "get_up_face_up: no clip"),
     ];
     for (fault, expected) in faults {

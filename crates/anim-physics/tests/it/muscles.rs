@@ -60,6 +60,7 @@ fn error_closes_at_the_same_rate_at_any_flexion_and_tick_rate() {
     let axes = RAGDOLL.bodies()[index].parent_frame.rotation;
     for (flexion, ticks) in [(0.0, 6), (1.6, 6), (2.1, 6), (2.1, 3), (2.1, 12)] {
         let (mut puppet, target) = (Puppet::simulated(), Quat::from_rotation_y(-flexion));
+        puppet.tune(r#"{"muscle_rate": 30}"#);
         puppet.pose.set_rotation(bone, target);
         puppet.run(2.0 * DT);
         let (mut turn, dt) = (Quat::from_rotation_z(0.05) * target, 0.1 / ticks as f32);

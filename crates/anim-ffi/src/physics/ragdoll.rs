@@ -1,0 +1,113 @@
+//! One character's ragdoll: making it, tuning it and driving it.
+
+use std::ffi::c_char;
+
+use anim_core::{Result, Transform};
+use anim_physics::{PhysicsPose, Ragdoll, Tuning};
+
+use crate::boundary::{AnimStatus, Guarded, call, handle};
+use crate::{AnimPose, AnimRagdollRig, AnimTransform};
+
+/// The muscles and reactions of one character. Each tick: drive it, obey its commands, step the
+/// physics, give it its bodies, and blend it into the pose.
+pub struct AnimRagdoll(Guarded<(Ragdoll, PhysicsPose)>);
+
+impl AnimRagdoll {
+    pub(super) fn read<T>(&self, body: impl FnOnce(&Ragdoll) -> Result<T>) -> Result<T> {
+        body(&self.0.read()?.0)
+    }
+
+    pub(super) fn change<T>(&self, body: impl FnOnce(&mut Ragdoll) -> Result<T>) -> Result<T> {
+        body(&mut self.0.write()?.0)
+    }
+}
+
+/// A ragdoll with the default tuning, for a pose of your own. `seed` decides its knock-down rolls.
+///
+/// Ownership: the caller releases `*ragdoll`. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_ragdoll_create(
+    ragdoll_rig: *const AnimRagdollRig,
+    seed: u64,
+    ragdoll: *mut *mut AnimRagdoll,
+) -> AnimStatus {
+    call(|| {
+        let (out, rig) = (output!(ragdoll), &borrow!(ragdoll_rig).rig);
+        let parts = (Ragdoll::new(rig, Tuning::default(), seed)?, PhysicsPose::new(rig.skeleton()));
+        out.write(handle::create(AnimRagdoll(Guarded::new("the ragdoll", parts))));
+        Ok(())
+    })
+}
+
+/// Ownership: adds a reference; NULL is ignored. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_ragdoll_retain(ragdoll: *const AnimRagdoll) {
+    // SAFETY: the header asks for a live handle.
+    unsafe { handle::retain(ragdoll) }
+}
+
+/// Ownership: gives up a reference; NULL is ignored. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_ragdoll_release(ragdoll: *const AnimRagdoll) {
+    // SAFETY: the header asks for a reference that the caller owns.
+    unsafe { handle::release(ragdoll) }
+}
+
+/// Changes the fields of the tuning that a JSON object names, as in {"always_simulated": true}.
+/// docs/physics.md lists them.
+///
+/// Ownership: none. Threads: changes `ragdoll`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_ragdoll_tune(
+    ragdoll: *mut AnimRagdoll,
+    json: *const c_char,
+) -> AnimStatus {
+    call(|| {
+        let json = text!(json).as_bytes();
+        borrow!(ragdoll).change(|ragdoll| ragdoll.set_tuning(ragdoll.tuning().with_json(json)?))
+    })
+}
+
+/// Multiplies one body's strength by `scale`, in 0..1, from now on. At 0 it hangs limp.
+///
+/// Ownership: none. Threads: changes `ragdoll`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_ragdoll_set_strength(
+    ragdoll: *mut AnimRagdoll,
+    body: u32,
+    scale: f32,
+) -> AnimStatus {
+    call(|| borrow!(ragdoll).change(|ragdoll| ragdoll.set_strength_scale(body as usize, scale)))
+}
+
+/// Decides the commands for a physics step of `dt` seconds. `animated` is the pose at the end of
+/// that step, with IK and without physics. `world` places the character.
+///
+/// Ownership: none. Threads: changes `ragdoll`, reads `animated`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_ragdoll_drive(
+    ragdoll: *mut AnimRagdoll,
+    dt: f32,
+    animated: *const AnimPose,
+    world: *const AnimTransform,
+) -> AnimStatus {
+    call(|| {
+        let world = Transform::from(*borrow!(world)).checked()?;
+        borrow!(ragdoll).0.write()?.0.drive(dt, &*borrow!(animated).pose.read()?, &world)
+    })
+}
+
+/// Turns the animated pose that it was driven with into the pose to show.
+///
+/// Ownership: none. Threads: changes `ragdoll` and `pose`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_ragdoll_blend(
+    ragdoll: *mut AnimRagdoll,
+    pose: *mut AnimPose,
+) -> AnimStatus {
+    call(|| {
+        let (ragdoll, physics) = &mut *borrow!(ragdoll).0.write()?;
+        ragdoll.write_pose(physics)?;
+        physics.blend_into(&mut *borrow!(pose).pose.write()?)
+    })
+}
