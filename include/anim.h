@@ -26,6 +26,60 @@
 // The level of the ABI that this header describes. It rises when functions or fields are added.
 #define ANIM_ABI_LEVEL 1
 
+// Take the bodies out of the world, if they are in it. The other commands mean nothing.
+#define ANIM_BODIES_REMOVE 0
+
+// Put them in the world as anim_ragdoll_get_bodies has them, then obey the rest.
+#define ANIM_BODIES_PLACE 1
+
+// Leave them where the last step put them, and obey the rest.
+#define ANIM_BODIES_KEEP 2
+
+// A flinch of one limb.
+#define ANIM_IMPACT_BULLET 0
+
+// A heavier flinch.
+#define ANIM_IMPACT_ARROW 1
+
+// On the trunk, a stagger.
+#define ANIM_IMPACT_MELEE 2
+
+// A stagger, and often a fall.
+#define ANIM_IMPACT_SHOTGUN 3
+
+// Nearly always a fall.
+#define ANIM_IMPACT_EXPLOSION 4
+
+// A push that weakens nothing.
+#define ANIM_IMPACT_SHOVE 5
+
+// A ball: its radius is `half_extents.x`.
+#define ANIM_SHAPE_SPHERE 0
+
+// Along Y: its radius is `half_extents.x`, and `half_extents.y` includes it.
+#define ANIM_SHAPE_CAPSULE 1
+
+// A box.
+#define ANIM_SHAPE_BOX 2
+
+// It follows the animation, and flinches where it is hit.
+#define ANIM_RAGDOLL_NORMAL 0
+
+// It gives way to a hit, and steps to catch itself.
+#define ANIM_RAGDOLL_STAGGER 1
+
+// It is limp, and will get up once it lies still.
+#define ANIM_RAGDOLL_DOWN 2
+
+// It is rising where it fell.
+#define ANIM_RAGDOLL_GETTING_UP 3
+
+// It is limp until it is revived.
+#define ANIM_RAGDOLL_DEAD 4
+
+// The most corners of a support polygon.
+#define ANIM_MAX_SUPPORT_CORNERS 32
+
 // An index that stands for no joint, clip or the like.
 #define ANIM_NONE 4294967295
 
@@ -53,6 +107,13 @@ typedef struct AnimMask AnimMask;
 // Each joint's transform relative to its parent, and each morph target's weight.
 typedef struct AnimPose AnimPose;
 
+// The muscles and reactions of one character. Each tick: drive it, obey its commands, step the
+// physics, give it its bodies, and blend it into the pose.
+typedef struct AnimRagdoll AnimRagdoll;
+
+// A ragdoll's bodies and joints, bound to a rig. Immutable.
+typedef struct AnimRagdollRig AnimRagdollRig;
+
 // A skeleton with its skins and clips. Immutable.
 typedef struct AnimRig AnimRig;
 
@@ -61,6 +122,9 @@ typedef struct AnimSolver AnimSolver;
 
 // The joints of a rig that swing by themselves. Immutable.
 typedef struct AnimSprings AnimSprings;
+
+// A file of JSON lines that records ragdolls of one rig, for `anim trace`.
+typedef struct AnimTrace AnimTrace;
 
 // ANIM_OK, or the kind of failure. Later versions may add kinds.
 typedef uint32_t AnimStatus;
@@ -539,12 +603,178 @@ typedef struct AnimEasedTarget {
 // How a matrix lies in a buffer.
 typedef uint32_t AnimMatrixFormat;
 
+// A position and a rotation.
+typedef struct AnimFrame {
+  struct AnimVec3 position;
+  struct AnimQuat rotation;
+} AnimFrame;
+
+// Where a body is and how it moves, in the world.
+typedef struct AnimBodyState {
+  // The body's origin, which is its joint and not its centre of mass.
+  struct AnimFrame frame;
+  // Of the centre of mass.
+  struct AnimVec3 velocity;
+  // In rad/s.
+  struct AnimVec3 angular_velocity;
+} AnimBodyState;
+
+// Orders for the joint without limits that holds the pelvis to the world. All is in world axes.
+typedef struct AnimAnchorCommand {
+  // Where the pelvis should be, at most 0.5 m and 1 rad from where it is. While the pelvis is
+  // limp, exactly where it is.
+  struct AnimFrame frame;
+  // For velocity motors at the pelvis's origin.
+  struct AnimVec3 motor_velocity;
+  // For velocity motors.
+  struct AnimVec3 motor_angular_velocity;
+  // Force per unit of missing velocity, in N s/m.
+  float damping;
+  // Torque per unit of missing angular velocity, in N m s/rad.
+  float angular_damping;
+  // In N along each axis; 0 when limp.
+  struct AnimVec3 max_force;
+  // In N m about each axis; 0 when limp.
+  float max_torque;
+} AnimAnchorCommand;
+
+// A ragdoll's orders for one physics step, besides those of its bodies.
+typedef struct AnimRagdollCommand {
+  // An ANIM_BODIES_.
+  uint32_t action;
+  // The hold on the pelvis.
+  struct AnimAnchorCommand anchor;
+  // For every shape. It is 0 on a character that stands, whose feet would otherwise drag.
+  float friction;
+  // For every body, in 1/s. Give them no linear damping.
+  float angular_damping;
+  // Where the character must be put, if `has_placement`. A crowd does that itself.
+  struct AnimFrame placement;
+  // 1 if a stagger or a get-up moves the character.
+  uint32_t has_placement;
+  // 1 if no motor pulls. Only then may the bodies sleep, or collide with each other.
+  uint32_t is_limp;
+} AnimRagdollCommand;
+
+// One body's orders for one step: the motor of the joint to its parent, and any hit.
+//
+// q is as in AnimBodyInfo. Velocities are the body's relative to its parent, about the axes of
+// parent * parent_frame; for motors that use the child's axes, as Jolt's do, rotate them by q^-1.
+// The torque asked for is stiffness * error + damping * (target_velocity - velocity), which is
+// also damping * (motor_velocity - velocity), cut to max_torque on each axis.
+typedef struct AnimBodyCommand {
+  // The q to reach by the end of the step, within the joint's limits.
+  struct AnimQuat target_rotation;
+  // How fast the target turns: the feed-forward.
+  struct AnimVec3 target_velocity;
+  // For a velocity motor: the feed-forward plus a share of the error.
+  struct AnimVec3 motor_velocity;
+  // In N m/rad.
+  float stiffness;
+  // In N m s/rad.
+  float damping;
+  // In N m on each axis. It is 0 when limp, and for the pelvis, which the anchor holds.
+  float max_torque;
+  // To apply once at the centre of mass, in N s, in the world.
+  struct AnimVec3 impulse;
+  // To apply once, in N m s, in the world.
+  struct AnimVec3 angular_impulse;
+} AnimBodyCommand;
+
+// A kind of hit. It is an options struct.
+typedef struct AnimImpact {
+  // Set by anim_impact_init.
+  uint32_t size;
+  // In N s.
+  float impulse;
+  // This much of "up" is added to the hit's unit direction.
+  float lift;
+  // The share of its strength that the struck body loses, in 0..1.
+  float weakening;
+  // The loss fades out over this many joints around that body.
+  uint32_t spread;
+  // Strength regained per second.
+  float recovery;
+  // In 0..1.
+  float knock_down_chance;
+} AnimImpact;
+
 // Scale, then rotation, then translation.
 typedef struct AnimTransform {
   struct AnimVec3 translation;
   struct AnimQuat rotation;
   struct AnimVec3 scale;
 } AnimTransform;
+
+// What a ragdoll rig holds.
+typedef struct AnimRagdollRigInfo {
+  // Its definition, to edit and give to anim_ragdoll_rig_compile.
+  struct AnimString json;
+  // Body 0 is the pelvis, and each parent comes before its children.
+  uint32_t body_count;
+  // Of all bodies, in kg.
+  float mass;
+} AnimRagdollRigInfo;
+
+// One rigid body, and the ball joint at its origin. The joint's rotation is
+// q = (parent * parent_frame)^-1 * (body * frame).
+typedef struct AnimBodyInfo {
+  // As the definition spells it.
+  struct AnimString name;
+  // The skeleton's joint that it drives.
+  uint32_t joint;
+  // An earlier body. ANIM_NONE for the pelvis, whose joint fields mean nothing.
+  uint32_t parent;
+  // In kg.
+  float mass;
+  // About every axis through the centre of mass, in kg m^2.
+  float inertia;
+  // An ANIM_SHAPE_. Treat one that you do not know as a box.
+  uint32_t shape;
+  // Half of each side of the box around the shape.
+  struct AnimVec3 half_extents;
+  // The shape in the body's frame. Its position is the centre of mass.
+  struct AnimFrame shape_frame;
+  // The joint's axes in the body's frame. X is flexion, and Y runs along the bone.
+  struct AnimQuat frame;
+  // The joint in the parent's frame.
+  struct AnimFrame parent_frame;
+  // The lowest angle about each axis i, which is 2 * atan2(q[i], q.w).
+  struct AnimVec3 min_angles;
+  // The highest.
+  struct AnimVec3 max_angles;
+  // The body in the rest pose, for a character at the origin.
+  struct AnimFrame rest;
+  // 1 if it may collide with the rest of its limp ragdoll. Other bodies overlap by design.
+  uint32_t is_extremity;
+} AnimBodyInfo;
+
+// What a ragdoll is doing. Points are in the world, and mean little while it has no bodies.
+typedef struct AnimRagdollInfo {
+  // An ANIM_RAGDOLL_.
+  uint32_t state;
+  // In 0..1. It builds with each hit, and at 1 halves all strength.
+  float fatigue;
+  // In 0..1. It builds with each hit, until one staggers or fells the character.
+  float pain;
+  // How much of the physics is shown, in 0..1.
+  float display_weight;
+  // Of all bodies.
+  struct AnimVec3 centre_of_mass;
+  // Of the centre of mass.
+  struct AnimVec3 velocity;
+  // The point on the ground where a foot would bring the character to a stop.
+  struct AnimVec3 capture_point;
+  // How far that point is inside the support polygon; below 0 outside it, and minus infinity
+  // with no foot on the ground.
+  float margin;
+  // The recovery steps that it has taken since it was made.
+  uint32_t steps_taken;
+  // 1 if it has bodies in the world, or will on the next tick.
+  uint32_t is_active;
+  // 1 if it lay on its back when it last began to get up.
+  uint32_t is_face_up;
+} AnimRagdollInfo;
 
 // How a clip is compiled.
 typedef struct AnimClipOptions {
@@ -1557,6 +1787,211 @@ AnimStatus anim_mask_add_subtree(struct AnimMask *mask, uint32_t joint, float we
 
 // Ownership: none. Threads: reads `mask`.
 AnimStatus anim_mask_get(const struct AnimMask *mask, uint32_t joint, float *weight);
+
+// Copies the states that ANIM_BODIES_PLACE asks for, one ragdoll's bodies after another's.
+//
+// Ownership: none. Threads: reads `ragdolls`.
+AnimStatus anim_ragdoll_get_bodies(const struct AnimRagdoll *const *ragdolls,
+                                   uint32_t count,
+                                   struct AnimBodyState *states,
+                                   uint32_t capacity,
+                                   size_t stride);
+
+// Takes every body's state after a physics step, one ragdoll's bodies after another's. Leave out
+// the ragdolls that have none in the world.
+//
+// Ownership: none. Threads: changes `ragdolls`.
+AnimStatus anim_ragdoll_set_bodies(const struct AnimRagdoll *const *ragdolls,
+                                   uint32_t count,
+                                   const struct AnimBodyState *states,
+                                   uint32_t state_count,
+                                   size_t stride);
+
+// For an engine without joint motors: the commands as velocities, to write into the bodies before
+// a step of `dt` seconds. Apply the commands' impulses afterwards.
+//
+// Ownership: none. Threads: reads `ragdolls`.
+AnimStatus anim_ragdoll_get_velocities(const struct AnimRagdoll *const *ragdolls,
+                                       uint32_t count,
+                                       float dt,
+                                       struct AnimBodyState *states,
+                                       uint32_t capacity,
+                                       size_t stride);
+
+// Takes the height of the ground under the pelvis, where a fallen character will stand. With NULL
+// the lowest point of its bodies serves, which is too low on a slope.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_set_ground(struct AnimRagdoll *ragdoll, const float *height);
+
+// Takes the torque that each body's motor applied in the last step, in N m about the motor's axes,
+// with the anchor's for the pelvis. Only traces read it.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_set_torques(struct AnimRagdoll *ragdoll,
+                                    const struct AnimVec3 *torques,
+                                    uint32_t count);
+
+// Copies one command for each ragdoll.
+//
+// Ownership: none. Threads: reads `ragdolls`.
+AnimStatus anim_ragdoll_get_commands(const struct AnimRagdoll *const *ragdolls,
+                                     uint32_t count,
+                                     struct AnimRagdollCommand *commands,
+                                     size_t stride);
+
+// Copies one command for each body, one ragdoll's bodies after another's.
+//
+// Ownership: none. Threads: reads `ragdolls`.
+AnimStatus anim_ragdoll_get_body_commands(const struct AnimRagdoll *const *ragdolls,
+                                          uint32_t count,
+                                          struct AnimBodyCommand *commands,
+                                          uint32_t capacity,
+                                          size_t stride);
+
+// Fills an impact from a preset, an ANIM_IMPACT_. The default is a bullet.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_impact_init(struct AnimImpact *impact, size_t size, uint32_t preset);
+
+// Hits the body that carries `joint`. `direction` and `point` are in the world; a NULL `point` is
+// the body's centre of mass. The state changes at once, and the impulse goes out with the next
+// commands.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_hit(struct AnimRagdoll *ragdoll,
+                            uint32_t joint,
+                            const struct AnimVec3 *direction,
+                            const struct AnimVec3 *point,
+                            const struct AnimImpact *impact);
+
+// Goes limp, settles and gets up. The dead stay dead.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_knock_down(struct AnimRagdoll *ragdoll);
+
+// Goes limp and stays so.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_kill(struct AnimRagdoll *ragdoll);
+
+// Lets a dead character get up.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_revive(struct AnimRagdoll *ragdoll);
+
+// A ragdoll with the default tuning, for a pose of your own. `seed` decides its knock-down rolls.
+//
+// Ownership: the caller releases `*ragdoll`. Threads: any.
+AnimStatus anim_ragdoll_create(const struct AnimRagdollRig *ragdoll_rig,
+                               uint64_t seed,
+                               struct AnimRagdoll **ragdoll);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_ragdoll_retain(const struct AnimRagdoll *ragdoll);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_ragdoll_release(const struct AnimRagdoll *ragdoll);
+
+// Changes the fields of the tuning that a JSON object names, as in {"always_simulated": true}.
+// docs/physics.md lists them.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_tune(struct AnimRagdoll *ragdoll, const char *json);
+
+// Multiplies one body's strength by `scale`, in 0..1, from now on. At 0 it hangs limp.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_set_strength(struct AnimRagdoll *ragdoll, uint32_t body, float scale);
+
+// Decides the commands for a physics step of `dt` seconds. `animated` is the pose at the end of
+// that step, with IK and without physics. `world` places the character.
+//
+// Ownership: none. Threads: changes `ragdoll`, reads `animated`.
+AnimStatus anim_ragdoll_drive(struct AnimRagdoll *ragdoll,
+                              float dt,
+                              const struct AnimPose *animated,
+                              const struct AnimTransform *world);
+
+// Turns the animated pose that it was driven with into the pose to show.
+//
+// Ownership: none. Threads: changes `ragdoll` and `pose`.
+AnimStatus anim_ragdoll_blend(struct AnimRagdoll *ragdoll, struct AnimPose *pose);
+
+// The ragdoll of a rig's humanoid, with limits that hold all of the rig's clips. `scale` is the
+// characters' scale in the world, usually 1.
+//
+// Ownership: the caller releases `*ragdoll_rig`. Threads: any.
+AnimStatus anim_ragdoll_rig_create(const struct AnimRig *rig,
+                                   float scale,
+                                   struct AnimRagdollRig **ragdoll_rig);
+
+// A ragdoll from the `size` bytes of its definition.
+//
+// Ownership: the caller releases `*ragdoll_rig`. Threads: any.
+AnimStatus anim_ragdoll_rig_compile(const struct AnimRig *rig,
+                                    const void *json,
+                                    size_t size,
+                                    struct AnimRagdollRig **ragdoll_rig);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_ragdoll_rig_retain(const struct AnimRagdollRig *ragdoll_rig);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_ragdoll_rig_release(const struct AnimRagdollRig *ragdoll_rig);
+
+// Ownership: the text lasts as long as `ragdoll_rig`. Threads: any.
+AnimStatus anim_ragdoll_rig_get_info(const struct AnimRagdollRig *ragdoll_rig,
+                                     struct AnimRagdollRigInfo *info);
+
+// The body of this name, such as "left_hand".
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_ragdoll_rig_find_body(const struct AnimRagdollRig *ragdoll_rig,
+                                      const char *name,
+                                      uint32_t *body);
+
+// Ownership: the name lasts as long as `ragdoll_rig`. Threads: any.
+AnimStatus anim_ragdoll_rig_get_body(const struct AnimRagdollRig *ragdoll_rig,
+                                     uint32_t body,
+                                     struct AnimBodyInfo *info);
+
+// Ownership: none. Threads: reads `ragdoll`.
+AnimStatus anim_ragdoll_get_info(const struct AnimRagdoll *ragdoll, struct AnimRagdollInfo *info);
+
+// Copies the convex hull of the soles on the ground, in order, and gives its length in `*count`.
+//
+// Ownership: none. Threads: reads `ragdoll`.
+AnimStatus anim_ragdoll_get_support(const struct AnimRagdoll *ragdoll,
+                                    struct AnimVec3 *corners,
+                                    uint32_t capacity,
+                                    uint32_t *count);
+
+// Creates or empties the file. `engine` names your physics engine.
+//
+// Ownership: the caller releases `*trace`. Threads: any.
+AnimStatus anim_trace_create(const char *path,
+                             const struct AnimRagdollRig *ragdoll_rig,
+                             const char *engine,
+                             struct AnimTrace **trace);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_trace_retain(const struct AnimTrace *trace);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_trace_release(const struct AnimTrace *trace);
+
+// Records a ragdoll whose bodies have been set after a step of `dt` that ended at `time`.
+// `character` is any number that tells it from the others. `frame_time` is the real time since
+// its last row, or 0 if unknown.
+//
+// Ownership: none. Threads: changes `trace`, reads `ragdoll`.
+AnimStatus anim_trace_record(struct AnimTrace *trace,
+                             const struct AnimRagdoll *ragdoll,
+                             uint64_t character,
+                             double time,
+                             float dt,
+                             float frame_time);
 
 // The rig's rest pose.
 //

@@ -55,6 +55,20 @@ namespace Anim
         protected override bool ReleaseHandle() { Native.anim_pose_release(handle); return true; }
     }
 
+    /// <summary>The muscles and reactions of one character. Each tick: drive it, obey its commands, step the physics, give it its bodies, and blend it into the pose.</summary>
+    public sealed partial class AnimRagdoll : AnimHandle
+    {
+        internal AnimRagdoll(IntPtr owned) : base(owned) { }
+        protected override bool ReleaseHandle() { Native.anim_ragdoll_release(handle); return true; }
+    }
+
+    /// <summary>A ragdoll's bodies and joints, bound to a rig. Immutable.</summary>
+    public sealed partial class AnimRagdollRig : AnimHandle
+    {
+        internal AnimRagdollRig(IntPtr owned) : base(owned) { }
+        protected override bool ReleaseHandle() { Native.anim_ragdoll_rig_release(handle); return true; }
+    }
+
     /// <summary>A skeleton with its skins and clips. Immutable.</summary>
     public sealed partial class AnimRig : AnimHandle
     {
@@ -74,6 +88,13 @@ namespace Anim
     {
         internal AnimSprings(IntPtr owned) : base(owned) { }
         protected override bool ReleaseHandle() { Native.anim_springs_release(handle); return true; }
+    }
+
+    /// <summary>A file of JSON lines that records ragdolls of one rig, for `anim trace`.</summary>
+    public sealed partial class AnimTrace : AnimHandle
+    {
+        internal AnimTrace(IntPtr owned) : base(owned) { }
+        protected override bool ReleaseHandle() { Native.anim_trace_release(handle); return true; }
     }
 
     /// <summary>ANIM_OK, or the kind of failure. Later versions may add kinds.</summary>
@@ -787,6 +808,110 @@ namespace Anim
         Matrix4x4 = 1,
     }
 
+    /// <summary>A position and a rotation.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimFrame
+    {
+        public AnimVec3 Position;
+        public AnimQuat Rotation;
+    }
+
+    /// <summary>Where a body is and how it moves, in the world.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimBodyState
+    {
+        /// <summary>The body's origin, which is its joint and not its centre of mass.</summary>
+        public AnimFrame Frame;
+        /// <summary>Of the centre of mass.</summary>
+        public AnimVec3 Velocity;
+        /// <summary>In rad/s.</summary>
+        public AnimVec3 AngularVelocity;
+    }
+
+    /// <summary>Orders for the joint without limits that holds the pelvis to the world. All is in world axes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimAnchorCommand
+    {
+        /// <summary>Where the pelvis should be, at most 0.5 m and 1 rad from where it is. While the pelvis is limp, exactly where it is.</summary>
+        public AnimFrame Frame;
+        /// <summary>For velocity motors at the pelvis's origin.</summary>
+        public AnimVec3 MotorVelocity;
+        /// <summary>For velocity motors.</summary>
+        public AnimVec3 MotorAngularVelocity;
+        /// <summary>Force per unit of missing velocity, in N s/m.</summary>
+        public float Damping;
+        /// <summary>Torque per unit of missing angular velocity, in N m s/rad.</summary>
+        public float AngularDamping;
+        /// <summary>In N along each axis; 0 when limp.</summary>
+        public AnimVec3 MaxForce;
+        /// <summary>In N m about each axis; 0 when limp.</summary>
+        public float MaxTorque;
+    }
+
+    /// <summary>A ragdoll's orders for one physics step, besides those of its bodies.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimRagdollCommand
+    {
+        /// <summary>An ANIM_BODIES_.</summary>
+        public int Action;
+        /// <summary>The hold on the pelvis.</summary>
+        public AnimAnchorCommand Anchor;
+        /// <summary>For every shape. It is 0 on a character that stands, whose feet would otherwise drag.</summary>
+        public float Friction;
+        /// <summary>For every body, in 1/s. Give them no linear damping.</summary>
+        public float AngularDamping;
+        /// <summary>Where the character must be put, if `has_placement`. A crowd does that itself.</summary>
+        public AnimFrame Placement;
+        /// <summary>1 if a stagger or a get-up moves the character.</summary>
+        public bool HasPlacement { get => HasPlacementFlag != 0; set => HasPlacementFlag = (int)(value ? 1 : 0); }
+        internal int HasPlacementFlag;
+        /// <summary>1 if no motor pulls. Only then may the bodies sleep, or collide with each other.</summary>
+        public bool IsLimp { get => IsLimpFlag != 0; set => IsLimpFlag = (int)(value ? 1 : 0); }
+        internal int IsLimpFlag;
+    }
+
+    /// <summary>One body's orders for one step: the motor of the joint to its parent, and any hit. q is as in AnimBodyInfo. Velocities are the body's relative to its parent, about the axes of parent * parent_frame; for motors that use the child's axes, as Jolt's do, rotate them by q^-1. The torque asked for is stiffness * error + damping * (target_velocity - velocity), which is also damping * (motor_velocity - velocity), cut to max_torque on each axis.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimBodyCommand
+    {
+        /// <summary>The q to reach by the end of the step, within the joint's limits.</summary>
+        public AnimQuat TargetRotation;
+        /// <summary>How fast the target turns: the feed-forward.</summary>
+        public AnimVec3 TargetVelocity;
+        /// <summary>For a velocity motor: the feed-forward plus a share of the error.</summary>
+        public AnimVec3 MotorVelocity;
+        /// <summary>In N m/rad.</summary>
+        public float Stiffness;
+        /// <summary>In N m s/rad.</summary>
+        public float Damping;
+        /// <summary>In N m on each axis. It is 0 when limp, and for the pelvis, which the anchor holds.</summary>
+        public float MaxTorque;
+        /// <summary>To apply once at the centre of mass, in N s, in the world.</summary>
+        public AnimVec3 Impulse;
+        /// <summary>To apply once, in N m s, in the world.</summary>
+        public AnimVec3 AngularImpulse;
+    }
+
+    /// <summary>A kind of hit. It is an options struct.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimImpact
+    {
+        /// <summary>Set by anim_impact_init.</summary>
+        public int Size;
+        /// <summary>In N s.</summary>
+        public float Impulse;
+        /// <summary>This much of "up" is added to the hit's unit direction.</summary>
+        public float Lift;
+        /// <summary>The share of its strength that the struck body loses, in 0..1.</summary>
+        public float Weakening;
+        /// <summary>The loss fades out over this many joints around that body.</summary>
+        public int Spread;
+        /// <summary>Strength regained per second.</summary>
+        public float Recovery;
+        /// <summary>In 0..1.</summary>
+        public float KnockDownChance;
+    }
+
     /// <summary>Scale, then rotation, then translation.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimTransform
@@ -794,6 +919,83 @@ namespace Anim
         public AnimVec3 Translation;
         public AnimQuat Rotation;
         public AnimVec3 Scale;
+    }
+
+    /// <summary>What a ragdoll rig holds.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimRagdollRigInfo
+    {
+        /// <summary>Its definition, to edit and give to anim_ragdoll_rig_compile.</summary>
+        internal AnimString Json;
+        /// <summary>Body 0 is the pelvis, and each parent comes before its children.</summary>
+        public int BodyCount;
+        /// <summary>Of all bodies, in kg.</summary>
+        public float Mass;
+    }
+
+    /// <summary>One rigid body, and the ball joint at its origin. The joint's rotation is q = (parent * parent_frame)^-1 * (body * frame).</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimBodyInfo
+    {
+        /// <summary>As the definition spells it.</summary>
+        internal AnimString Name;
+        /// <summary>The skeleton's joint that it drives.</summary>
+        public int Joint;
+        /// <summary>An earlier body. ANIM_NONE for the pelvis, whose joint fields mean nothing.</summary>
+        public int Parent;
+        /// <summary>In kg.</summary>
+        public float Mass;
+        /// <summary>About every axis through the centre of mass, in kg m^2.</summary>
+        public float Inertia;
+        /// <summary>An ANIM_SHAPE_. Treat one that you do not know as a box.</summary>
+        public int Shape;
+        /// <summary>Half of each side of the box around the shape.</summary>
+        public AnimVec3 HalfExtents;
+        /// <summary>The shape in the body's frame. Its position is the centre of mass.</summary>
+        public AnimFrame ShapeFrame;
+        /// <summary>The joint's axes in the body's frame. X is flexion, and Y runs along the bone.</summary>
+        public AnimQuat Frame;
+        /// <summary>The joint in the parent's frame.</summary>
+        public AnimFrame ParentFrame;
+        /// <summary>The lowest angle about each axis i, which is 2 * atan2(q[i], q.w).</summary>
+        public AnimVec3 MinAngles;
+        /// <summary>The highest.</summary>
+        public AnimVec3 MaxAngles;
+        /// <summary>The body in the rest pose, for a character at the origin.</summary>
+        public AnimFrame Rest;
+        /// <summary>1 if it may collide with the rest of its limp ragdoll. Other bodies overlap by design.</summary>
+        public bool IsExtremity { get => IsExtremityFlag != 0; set => IsExtremityFlag = (int)(value ? 1 : 0); }
+        internal int IsExtremityFlag;
+    }
+
+    /// <summary>What a ragdoll is doing. Points are in the world, and mean little while it has no bodies.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimRagdollInfo
+    {
+        /// <summary>An ANIM_RAGDOLL_.</summary>
+        public int State;
+        /// <summary>In 0..1. It builds with each hit, and at 1 halves all strength.</summary>
+        public float Fatigue;
+        /// <summary>In 0..1. It builds with each hit, until one staggers or fells the character.</summary>
+        public float Pain;
+        /// <summary>How much of the physics is shown, in 0..1.</summary>
+        public float DisplayWeight;
+        /// <summary>Of all bodies.</summary>
+        public AnimVec3 CentreOfMass;
+        /// <summary>Of the centre of mass.</summary>
+        public AnimVec3 Velocity;
+        /// <summary>The point on the ground where a foot would bring the character to a stop.</summary>
+        public AnimVec3 CapturePoint;
+        /// <summary>How far that point is inside the support polygon; below 0 outside it, and minus infinity with no foot on the ground.</summary>
+        public float Margin;
+        /// <summary>The recovery steps that it has taken since it was made.</summary>
+        public int StepsTaken;
+        /// <summary>1 if it has bodies in the world, or will on the next tick.</summary>
+        public bool IsActive { get => IsActiveFlag != 0; set => IsActiveFlag = (int)(value ? 1 : 0); }
+        internal int IsActiveFlag;
+        /// <summary>1 if it lay on its back when it last began to get up.</summary>
+        public bool IsFaceUp { get => IsFaceUpFlag != 0; set => IsFaceUpFlag = (int)(value ? 1 : 0); }
+        internal int IsFaceUpFlag;
     }
 
     /// <summary>How a clip is compiled.</summary>
@@ -994,6 +1196,24 @@ namespace Anim
     internal static unsafe partial class Native
     {
         internal const int ANIM_ABI_LEVEL = unchecked((int)1);
+        internal const int ANIM_BODIES_REMOVE = unchecked((int)0);
+        internal const int ANIM_BODIES_PLACE = unchecked((int)1);
+        internal const int ANIM_BODIES_KEEP = unchecked((int)2);
+        internal const int ANIM_IMPACT_BULLET = unchecked((int)0);
+        internal const int ANIM_IMPACT_ARROW = unchecked((int)1);
+        internal const int ANIM_IMPACT_MELEE = unchecked((int)2);
+        internal const int ANIM_IMPACT_SHOTGUN = unchecked((int)3);
+        internal const int ANIM_IMPACT_EXPLOSION = unchecked((int)4);
+        internal const int ANIM_IMPACT_SHOVE = unchecked((int)5);
+        internal const int ANIM_SHAPE_SPHERE = unchecked((int)0);
+        internal const int ANIM_SHAPE_CAPSULE = unchecked((int)1);
+        internal const int ANIM_SHAPE_BOX = unchecked((int)2);
+        internal const int ANIM_RAGDOLL_NORMAL = unchecked((int)0);
+        internal const int ANIM_RAGDOLL_STAGGER = unchecked((int)1);
+        internal const int ANIM_RAGDOLL_DOWN = unchecked((int)2);
+        internal const int ANIM_RAGDOLL_GETTING_UP = unchecked((int)3);
+        internal const int ANIM_RAGDOLL_DEAD = unchecked((int)4);
+        internal const int ANIM_MAX_SUPPORT_CORNERS = unchecked((int)32);
         internal const int ANIM_NONE = unchecked((int)4294967295);
         internal const int ANIM_MAX_MIXED_POSES = unchecked((int)32);
 
@@ -1311,6 +1531,102 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_mask_get(AnimMask @mask, int @joint, float* @weight);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_get_bodies(IntPtr* @ragdolls, int @count, AnimBodyState* @states, int @capacity, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_set_bodies(IntPtr* @ragdolls, int @count, AnimBodyState* @states, int @stateCount, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_get_velocities(IntPtr* @ragdolls, int @count, float @dt, AnimBodyState* @states, int @capacity, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_set_ground(AnimRagdoll @ragdoll, float* @height);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_set_torques(AnimRagdoll @ragdoll, AnimVec3* @torques, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_get_commands(IntPtr* @ragdolls, int @count, AnimRagdollCommand* @commands, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_get_body_commands(IntPtr* @ragdolls, int @count, AnimBodyCommand* @commands, int @capacity, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_impact_init(AnimImpact* @impact, nint @size, int @preset);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_hit(AnimRagdoll @ragdoll, int @joint, AnimVec3* @direction, AnimVec3* @point, AnimImpact* @impact);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_knock_down(AnimRagdoll @ragdoll);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_kill(AnimRagdoll @ragdoll);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_revive(AnimRagdoll @ragdoll);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_create(AnimRagdollRig @ragdollRig, ulong @seed, IntPtr* @ragdoll);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_ragdoll_retain(IntPtr @ragdoll);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_ragdoll_release(IntPtr @ragdoll);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_tune(AnimRagdoll @ragdoll, byte[] @json);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_set_strength(AnimRagdoll @ragdoll, int @body, float @scale);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_drive(AnimRagdoll @ragdoll, float @dt, AnimPose @animated, AnimTransform* @world);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_blend(AnimRagdoll @ragdoll, AnimPose @pose);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_rig_create(AnimRig @rig, float @scale, IntPtr* @ragdollRig);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_rig_compile(AnimRig @rig, void* @json, nint @size, IntPtr* @ragdollRig);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_ragdoll_rig_retain(IntPtr @ragdollRig);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_ragdoll_rig_release(IntPtr @ragdollRig);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_rig_get_info(AnimRagdollRig @ragdollRig, AnimRagdollRigInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_rig_find_body(AnimRagdollRig @ragdollRig, byte[] @name, int* @body);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_rig_get_body(AnimRagdollRig @ragdollRig, int @body, AnimBodyInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_get_info(AnimRagdoll @ragdoll, AnimRagdollInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_get_support(AnimRagdoll @ragdoll, AnimVec3* @corners, int @capacity, int* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_trace_create(byte[] @path, AnimRagdollRig @ragdollRig, byte[] @engine, IntPtr* @trace);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_trace_retain(IntPtr @trace);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_trace_release(IntPtr @trace);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_trace_record(AnimTrace @trace, AnimRagdoll @ragdoll, ulong @character, double @time, float @dt, float @frameTime);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_pose_create(AnimRig @rig, IntPtr* @pose);

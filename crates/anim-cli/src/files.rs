@@ -31,14 +31,22 @@ pub fn rig_quietly(paths: &[PathBuf]) -> Result<Rig> {
 
 /// The text of a JSON file, with blanks for comments and trailing commas. It may be a pipe.
 pub fn json_text(path: &Path) -> Result<String> {
+    let mut text = plain_text(path, MAX_TEXT_BYTES)?;
+    // What it cannot follow, the parser reports with a place.
+    let _ = json_strip_comments::strip(&mut text);
+    Ok(text)
+}
+
+/// The text of a file of at most `limit` bytes.
+pub fn plain_text(path: &Path, limit: u64) -> Result<String> {
     let (mut bytes, name) = (Vec::new(), path.display());
     std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
         .map_err(|cause| error!(Io, "{name}: cannot be read: {cause}"))?;
     ensure!(
-        bytes.len() as u64 <= MAX_TEXT_BYTES,
+        bytes.len() as u64 <= limit,
         LimitExceeded,
-        "{name}: it is larger than the limit of {MAX_TEXT_BYTES} bytes"
+        "{name}: it is larger than the limit of {limit} bytes"
     );
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(
@@ -47,10 +55,7 @@ pub fn json_text(path: &Path) -> Result<String> {
         "{name}: it is not valid {}; save it as UTF-8",
         encoding.name()
     );
-    let mut text = text.into_owned();
-    // What it cannot follow, the parser reports with a place.
-    let _ = json_strip_comments::strip(&mut text);
-    Ok(text)
+    Ok(text.into_owned())
 }
 
 /// Parses JSON. An error names its path in the document, its line and its column.

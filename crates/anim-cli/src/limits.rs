@@ -3,6 +3,9 @@
 /// Bytes in a scenario.
 pub const MAX_TEXT_BYTES: u64 = 64 << 20;
 
+/// Bytes in a ragdoll trace: over an hour of one character at 60 Hz.
+pub const MAX_TRACE_BYTES: u64 = 1 << 30;
+
 /// Updates in a scenario: over four hours at 60 Hz.
 pub const MAX_UPDATES: u64 = 1_000_000;
 

@@ -39,8 +39,8 @@ impl RagdollBodies {
         self.parts.iter().map(|part| part.body)
     }
 
-    /// Obeys the ragdoll's commands, for a step of the world's `dt`.
-    pub fn apply(&mut self, world: &mut PhysicsWorld, ragdoll: &Ragdoll) -> Result<()> {
+    /// Obeys the ragdoll's commands, for a step of `dt` seconds.
+    pub fn apply(&mut self, world: &mut PhysicsWorld, ragdoll: &Ragdoll, dt: f32) -> Result<()> {
         let commands = ragdoll.commands();
         if commands.action != BodyAction::Keep || !self.is_whole(world, ragdoll) {
             // Anew even for a teleport, so that no contact or impulse of the old place lingers.
@@ -56,7 +56,7 @@ impl RagdollBodies {
         if !(was_limp && commands.is_limp) {
             match self.settings.drive {
                 Drive::Motors => self.set_motors(world, ragdoll),
-                Drive::Velocities => self.set_velocities(world, ragdoll)?,
+                Drive::Velocities => self.set_velocities(world, ragdoll, dt)?,
             }
         }
         for (part, command) in self.parts.iter().zip(&commands.bodies) {
@@ -171,8 +171,13 @@ impl RagdollBodies {
         }
     }
 
-    fn set_velocities(&mut self, world: &mut PhysicsWorld, ragdoll: &Ragdoll) -> Result<()> {
-        ragdoll.overwrite_velocities(world.integration_parameters.dt, &mut self.states)?;
+    fn set_velocities(
+        &mut self,
+        world: &mut PhysicsWorld,
+        ragdoll: &Ragdoll,
+        dt: f32,
+    ) -> Result<()> {
+        ragdoll.overwrite_velocities(dt, &mut self.states)?;
         for (part, state) in self.parts.iter().zip(&self.states) {
             let body = &mut world.bodies[part.body];
             body.set_linvel(state.velocity, true);

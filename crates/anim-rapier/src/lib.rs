@@ -4,35 +4,39 @@
 //! ```
 //! use std::sync::Arc;
 //!
-//! use anim_core::{BonePose, Transform};
-//! use anim_physics::{Ragdoll, RagdollDefinition, RagdollRig, Tuning};
-//! use anim_rapier::{RagdollBodies, rapier3d::prelude::PhysicsWorld};
+//! use anim_physics::{RagdollDefinition, RagdollRig, Tuning};
+//! use anim_rapier::{CrowdBodies, rapier3d::prelude::PhysicsWorld};
+//! use anim_runtime::graph::{Graph, GraphDef};
+//! use anim_runtime::{Crowd, CrowdOptions, Outputs};
 //!
-//! let rig = anim_import::mannequin();
-//! let bodies = Arc::new(RagdollRig::compile(&rig, &RagdollDefinition::fitted(&rig, 1.0)?)?);
-//! let mut ragdoll = Ragdoll::new(&bodies, Tuning::default(), 1)?;
-//! let (mut world, mut bodies) = (PhysicsWorld::new(), RagdollBodies::default());
-//! let pose = BonePose::rest(rig.skeleton());
+//! let rig = Arc::new(anim_import::mannequin());
+//! let graph = Graph::compile(&GraphDef::looping("idle"), &rig)?;
+//! let mut crowd = Crowd::new(&graph, CrowdOptions::default())?;
+//! let ragdoll = Arc::new(RagdollRig::compile(&rig, &RagdollDefinition::fitted(&rig, 1.0)?)?);
+//! let id = crowd.spawn()?;
+//! crowd.attach_ragdoll(id, &ragdoll, Tuning::default())?.kill();
 //!
-//! ragdoll.kill();
+//! // A new world, or the one that your game already has.
+//! let (mut world, mut bodies) = (PhysicsWorld::new(), CrowdBodies::default());
 //! for _ in 0..60 {
-//!     ragdoll.drive(world.integration_parameters.dt, &pose, &Transform::IDENTITY)?;
-//!     bodies.apply(&mut world, &ragdoll)?;
-//!     world.step();
-//!     bodies.read(&world, &mut ragdoll)?;
+//!     bodies.update(&mut world, &mut crowd, 1.0 / 60.0, Outputs::new())?;
 //! }
-//! // This world has no floor.
-//! assert!(ragdoll.balance().centre_of_mass.y < -3.0);
+//! // This one has no floor.
+//! assert!(crowd.ragdoll(id)?.balance().centre_of_mass.y < -3.0);
 //! # Ok::<(), anim_core::Error>(())
 //! ```
 #![forbid(unsafe_code)]
 
 mod bodies;
 mod build;
+mod crowd;
 mod motors;
 mod settings;
+mod step;
 
 pub use rapier3d;
 
 pub use self::bodies::RagdollBodies;
+pub use self::crowd::CrowdBodies;
 pub use self::settings::{Drive, Settings};
+pub use self::step::{MAX_STEP_SECONDS, check_step, step};

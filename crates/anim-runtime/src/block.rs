@@ -53,6 +53,7 @@ pub(crate) struct Block {
     pub motions: Vec<RootMotion>,
     pub states: States,
     pub ik: IkColumns,
+    pub physics: crate::physics::Column,
     /// Of the last update, by row.
     pub events: Vec<CharacterEvent>,
     pub has_dropped_events: bool,
@@ -71,6 +72,7 @@ impl Block {
             motions: Vec::new(),
             states: States::new(graph, 0),
             ik: IkColumns::default(),
+            physics: Default::default(),
             events: Vec::with_capacity(if graph.events().len() > 0 {
                 USUAL_EVENTS * BLOCK
             } else {

@@ -29,6 +29,7 @@ mod id;
 mod ik;
 pub mod limits;
 mod lod;
+mod physics;
 mod snapshot;
 mod update;
 

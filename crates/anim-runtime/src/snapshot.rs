@@ -21,7 +21,7 @@ use crate::block::{BLOCK, Block, Control};
 use crate::ik::StoredIk;
 use crate::limits::{MAX_CHARACTERS, MAX_SPEED};
 use crate::lod::{self, LodRow};
-use crate::{CharacterId, Crowd};
+use crate::{CharacterId, Crowd, physics};
 
 const CHARACTER: [u8; 8] = *b"ANIMCHAR";
 const CROWD: [u8; 8] = *b"ANIMCRWD";
@@ -38,6 +38,7 @@ struct Stored {
     state: StoredState,
     ik: StoredIk,
     lod: Option<LodRow>,
+    physics: Option<Box<physics::Physical>>,
 }
 
 impl Crowd {
@@ -166,6 +167,7 @@ impl Crowd {
         let (words, buffers) = block.states.row(row);
         self.graph().write_state(words, buffers, bytes);
         self.workshop.ik.write(&block.ik, row, bytes);
+        block.physics.write(row, bytes);
         if let Some(lod) = block.lod.rows.get(row) {
             bytes.push(lod::SECTION);
             lod.write(bytes);
@@ -210,11 +212,13 @@ impl Crowd {
             state: self.graph().read_state(bytes)?,
             ik: self.workshop.ik.read(bytes)?,
             lod: None,
+            physics: None,
         };
         loop {
             match take(bytes)? {
                 [END] => return Ok(stored),
                 [lod::SECTION] => stored.lod = Some(LodRow::read(self.graph().skeleton(), bytes)?),
+                [physics::SECTION] => stored.physics = Some(self.read_physics(&placement, bytes)?),
                 [tag] => {
                     return Err(error!(
                         BadData,
@@ -240,6 +244,7 @@ impl Crowd {
             (block.placements[row], block.motions[row]) = (stored.placement, stored.motion);
             block.states.replace(row, stored.state);
             block.ik.put(row, stored.ik);
+            block.physics.put(row, stored.physics);
             self.put_lod(slot, stored.lod.map(|lod| LodRow { is_written, ..lod }));
         }
     }

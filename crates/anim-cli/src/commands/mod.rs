@@ -5,6 +5,7 @@ mod check;
 mod demo;
 mod inspect;
 mod play;
+mod ragdoll;
 mod render;
 mod sample;
 mod trace;
@@ -41,6 +42,8 @@ commands! {
     Render => render,
     /// Write the runtime's own format, which loads without any importer
     Bake => bake,
+    /// List a humanoid's ragdoll, or write it as JSON to edit
+    Ragdoll => ragdoll,
     /// Report on a recorded ragdoll: sag, bounce, errors, clipping, saturation and pacing
     Trace => trace,
 }

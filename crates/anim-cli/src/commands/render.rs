@@ -137,7 +137,8 @@ impl<'a> Film<'a> {
         let shapes = figure(frame, self.bones);
         let scene = Scene { shapes: &shapes, markers: &markers, ground: self.ground };
         let mut image = scene.draw(camera, self.size);
-        image.label(&format!("{:.2} s", frame.time));
+        let state = frame.ragdoll_state.map_or("", |state| state.name());
+        image.label(format!("{:.2} s {state}", frame.time).trim_end());
         image
     }
 

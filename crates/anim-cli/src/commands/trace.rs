@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anim_core::{Result, ensure};
 
 use crate::console::{self, out};
+use crate::limits::MAX_TRACE_BYTES;
 use crate::trace::{self, Measures};
 use crate::{files, picture};
 
@@ -31,7 +32,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let place = args.trace.display();
-    let (header, mut rows) = trace::parse(&files::text(&args.trace)?).map_err(|e| e.at(&place))?;
+    let (header, mut rows) = trace::parse(&files::plain_text(&args.trace, MAX_TRACE_BYTES)?)
+        .map_err(|e| e.at(&place))?;
     ensure!(!rows.is_empty(), BadData, "{place}: the trace has no steps");
     let character = args.character.unwrap_or(rows[0].character);
     let span = args.from.unwrap_or(f64::MIN)..=args.to.unwrap_or(f64::MAX);

@@ -28,6 +28,7 @@ impl<'a> Run<'a> {
         if let Some(pose) = &step.base_pose {
             self.base_pose = pose.as_ref();
         }
+        self.apply_physics(step)?;
         given("stop", &step.stop, |stop| self.stop(stop))?;
         given("play", &step.play, |play| self.play(play))?;
         given("seek", &step.seek, |&time| self.crowd.seek(self.id, time))?;
@@ -62,6 +63,12 @@ impl<'a> Run<'a> {
     }
 
     fn place(&mut self, step: &Step) -> Result<()> {
+        // A ragdoll is made for one scale.
+        if step.scale.is_some_and(|scale| {
+            self.ragdoll().is_some_and(|it| it.rig().definition().scale != scale)
+        }) {
+            self.crowd.detach_ragdoll(self.id)?;
+        }
         let mut change = |edit: &dyn Fn(&mut Placement)| {
             let mut placement = self.crowd.placement(self.id)?;
             edit(&mut placement);

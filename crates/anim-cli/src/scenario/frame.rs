@@ -18,6 +18,9 @@ pub struct Frame {
     /// With the morph weights.
     pub local: BonePose,
     pub model: CharacterPose,
+    /// From before the physics blend, while there is one.
+    pub animated: Option<CharacterPose>,
+    pub ragdoll_state: Option<anim_physics::RagdollState>,
     pub events: Vec<Event>,
     pub root_motion: RootMotion,
     /// By id.
@@ -47,6 +50,8 @@ impl Frame {
             world: crowd.placement(id)?.to_matrix(),
             local,
             model,
+            animated: None,
+            ragdoll_state: crowd.ragdoll(id).ok().map(|ragdoll| ragdoll.state()),
             events: crowd.events().iter().map(|fired| fired.event).collect(),
             root_motion: crowd.root_motion(id)?,
             curves: curves.collect::<Result<_>>()?,

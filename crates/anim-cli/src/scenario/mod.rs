@@ -9,6 +9,7 @@ mod args;
 mod frame;
 mod graph;
 mod ground;
+mod physics;
 mod run;
 mod step;
 
@@ -53,6 +54,7 @@ pub struct Scenario {
     root_motion: Option<bool>,
     #[serde(deserialize_with = "or_default")]
     pub ground: Ground,
+    ragdoll: Option<physics::RagdollOptions>,
     steps: Option<Vec<Step>>,
 }
 

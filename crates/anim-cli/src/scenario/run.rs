@@ -16,6 +16,8 @@ pub struct Run<'a> {
     /// Snapshots, by the name that a step gave them.
     pub(super) saves: BTreeMap<&'a str, Vec<u8>>,
     pub(super) base_pose: Option<&'a HostPose>,
+    pub(super) engine: Option<super::physics::Engine>,
+    pub(super) trace: Option<anim_physics::TraceWriter>,
     /// Steps whose commands have been applied.
     steps_begun: usize,
     /// Of the last step that was begun.
@@ -45,16 +47,19 @@ impl<'a> Run<'a> {
         let options = CrowdOptions::default().applies_root_motion(true);
         let mut crowd = Crowd::new(&scenario.first_graph()?, options)?;
         let id = crowd.spawn()?;
-        let run = Self {
+        let mut run = Self {
             scenario,
             crowd,
             id,
             saves: BTreeMap::new(),
             base_pose: None,
+            engine: None,
+            trace: None,
             steps_begun: 0,
             updates_left: 0,
             time: 0.0,
         };
+        run.attach_ragdoll()?;
         Ok(run)
     }
 
@@ -75,9 +80,12 @@ impl<'a> Run<'a> {
         let skeleton = Arc::clone(self.rig().skeleton());
         let layout = MatrixLayout::model(&skeleton, MatrixFormat::Columns4x4);
         let mut matrices = vec![0.0; layout.floats()];
-        self.crowd.update(dt, Outputs::new().matrices(&layout, &mut matrices))?;
+
+        self.update_crowd(dt, Outputs::new().matrices(&layout, &mut matrices))?;
         let mut frame = Frame::read(&self.crowd, self.id, &matrices)?;
         self.overlay(&mut frame)?;
+        frame.animated = self.animated()?;
+        self.trace_step(self.time, dt)?;
         Ok(Frame { time: self.time, dt, step: self.steps_begun - 1, ..frame })
     }
 }

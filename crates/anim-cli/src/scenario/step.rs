@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::{RigFiles, or_default, present};
+use super::{RigFiles, or_default, physics, present};
 use crate::limits::{MAX_COORDINATE, MAX_UPDATES};
 
 /// Commands, in the order in which they apply, and then some updates.
@@ -41,6 +41,16 @@ pub struct Step {
     /// What shows in the channels that the graph does not set. `null` clears it.
     #[serde(deserialize_with = "present")]
     pub base_pose: Option<Option<HostPose>>,
+    /// `null` clears it.
+    #[serde(deserialize_with = "present")]
+    pub physics_pose: Option<Option<physics::PhysicsPose>>,
+    pub physics_history: Option<bool>,
+    /// Fields of the ragdoll's tuning.
+    pub tune: Option<IndexMap<String, Json>>,
+    pub revive: Option<bool>,
+    pub knock_down: Option<bool>,
+    pub kill: Option<bool>,
+    pub hit: Option<physics::HitCommand>,
     pub stop: Option<Stop>,
     pub play: Option<Play>,
     pub seek: Option<f64>,

@@ -75,10 +75,10 @@ pub struct AnimRagdollCommand {
     pub angular_damping: f32,
     /// Where the character must be put, if `has_placement`. A crowd does that itself.
     pub placement: AnimFrame,
-    /// A stagger or a get-up moves the character.
-    pub has_placement: bool,
-    /// No motor pulls. Only then may the bodies sleep, or collide with each other.
-    pub is_limp: bool,
+    /// 1 if a stagger or a get-up moves the character.
+    pub has_placement: u32,
+    /// 1 if no motor pulls. Only then may the bodies sleep, or collide with each other.
+    pub is_limp: u32,
 }
 
 impl From<&BodyCommand> for AnimBodyCommand {
@@ -122,8 +122,8 @@ impl From<&Commands> for AnimRagdollCommand {
             friction: commands.friction,
             angular_damping: commands.angular_damping,
             placement: commands.placement.unwrap_or_default().into(),
-            has_placement: commands.placement.is_some(),
-            is_limp: commands.is_limp,
+            has_placement: commands.placement.is_some().into(),
+            is_limp: commands.is_limp.into(),
         }
     }
 }

@@ -66,8 +66,8 @@ pub struct AnimBodyInfo {
     pub max_angles: AnimVec3,
     /// The body in the rest pose, for a character at the origin.
     pub rest: AnimFrame,
-    /// It may collide with the rest of its limp ragdoll. Other bodies overlap by design.
-    pub is_extremity: bool,
+    /// 1 if it may collide with the rest of its limp ragdoll. Other bodies overlap by design.
+    pub is_extremity: u32,
 }
 
 fn compile(rig: &Rig, definition: &RagdollDefinition) -> Result<*mut AnimRagdollRig> {
@@ -183,7 +183,7 @@ pub unsafe extern "C" fn anim_ragdoll_rig_get_body(
             min_angles: body.range.min().into(),
             max_angles: body.range.max().into(),
             rest: body.rest.into(),
-            is_extremity: body.is_extremity,
+            is_extremity: body.is_extremity.into(),
         });
         Ok(())
     })

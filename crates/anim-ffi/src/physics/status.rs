@@ -44,10 +44,10 @@ pub struct AnimRagdollInfo {
     pub margin: f32,
     /// The recovery steps that it has taken since it was made.
     pub steps_taken: u32,
-    /// It has bodies in the world, or will on the next tick.
-    pub is_active: bool,
-    /// It lay on its back when it last began to get up.
-    pub is_face_up: bool,
+    /// 1 if it has bodies in the world, or will on the next tick.
+    pub is_active: u32,
+    /// 1 if it lay on its back when it last began to get up.
+    pub is_face_up: u32,
 }
 
 /// Ownership: none. Threads: reads `ragdoll`.
@@ -75,8 +75,8 @@ pub unsafe extern "C" fn anim_ragdoll_get_info(
                 capture_point: balance.capture_point.into(),
                 margin: balance.margin.unwrap_or(f32::NEG_INFINITY),
                 steps_taken: ragdoll.steps_taken(),
-                is_active: ragdoll.is_active(),
-                is_face_up: ragdoll.facing() == Facing::Up,
+                is_active: ragdoll.is_active().into(),
+                is_face_up: (ragdoll.facing() == Facing::Up).into(),
             });
             Ok(())
         })

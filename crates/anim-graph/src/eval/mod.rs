@@ -145,7 +145,8 @@ impl Evaluator {
         self.notes.has_dropped_events
     }
 
-    /// The longest half-life of the inertializations that the last `advance` began.
+    /// The longest half-life of the transitions that the last `advance` began. That of a fade is a
+    /// third of its duration.
     #[inline]
     pub fn inertialization(&self) -> Option<f64> {
         self.notes.half_life

@@ -108,6 +108,11 @@ impl Graph {
         words[0]
     }
 
+    /// Whether the character has had an update.
+    pub fn has_run(&self, words: &[f64]) -> bool {
+        words[1] == f64::from(Stage::Running as u8)
+    }
+
     pub fn reset_parameters(&self, words: &mut [f64]) {
         for bound in self.values.parameters.values() {
             let slots = bound.slot as usize..bound.slot as usize + bound.kind.width();

@@ -169,9 +169,9 @@ impl Switcher {
                 self.0.words,
                 Switching { inertia: Inertia::new(style.half_life, old.velocity), ..new },
             );
-            cx.notes.half_life = Some(
-                cx.notes.half_life.map_or(style.half_life, |other| other.max(style.half_life)),
-            );
+        }
+        if style.seconds() > 0.0 && !cx.is_first && !cx.ops.is_muted {
+            cx.notes.half_life = Some(cx.notes.half_life.unwrap_or(0.0).max(style.seconds() / 3.0));
         }
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anim_core::{BonePose, Clip, Result, Rig, Skeleton, Transform, ensure, error, names};
 use glam::{Quat, Vec3};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::definition::check_version;
 use super::range::MAX_ANGLE;
@@ -45,6 +46,7 @@ fn compile(rig: &Rig, definition: &RagdollDefinition) -> Result<RagdollRig> {
     };
     Ok(RagdollRig {
         definition: definition.clone(),
+        fingerprint: xxh3_64_with_seed(definition.to_json().as_bytes(), skeleton.fingerprint()),
         skeleton: Arc::clone(skeleton),
         stance: skeleton.joint_ids().map(|joint| stance.rotation(joint)).collect(),
         roles: roles(skeleton, &bodies),

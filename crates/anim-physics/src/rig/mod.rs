@@ -120,6 +120,7 @@ pub struct RagdollRig {
     /// The rig's size over a human's.
     pub(crate) size: f32,
     mass: f32,
+    fingerprint: u64,
 }
 
 impl RagdollRig {
@@ -142,6 +143,16 @@ impl RagdollRig {
     /// Of all bodies, in kg.
     pub fn mass(&self) -> f32 {
         self.mass
+    }
+
+    /// Its size over a human's, by the length of its legs.
+    pub fn size(&self) -> f32 {
+        self.size
+    }
+
+    /// The same for any two that were compiled from one definition for one skeleton.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
     }
 
     /// The index of the body with this name.

@@ -75,7 +75,7 @@ impl Stage {
         if let Some(place) = self.ragdoll.commands().placement {
             (self.place.translation, self.place.rotation) = (place.position, place.rotation);
         }
-        self.bodies.apply(&mut self.world, &self.ragdoll).unwrap();
+        self.bodies.apply(&mut self.world, &self.ragdoll, DT).unwrap();
         self.world.step();
         self.bodies.read(&self.world, &mut self.ragdoll).unwrap();
         TraceRow::new(&self.ragdoll, self.time, DT)

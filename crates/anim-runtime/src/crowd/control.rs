@@ -91,6 +91,7 @@ impl Crowd {
     pub fn set_placement(&mut self, id: CharacterId, placement: Placement) -> Result<()> {
         let (block, row) = self.find(id)?;
         placement.check()?;
+        self.blocks[block].physics.check_placement(row, &placement)?;
         self.blocks[block].placements[row] = placement;
         Ok(())
     }

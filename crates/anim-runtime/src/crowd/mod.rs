@@ -63,6 +63,7 @@ pub struct Crowd {
     pub(crate) threads: Option<rayon::ThreadPool>,
     pub(crate) blocks: Vec<Block>,
     pub(crate) lod: Option<Scheduler>,
+    pub(crate) physics: crate::physics::Shared,
     /// Empty slots, lowest first, so that the next id follows from who is alive.
     free: BinaryHeap<Reverse<u32>>,
     count: usize,
@@ -100,6 +101,7 @@ impl Crowd {
             threads,
             blocks: Vec::new(),
             lod: None,
+            physics: Default::default(),
             free: BinaryHeap::new(),
             count: 0,
             slot_count: 0,
@@ -217,6 +219,7 @@ impl Crowd {
         block.controls[row].is_alive = false;
         block.ik.reset(row);
         block.lod.rows.get_mut(row).map(std::mem::take);
+        block.physics.put(row, None);
         block
             .states
             .row_mut(row)

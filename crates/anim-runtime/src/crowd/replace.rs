@@ -31,6 +31,7 @@ impl Crowd {
             }
             block.states = states;
             workshop.ik.take_over(&self.workshop.ik, block);
+            block.physics.rebind(graph.skeleton());
             block.motions.fill(RootMotion::NONE);
             block.lod.rows.iter_mut().for_each(|row| *row = row.restarted());
         }
@@ -60,6 +61,7 @@ impl Crowd {
         block.states.replace(row, state);
         self.workshop.ik.copy_row(&mut block.ik, row, (&other.workshop.ik, &source.ik, source_row));
         self.put_lod(id.slot(), source.lod.rows.get(source_row).map(LodRow::restarted));
+        self.copy_physics(id, &source.physics, source_row)?;
         Ok(id)
     }
 }

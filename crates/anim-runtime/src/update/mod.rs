@@ -44,6 +44,7 @@ impl Crowd {
             "dt of {dt} s is not within {MAX_STEP_SECONDS} of zero"
         );
         outputs.check(self.graph().skeleton(), self.slot_count())?;
+        self.admit_ragdolls();
         let job_count = self.slot_count().div_ceil(BLOCK);
         if let Some(scheduler) = &mut self.lod {
             let (skeleton, blocks) =

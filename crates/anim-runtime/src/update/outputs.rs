@@ -15,6 +15,8 @@ pub const TRANSFORM_FLOATS: usize = 10;
 pub struct Outputs<'a> {
     all: ArrayVec<Output<'a>, MAX_OUTPUTS>,
     has_too_many: bool,
+    /// They are those of the first half of a split update.
+    pub(crate) is_before_physics: bool,
 }
 
 struct Output<'a> {
@@ -64,6 +66,18 @@ impl<'a> Outputs<'a> {
     pub fn stride(mut self, floats: usize) -> Self {
         self.all.last_mut().into_iter().for_each(|output| output.stride = floats);
         self
+    }
+
+    /// The same buffers for a shorter time, as for [`crate::Crowd::animate`] before
+    /// [`crate::Crowd::finish`].
+    pub fn reborrow(&mut self) -> Outputs<'_> {
+        let all =
+            self.all.iter_mut().map(|output| Output { buffer: &mut *output.buffer, ..*output });
+        Outputs { all: all.collect(), has_too_many: self.has_too_many, is_before_physics: false }
+    }
+
+    pub(crate) fn before_physics(self) -> Self {
+        Self { is_before_physics: true, ..self }
     }
 
     #[inline]
@@ -126,7 +140,7 @@ impl<'a> Outputs<'a> {
             output.buffer = rest;
             Output { buffer, ..*output }
         };
-        Self { all: self.all.iter_mut().map(take).collect(), has_too_many: false }
+        Self { all: self.all.iter_mut().map(take).collect(), ..*self }
     }
 
     /// Writes one to eight poses, each to its row.

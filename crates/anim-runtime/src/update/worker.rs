@@ -3,7 +3,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anim_core::kernels::Hierarchy;
+use anim_core::kernels::{self, Hierarchy, Input};
 use anim_core::lanes::{FloatMode, LANES};
 use anim_core::{BonePose, Simd};
 use anim_graph::eval::{BufferPool, Evaluator};
@@ -11,9 +11,9 @@ use anim_graph::{Graph, RootMotion};
 use arrayvec::ArrayVec;
 
 use super::Outputs;
-use crate::CharacterEvent;
 use crate::block::Block;
 use crate::ik::IkStages;
+use crate::{CharacterEvent, physics};
 
 /// What all of a crowd's jobs share.
 pub(crate) struct Workshop {
@@ -90,21 +90,29 @@ impl Worker {
             }
             self.decide(block, row, dt);
             ik.begin_row(&self.evaluator, block, row, dt);
+            physics::begin_row(block, row, dt, &self.evaluator);
             if block.lod.rows.is_empty() {
-                self.pose(block, row, !outputs.is_empty() || ik.is_on());
+                self.pose(
+                    block,
+                    row,
+                    !outputs.is_empty() || ik.is_on() || block.physics.needs_pose(row),
+                );
             } else {
                 self.pose_if_due(block, row);
             }
             if self.rows.is_full() {
-                self.finish_tile(ik, block, outputs);
+                self.finish_tile(ik, block, outputs, dt);
             }
         }
-        self.finish_tile(ik, block, outputs);
+        self.finish_tile(ik, block, outputs, dt);
         self.write_between_poses(ik, block, outputs);
     }
 
     /// Makes a character's last pose again, and changes nothing.
     pub fn replay(&mut self, ik: &IkStages, block: &Block, row: usize, pose: &mut BonePose) {
+        if let Some(shown) = block.physics.shown(row) {
+            return kernels::copy(self.simd, pose, Input::pose(shown));
+        }
         let ((words, buffers), placement) = (block.states.row(row), &block.placements[row]);
         self.evaluator.replay(words, placement);
         self.evaluator.pose_again(buffers, placement, pose);
@@ -122,7 +130,7 @@ impl Worker {
         let motion = self.evaluator.advance(words, placement, dt * control.speed);
         if self.has_root_motion {
             block.motions[row] = motion;
-            if control.applies_root_motion {
+            if control.applies_root_motion && !block.physics.moves_character(row) {
                 *placement = placement.moved(motion);
             }
         }
@@ -150,18 +158,43 @@ impl Worker {
     }
 
     /// The stages that work on a whole tile.
-    fn finish_tile(&mut self, ik: &IkStages, block: &mut Block, outputs: &mut Outputs<'_>) {
-        if !self.rows.is_empty() {
-            let poses = &mut self.poses[..self.rows.len()];
-            self.evaluator.solve_tile(poses);
-            ik.run_tile(self.simd, block, &self.rows, poses);
-            block.lod.accept(self.simd, &self.rows, poses, !outputs.is_empty());
+    fn finish_tile(
+        &mut self,
+        ik: &IkStages,
+        block: &mut Block,
+        outputs: &mut Outputs<'_>,
+        dt: f64,
+    ) {
+        if self.rows.is_empty() {
+            return;
+        }
+        let poses = &mut self.poses[..self.rows.len()];
+        self.evaluator.solve_tile(poses);
+        ik.run_tile(self.simd, block, &self.rows, poses);
+        block.lod.accept(self.simd, &self.rows, poses, !outputs.is_empty());
+        if !block.physics.is_empty() {
+            let tile = (&mut self.poses, &mut self.rows);
+            physics::run_tile(block, tile, self.simd, dt, outputs.is_before_physics);
+        }
+        self.write_tile(outputs);
+    }
+
+    /// Adds the finished pose that `make` gives, and writes the tile if that fills it.
+    pub fn add_to_tile(
+        &mut self,
+        row: usize,
+        outputs: &mut Outputs<'_>,
+        make: impl FnOnce(Simd, &mut BonePose),
+    ) {
+        make(self.simd, &mut self.poses[self.rows.len()]);
+        self.rows.push(row);
+        if self.rows.is_full() {
             self.write_tile(outputs);
         }
     }
 
     #[inline]
-    pub(super) fn write_tile(&mut self, outputs: &mut Outputs<'_>) {
+    pub fn write_tile(&mut self, outputs: &mut Outputs<'_>) {
         if !self.rows.is_empty() {
             outputs.write(
                 self.simd,

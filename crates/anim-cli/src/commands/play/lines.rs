@@ -25,6 +25,10 @@ struct Line<'a> {
     world: Matrix,
     model: Vec<Matrix>,
     events: Vec<EventLine<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    animated: Option<Vec<Matrix>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ragdoll_state: Option<anim_physics::RagdollState>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     morphs: IndexMap<String, f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -75,6 +79,11 @@ impl<'a> Line<'a> {
             world: report::matrix(&frame.world),
             model: frame.model.matrices().iter().map(report::matrix).collect(),
             events: frame.events.iter().map(|event| EventLine::new(event, frame)).collect(),
+            animated: frame
+                .animated
+                .as_ref()
+                .map(|pose| pose.matrices().iter().map(report::matrix).collect()),
+            ragdoll_state: frame.ragdoll_state,
             morphs: report::morphs(graph.skeleton(), frame.local.morphs()),
             root_motion: graph
                 .has_root_motion()

@@ -3,6 +3,8 @@
 mod lines;
 mod summary;
 
+use std::path::PathBuf;
+
 use anim_core::Result;
 
 use crate::scenario::{Run, ScenarioArgs};
@@ -17,10 +19,14 @@ pub struct Args {
     /// Add to each line the active states and clips, and the channels that the graph sets
     #[arg(long, requires = "json")]
     activity: bool,
+    /// Record the ragdoll, for `anim trace`
+    #[arg(long, value_name = "X.jsonl")]
+    trace: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let scenario = args.scenario.load()?;
-    let run = Run::new(&scenario)?;
+    let mut run = Run::new(&scenario)?;
+    args.trace.iter().try_for_each(|path| run.record_trace(path))?;
     if args.json { lines::print(run, args.activity) } else { summary::print(run, &scenario) }
 }

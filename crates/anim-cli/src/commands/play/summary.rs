@@ -68,7 +68,11 @@ impl Tally {
             format!("{} {}", last.step, comment.unwrap_or_default()),
             format!("{:.2} s", last.time),
             format!("{:.2}", last.world.translation),
-            states.chain(clips).collect::<Vec<_>>().join(" "),
+            states
+                .chain(clips)
+                .chain(last.ragdoll_state.map(|state| format!("({})", state.name())))
+                .collect::<Vec<_>>()
+                .join(" "),
             events.collect::<Vec<_>>().join(", "),
             sharpest.unwrap_or_default(),
         ]

@@ -1,0 +1,115 @@
+//! The stage that shows physics: poses from the host, and powered ragdolls.
+
+mod blend;
+mod ragdolls;
+mod seam;
+mod split;
+mod stage;
+mod store;
+
+use std::sync::Arc;
+
+use anim_core::{BonePose, Skeleton};
+use anim_physics::{PhysicsPose, Ragdoll, RagdollRig, RagdollState};
+
+use self::blend::Blend;
+pub(crate) use self::stage::{begin_row, run_tile};
+pub(crate) use self::store::SECTION;
+
+/// What a crowd's ragdolls share.
+#[derive(Debug, Default)]
+pub(crate) struct Shared {
+    /// Those that a snapshot may name.
+    rigs: Vec<Arc<RagdollRig>>,
+    budget: Option<usize>,
+}
+
+/// One character's part in physics.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Physical {
+    /// The host's.
+    pose: Option<PhysicsPose>,
+    ragdoll: Option<Ragdoll>,
+    skips_history: bool,
+    /// Only while physics shows, or fades out of a transition.
+    blend: Option<Box<Blend>>,
+}
+
+impl Physical {
+    fn is_driven(&self) -> bool {
+        self.pose.is_some() || self.ragdoll.as_ref().is_some_and(Ragdoll::needs_pose)
+    }
+
+    fn is_unused(&self) -> bool {
+        self.pose.is_none() && self.ragdoll.is_none() && self.blend.is_none() && !self.skips_history
+    }
+
+    fn fits(&self, skeleton: &Skeleton) -> bool {
+        let pose = self.pose.as_ref().map(PhysicsPose::skeleton);
+        let ragdoll = self.ragdoll.as_ref().map(|ragdoll| ragdoll.rig().skeleton());
+        let blend = self.blend.as_ref().map(|blend| blend.shown().skeleton());
+        [pose, ragdoll, blend].iter().flatten().all(|own| skeleton.check_same(own, "").is_ok())
+    }
+}
+
+/// A block's column. It is empty until one of its characters meets physics.
+#[derive(Debug, Default)]
+pub(crate) struct Column(Vec<Option<Box<Physical>>>);
+
+impl Column {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether this update must make the row's pose, even if no output asks for it.
+    #[inline]
+    pub fn needs_pose(&self, row: usize) -> bool {
+        self.get(row).is_some_and(|physical| physical.blend.is_some() || physical.is_driven())
+    }
+
+    /// Whether the character's bodies say where it goes, and not its root motion.
+    #[inline]
+    pub fn moves_character(&self, row: usize) -> bool {
+        self.ragdoll(row).is_some_and(|ragdoll| ragdoll.state() != RagdollState::Normal)
+    }
+
+    /// The last update's pose, if physics had a part in it.
+    pub fn shown(&self, row: usize) -> Option<&BonePose> {
+        self.get(row)?.blend.as_deref().map(Blend::shown)
+    }
+
+    /// Replaces all that a row holds.
+    pub fn put(&mut self, row: usize, physical: Option<Box<Physical>>) {
+        if physical.is_some() || row < self.0.len() {
+            *self.place(row) = physical;
+        }
+    }
+
+    /// Lets go of whatever was made for another skeleton.
+    pub fn rebind(&mut self, skeleton: &Skeleton) {
+        for place in &mut self.0 {
+            place.take_if(|physical| !physical.fits(skeleton));
+        }
+    }
+
+    #[inline]
+    fn get(&self, row: usize) -> Option<&Physical> {
+        self.0.get(row)?.as_deref()
+    }
+
+    #[inline]
+    fn get_mut(&mut self, row: usize) -> Option<&mut Physical> {
+        self.0.get_mut(row)?.as_deref_mut()
+    }
+
+    #[inline]
+    fn ragdoll(&self, row: usize) -> Option<&Ragdoll> {
+        self.get(row)?.ragdoll.as_ref()
+    }
+
+    fn place(&mut self, row: usize) -> &mut Option<Box<Physical>> {
+        self.0.resize_with(self.0.len().max(row + 1), || None);
+        &mut self.0[row]
+    }
+}

@@ -1,0 +1,117 @@
+//! Powered ragdolls on a crowd's characters.
+
+use std::sync::Arc;
+
+use anim_core::{Result, error};
+use anim_graph::Placement;
+use anim_physics::{Budget, Ragdoll, RagdollRig, Tuning};
+
+use super::stage::world;
+use super::{Column, Physical};
+use crate::{CharacterId, Crowd};
+
+impl Crowd {
+    /// Gives a character a ragdoll, in place of any that it has. Updates then drive it with the
+    /// animated pose, move the character where it staggers or falls, and show its bodies. The rig
+    /// must have been made for the character's scale.
+    pub fn attach_ragdoll(
+        &mut self,
+        id: CharacterId,
+        rig: &Arc<RagdollRig>,
+        tuning: Tuning,
+    ) -> Result<&mut Ragdoll> {
+        let ragdoll = Ragdoll::new(rig, tuning, id.0)?;
+        ragdoll.check_world(&world(&self.placement(id)?))?;
+        self.add_ragdoll_rig(rig)?;
+        Ok(self.physical(id)?.ragdoll.insert(ragdoll))
+    }
+
+    /// Takes away any ragdoll that a character has.
+    pub fn detach_ragdoll(&mut self, id: CharacterId) -> Result<()> {
+        self.physical(id).map(|physical| physical.ragdoll = None)
+    }
+
+    /// Lets snapshots with ragdolls of this rig be restored. [`Crowd::attach_ragdoll`] does so too.
+    pub fn add_ragdoll_rig(&mut self, rig: &Arc<RagdollRig>) -> Result<()> {
+        self.graph().skeleton().check_same(rig.skeleton(), "the ragdoll")?;
+        if self.physics.rigs.iter().all(|known| known.fingerprint() != rig.fingerprint()) {
+            self.physics.rigs.push(Arc::clone(rig));
+        }
+        Ok(())
+    }
+
+    /// A character's ragdoll: its state, its commands and its bodies.
+    #[inline]
+    pub fn ragdoll(&self, id: CharacterId) -> Result<&Ragdoll> {
+        let (block, row) = self.find(id)?;
+        self.blocks[block].physics.ragdoll(row).ok_or_else(|| no_ragdoll(id))
+    }
+
+    /// A character's ragdoll, to hit it, tune it, or tell it where its bodies went.
+    #[inline]
+    pub fn ragdoll_mut(&mut self, id: CharacterId) -> Result<&mut Ragdoll> {
+        let (block, row) = self.find(id)?;
+        let physical = self.blocks[block].physics.get_mut(row);
+        physical.and_then(|physical| physical.ragdoll.as_mut()).ok_or_else(|| no_ragdoll(id))
+    }
+
+    /// Every ragdoll, by slot.
+    pub fn ragdolls(&self) -> impl Iterator<Item = (CharacterId, &Ragdoll)> {
+        self.blocks.iter().flat_map(|block| {
+            let rows = 0..block.physics.0.len();
+            rows.filter_map(|row| Some((block.id(row), block.physics.ragdoll(row)?)))
+        })
+    }
+
+    /// The most ragdolls that have bodies at once; by default there is no limit. Past it a flinch
+    /// is dropped and a fall waits, lowest slots first.
+    pub fn set_ragdoll_budget(&mut self, max_active: Option<usize>) {
+        self.physics.budget = max_active;
+    }
+
+    /// Shares out the budget, before an update.
+    #[inline]
+    pub(crate) fn admit_ragdolls(&mut self) {
+        let Some(max_active) = self.physics.budget else { return };
+        let mut budget = Budget::new(max_active, self.ragdolls().map(|(_, ragdoll)| ragdoll));
+        for block in &mut self.blocks {
+            let rows = block.physics.0.iter_mut().zip(&block.controls);
+            let awake = rows.filter(|(_, control)| !control.is_paused);
+            let ragdolls = awake.filter_map(|(physical, _)| physical.as_mut()?.ragdoll.as_mut());
+            ragdolls.for_each(|ragdoll| budget.offer(ragdoll));
+        }
+    }
+
+    /// Gives a character a copy of another crowd's physics, if that is for the same skeleton.
+    pub(crate) fn copy_physics(
+        &mut self,
+        id: CharacterId,
+        from: &Column,
+        row: usize,
+    ) -> Result<()> {
+        if let Some(physical) = from.get(row).filter(|row| row.fits(self.graph().skeleton())) {
+            physical.ragdoll.iter().try_for_each(|ragdoll| self.add_ragdoll_rig(ragdoll.rig()))?;
+            self.physical(id)?.clone_from(physical);
+        }
+        Ok(())
+    }
+}
+
+impl Column {
+    /// An error if the row has a ragdoll of another size.
+    #[inline]
+    pub fn check_placement(&self, row: usize, placement: &Placement) -> Result<()> {
+        self.get(row).map_or(Ok(()), |physical| physical.check_placement(placement))
+    }
+}
+
+impl Physical {
+    pub(super) fn check_placement(&self, placement: &Placement) -> Result<()> {
+        self.ragdoll.iter().try_for_each(|ragdoll| ragdoll.check_world(&world(placement)))
+    }
+}
+
+#[cold]
+fn no_ragdoll(id: CharacterId) -> anim_core::Error {
+    error!(WrongState, "character {:#x} has no ragdoll", id.0)
+}

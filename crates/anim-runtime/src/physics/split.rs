@@ -1,0 +1,60 @@
+//! An update in two halves, around the host's physics step.
+
+use anim_core::Result;
+use rayon::prelude::*;
+
+use super::Physical;
+use crate::block::{BLOCK, Block};
+use crate::update::Workshop;
+use crate::{Crowd, Outputs, Update};
+
+impl Crowd {
+    /// The first half of an update. It does all that [`Crowd::update`] does, and decides each
+    /// ragdoll's commands, but leaves the rows of the characters that physics drives to
+    /// [`Crowd::finish`]. In between, step the physics and hand over its poses or bodies.
+    pub fn animate(&mut self, dt: f64, outputs: Outputs<'_>) -> Result<()> {
+        self.update(dt, outputs.before_physics())
+    }
+
+    /// [`Crowd::animate`] as jobs, like [`Crowd::begin`].
+    pub fn begin_animate<'a>(&'a mut self, dt: f64, outputs: Outputs<'a>) -> Result<Update<'a>> {
+        self.begin(dt, outputs.before_physics())
+    }
+
+    /// The second half: blends physics into the characters that waited for it, and into any whose
+    /// physics pose was set since, and writes their rows.
+    pub fn finish(&mut self, mut outputs: Outputs<'_>) -> Result<()> {
+        outputs.check(self.graph().skeleton(), self.slot_count())?;
+        let used = self.slot_count().div_ceil(BLOCK);
+        let jobs = self.blocks[..used]
+            .iter_mut()
+            .map(|block| (block, outputs.take_rows(BLOCK)))
+            .filter(|(block, _)| block.physics.0.iter().flatten().any(|row| row.is_waiting()));
+        let run = |(block, outputs)| finish_block(&self.workshop, block, outputs);
+        match &self.threads {
+            Some(threads) if used > 1 => threads.install(|| jobs.par_bridge().for_each(run)),
+            _ => jobs.for_each(run),
+        }
+        Ok(())
+    }
+}
+
+impl Physical {
+    fn is_waiting(&self) -> bool {
+        self.blend.as_ref().is_some_and(|blend| blend.is_waiting)
+    }
+}
+
+fn finish_block(workshop: &Workshop, block: &mut Block, mut outputs: Outputs<'_>) {
+    workshop.with_worker(|worker| {
+        for (row, place) in block.physics.0.iter_mut().enumerate() {
+            if let Some(physical) = place.as_mut().filter(|physical| physical.is_waiting()) {
+                worker.add_to_tile(row, &mut outputs, |simd, pose| {
+                    physical.blend.iter().for_each(|blend| blend.animated(simd, pose));
+                    physical.show(simd, pose);
+                });
+            }
+        }
+        worker.write_tile(&mut outputs);
+    });
+}
