@@ -20,6 +20,7 @@ mod host;
 
 mod blend3;
 mod clip;
+mod game;
 mod run;
 
 use std::sync::Arc;
@@ -32,6 +33,11 @@ pub use self::run::{DT, Run};
 pub const WORKLOADS: &[Workload] = &[
     Workload { name: "clip", about: "One looping clip", start: clip::start },
     Workload { name: "blend3", about: "Three clips in a 2D blend space", start: blend3::start },
+    Workload {
+        name: "game",
+        about: "States, synced blends, layers, look-at and foot placement",
+        start: game::start,
+    },
 ];
 
 /// What each character of a crowd does.

@@ -45,7 +45,6 @@ impl Run {
         Ok(Self { cast, layout, floats_per_character, info, steering: None, frame: 0 })
     }
 
-    #[allow(dead_code)]
     pub(crate) fn steered(self, steering: impl FnMut(&Cast, u64) -> Result<()> + 'static) -> Self {
         Self { steering: Some(Box::new(steering)), ..self }
     }

@@ -529,6 +529,63 @@ namespace Anim
         Json = 2,
     }
 
+    /// <summary>What of a crowd's graph decides when feet are placed.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimFootGate
+    {
+        /// <summary>Set by anim_foot_gate_init.</summary>
+        internal int Size;
+        /// <summary>The number of `states`. 0, which means every state.</summary>
+        public int StateCount;
+        /// <summary>The names of the states in which feet are placed. The weight ramps over the transition's time.</summary>
+        internal byte** States;
+        /// <summary>A curve that gives the weight. NULL.</summary>
+        internal byte* WeightCurve;
+        /// <summary>A curve for each leg: above 0.5 the foot is planted, below -0.5 it is lifted, and in between its height and speed decide.</summary>
+        internal byte** ContactCurves;
+        /// <summary>The number of `contact_curves`. 0, which means `left_foot_contact` and `right_foot_contact` for two detected legs, if the graph has them.</summary>
+        public int ContactCurveCount;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimFootGate Default
+        {
+            get { AnimFootGate value; Native.Check(Native.anim_foot_gate_init(&value, sizeof(AnimFootGate))); return value; }
+        }
+    }
+
+    /// <summary>A ray from above a foot, in global space.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimGroundRay
+    {
+        /// <summary>Who asks, so that you can leave that character's own colliders out; 0 outside a crowd.</summary>
+        public ulong Character;
+        /// <summary>Which of its legs.</summary>
+        public int Leg;
+        /// <summary>Where it starts.</summary>
+        public AnimVec3 Origin;
+        /// <summary>The character's down, of unit length.</summary>
+        public AnimVec3 Direction;
+        /// <summary>In metres.</summary>
+        public float Length;
+    }
+
+    /// <summary>The first thing that a ray meets, in global space.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimGroundHit
+    {
+        /// <summary>0 for a miss. A hit with a number that is not finite counts as one too.</summary>
+        public bool IsHit { get => IsHitFlag != 0; set => IsHitFlag = (int)(value ? 1 : 0); }
+        internal int IsHitFlag;
+        /// <summary>Where.</summary>
+        public AnimVec3 Point;
+        /// <summary>Out of the surface, of any length. Zero, or steeper than 60 degrees, counts as level.</summary>
+        public AnimVec3 Normal;
+        /// <summary>Of the surface at that point, in metres per second: zero but on a moving base.</summary>
+        public AnimVec3 Velocity;
+    }
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate void AnimGroundFn(void* @user, AnimGroundRay* @rays, AnimGroundHit* @hits, int @count);
+
     /// <summary>How feet are placed. Lengths and speeds are multiplied by `scale`, and by the scale of the character's world matrix.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimFootOptions
@@ -615,40 +672,6 @@ namespace Anim
         /// <summary>The ball of a foot, or ANIM_NONE.</summary>
         public int Toes;
     }
-
-    /// <summary>A ray from above a foot, in global space.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AnimGroundRay
-    {
-        /// <summary>Who asks, so that you can leave that character's own colliders out; 0 outside a crowd.</summary>
-        public ulong Character;
-        /// <summary>Which of its legs.</summary>
-        public int Leg;
-        /// <summary>Where it starts.</summary>
-        public AnimVec3 Origin;
-        /// <summary>The character's down, of unit length.</summary>
-        public AnimVec3 Direction;
-        /// <summary>In metres.</summary>
-        public float Length;
-    }
-
-    /// <summary>The first thing that a ray meets, in global space.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AnimGroundHit
-    {
-        /// <summary>0 for a miss. A hit with a number that is not finite counts as one too.</summary>
-        public bool IsHit { get => IsHitFlag != 0; set => IsHitFlag = (int)(value ? 1 : 0); }
-        internal int IsHitFlag;
-        /// <summary>Where.</summary>
-        public AnimVec3 Point;
-        /// <summary>Out of the surface, of any length. Zero, or steeper than 60 degrees, counts as level.</summary>
-        public AnimVec3 Normal;
-        /// <summary>Of the surface at that point, in metres per second: zero but on a moving base.</summary>
-        public AnimVec3 Velocity;
-    }
-
-    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-    internal unsafe delegate void AnimGroundFn(void* @user, AnimGroundRay* @rays, AnimGroundHit* @hits, int @count);
 
     /// <summary>The main joints of a human body, and its directions in the rest pose's model space.</summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1408,6 +1431,33 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_graph_write(AnimGraph @graph, AnimGraphText @form, byte* @text, nint @capacity, nint* @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_foot_gate_init(AnimFootGate* @gate, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_feet(AnimCrowd @crowd, AnimFeet @feet, AnimFootGate* @gate);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_ground(AnimCrowd @crowd, IntPtr @ground, void* @user);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_ground_rays(AnimCrowd @crowd, AnimGroundRay* @rays, int @capacity, int* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_answer_ground(AnimCrowd @crowd, AnimGroundRay* @rays, AnimGroundHit* @hits, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_foot_weight(AnimCrowd @crowd, AnimCharacter* @characters, int @count, float @weight, float @seconds);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_springs(AnimCrowd @crowd, AnimSprings @springs);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_springs_enabled(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @enabled);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_restart_ik(AnimCrowd @crowd, AnimCharacter* @characters, int @count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_foot_options_init(AnimFootOptions* @options, nint @size);

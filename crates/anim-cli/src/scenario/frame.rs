@@ -42,6 +42,7 @@ impl Frame {
             *matrix = Affine3::from_mat4(Mat4::from_cols_array(columns));
         }
         let curves = (0..graph.curves().len()).map(|curve| crowd.curve(id, CurveId::new(curve)));
+        let activity = crowd.activity(id)?;
         Ok(Self {
             time: 0.0,
             dt: 0.0,
@@ -55,9 +56,10 @@ impl Frame {
             events: crowd.events().iter().map(|fired| fired.event).collect(),
             root_motion: crowd.root_motion(id)?,
             curves: curves.collect::<Result<_>>()?,
-            activity: crowd.activity(id)?,
+
             ownership: crowd.ownership(id)?,
-            targets: Vec::new(),
+            targets: activity.targets.iter().map(|target| target.as_vec3()).collect(),
+            activity,
         })
     }
 

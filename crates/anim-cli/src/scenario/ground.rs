@@ -43,6 +43,12 @@ impl Ground {
         if a.x < b.x { a.y + (b.y - a.y) * ((x - a.x) / (b.x - a.x)) } else { a.y }
     }
 
+    /// The rise for each metre along X.
+    pub fn slope(&self, x: f32) -> f32 {
+        let (a, b) = self.stretch(x);
+        if a.x < b.x { (b.y - a.y) / (b.x - a.x) } else { 0.0 }
+    }
+
     /// The corners of the profile from one X to another, both ends included.
     pub fn outline(&self, from: f32, to: f32) -> Vec<Vec2> {
         let between = self.profile.iter().copied().filter(|point| from < point.x && point.x <= to);

@@ -9,6 +9,7 @@ mod args;
 mod frame;
 mod graph;
 mod ground;
+mod ik;
 mod physics;
 mod run;
 mod step;
@@ -55,6 +56,8 @@ pub struct Scenario {
     #[serde(deserialize_with = "or_default")]
     pub ground: Ground,
     ragdoll: Option<physics::RagdollOptions>,
+    foot_placement: Option<anim_runtime::FootConfig>,
+    springs: Option<bool>,
     steps: Option<Vec<Step>>,
 }
 

@@ -60,6 +60,7 @@ impl<'a> Run<'a> {
             time: 0.0,
         };
         run.attach_ragdoll()?;
+        run.start_ik()?;
         Ok(run)
     }
 
@@ -77,6 +78,7 @@ impl<'a> Run<'a> {
     fn update(&mut self, step: &Step) -> Result<Frame> {
         let dt = step.dt();
         self.time += dt;
+        let from = self.crowd.placement(self.id)?.position;
         let skeleton = Arc::clone(self.rig().skeleton());
         let layout = MatrixLayout::model(&skeleton, MatrixFormat::Columns4x4);
         let mut matrices = vec![0.0; layout.floats()];
@@ -86,6 +88,7 @@ impl<'a> Run<'a> {
         self.overlay(&mut frame)?;
         frame.animated = self.animated()?;
         self.trace_step(self.time, dt)?;
+        self.follow_ground(from.x)?;
         Ok(Frame { time: self.time, dt, step: self.steps_begun - 1, ..frame })
     }
 }

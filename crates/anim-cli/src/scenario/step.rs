@@ -56,6 +56,7 @@ pub struct Step {
     pub seek: Option<f64>,
     pub pause: Option<bool>,
     pub speed: Option<f64>,
+    pub foot_weight: Option<f32>,
     pub save: Option<String>,
 
     frames: Option<f64>,

@@ -1,7 +1,6 @@
 //! Foot placement.
 
 use std::ffi::c_void;
-use std::sync::Arc;
 
 use anim_core::{JointId, Limb, Result, Skeleton};
 use anim_ik::{FootConfig, FootPlacement, Ground, GroundHit, GroundRay, LegConfig, Walker};
@@ -11,7 +10,10 @@ use crate::boundary::{AnimStatus, Options, call, handle, options};
 use crate::{ANIM_NONE, AnimLimb, AnimMatrix, AnimPose, AnimRig, AnimVec3};
 
 /// Foot placement for a rig. Immutable.
-pub struct AnimFeet(pub(crate) Arc<FootPlacement>);
+pub struct AnimFeet {
+    placement: FootPlacement,
+    pub(super) config: FootConfig,
+}
 
 /// How feet are placed. Lengths and speeds are multiplied by `scale`, and by the scale of the
 /// character's world matrix.
@@ -86,11 +88,11 @@ unsafe impl Options for AnimFootOptions {
 
 impl AnimFootOptions {
     fn config(&self, skeleton: &Skeleton, legs: &[AnimLimb]) -> Result<FootConfig> {
-        // By its name only if another joint is called "#3", which would shadow the index.
+        // By name where that is unique, so that a crowd finds the joints in its next rig too.
         let name = |joint: JointId| -> Result<String> {
-            let (joint, index) = (skeleton.joint_at(joint.index())?, format!("#{}", joint.0));
-            let is_shadowed = skeleton.find_joint(&index).ok() != Some(joint);
-            Ok(if is_shadowed { skeleton.joint(joint).name.clone() } else { index })
+            let name = &skeleton.joint(skeleton.joint_at(joint.index())?).name;
+            let is_unique = skeleton.find_joint(name).ok() == Some(joint);
+            Ok(if is_unique { name.clone() } else { format!("#{}", joint.0) })
         };
         let mut config = FootConfig::default();
         for Limb { upper, lower, end, toes, .. } in legs.iter().map(|&leg| leg.into()) {
@@ -247,7 +249,10 @@ pub unsafe extern "C" fn anim_feet_create(
     call(|| {
         let (out, rig) = (output!(feet), &borrow!(rig).0);
         let config = options!(options).config(rig.skeleton(), items!(legs, leg_count))?;
-        out.write(handle::create(AnimFeet(Arc::new(FootPlacement::new(rig, &config)?))));
+        out.write(handle::create(AnimFeet {
+            placement: FootPlacement::new(rig, &config)?,
+            config,
+        }));
         Ok(())
     })
 }
@@ -277,7 +282,7 @@ pub unsafe extern "C" fn anim_feet_get_legs(
     count: *mut u32,
 ) -> AnimStatus {
     call(|| {
-        let (out, feet) = (output!(count), &borrow!(feet).0);
+        let (out, feet) = (output!(count), &borrow!(feet).placement);
         if capacity > 0 {
             fill(outputs!(legs, capacity), feet.legs().map(Into::into))?;
         }
@@ -295,7 +300,7 @@ pub unsafe extern "C" fn anim_feet_state_size(
     size: *mut usize,
 ) -> AnimStatus {
     call(|| {
-        output!(size).write(borrow!(feet).0.state_len() * size_of::<f32>());
+        output!(size).write(borrow!(feet).placement.state_len() * size_of::<f32>());
         Ok(())
     })
 }
@@ -321,6 +326,8 @@ pub unsafe extern "C" fn anim_feet_place(
         (walker.weight, walker.transition_time) = (step.weight, step.transition_time);
         walker.contacts = items!(step.contacts, step.contact_count);
         let ground = HostGround(ground, user);
-        borrow!(feet).0.place(&mut [walker], Ground::Now(&mut |rays, hits| ground.cast(rays, hits)))
+        borrow!(feet)
+            .placement
+            .place(&mut [walker], Ground::Now(&mut |rays, hits| ground.cast(rays, hits)))
     })
 }

@@ -1,11 +1,13 @@
-//! The humanoid map, IK solvers, spring bones and foot placement, on single poses.
+//! The humanoid map, IK solvers, spring bones and foot placement: on single poses, and in crowds.
 
+mod crowd;
 mod feet;
 mod humanoid;
 mod solver;
 mod springs;
 mod target;
 
+pub use self::crowd::*;
 pub use self::feet::*;
 pub use self::humanoid::*;
 pub use self::solver::*;

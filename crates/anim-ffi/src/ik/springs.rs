@@ -1,13 +1,19 @@
 //! Spring bones.
 
-use anim_core::{JointId, SpringCollider, SpringJoint, SpringSet};
+use std::sync::Arc;
+
+use anim_core::{JointId, Skeleton, SpringCollider, SpringJoint, SpringSet};
 use anim_ik::Springs;
 
 use crate::boundary::{AnimStatus, call, handle};
 use crate::{ANIM_NONE, AnimMatrix, AnimPose, AnimRig, AnimVec3};
 
 /// The joints of a rig that swing by themselves. Immutable.
-pub struct AnimSprings(Springs);
+pub struct AnimSprings {
+    solver: Springs,
+    pub(super) skeleton: Arc<Skeleton>,
+    pub(super) set: SpringSet,
+}
 
 /// A joint that turns to follow a mass at its tail. The settings mean what they do in VRM.
 #[repr(C)]
@@ -75,8 +81,13 @@ pub unsafe extern "C" fn anim_springs_create(
                 radius,
             ));
         }
-        let set = if joint_count == 0 { rig.springs() } else { &set };
-        out.write(handle::create(AnimSprings(Springs::new(rig.skeleton(), set)?)));
+        let set = if joint_count == 0 { rig.springs().clone() } else { set };
+        let skeleton = Arc::clone(rig.skeleton());
+        out.write(handle::create(AnimSprings {
+            solver: Springs::new(&skeleton, &set)?,
+            skeleton,
+            set,
+        }));
         Ok(())
     })
 }
@@ -104,7 +115,7 @@ pub unsafe extern "C" fn anim_springs_state_size(
     size: *mut usize,
 ) -> AnimStatus {
     call(|| {
-        output!(size).write(borrow!(springs).0.state_len() * size_of::<f32>());
+        output!(size).write(borrow!(springs).solver.state_len() * size_of::<f32>());
         Ok(())
     })
 }
@@ -124,6 +135,6 @@ pub unsafe extern "C" fn anim_springs_solve(
 ) -> AnimStatus {
     call(|| {
         let (state, world) = (argument!(floats, state, state_size), borrow!(world).checked()?);
-        borrow!(springs).0.solve(&mut *borrow!(pose).pose.write()?, state, &world, dt)
+        borrow!(springs).solver.solve(&mut *borrow!(pose).pose.write()?, state, &world, dt)
     })
 }

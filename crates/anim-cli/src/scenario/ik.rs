@@ -1,0 +1,49 @@
+//! How a scenario's character meets the ground, and its spring bones.
+
+use std::sync::Arc;
+
+use anim_core::Result;
+use anim_runtime::{GroundHit, GroundRay};
+use glam::Vec3;
+
+use super::apply::given;
+use super::step::Step;
+use super::{Ground, Run};
+
+impl Run<'_> {
+    pub(super) fn start_ik(&mut self) -> Result<()> {
+        let ground = self.scenario.ground.clone();
+        self.crowd.set_ground(Some(Arc::new(move |rays: &[GroundRay], hits: &mut [GroundHit]| {
+            rays.iter().zip(hits).for_each(|(ray, hit)| *hit = cast(&ground, ray));
+        })));
+        self.crowd.set_foot_placement(self.scenario.foot_placement.as_ref())?;
+        let rig = Arc::clone(self.rig());
+        self.crowd.set_springs((self.scenario.springs == Some(true)).then(|| rig.springs()))
+    }
+
+    /// After root motion has taken the character away from `x`, keeps its height above the ground.
+    pub(super) fn follow_ground(&mut self, x: f64) -> Result<()> {
+        if !self.crowd.graph().has_root_motion() {
+            return Ok(());
+        }
+        let (ground, mut placement) = (&self.scenario.ground, self.crowd.placement(self.id)?);
+        let [from, to] = [x, placement.position.x].map(|x| f64::from(ground.height(x as f32)));
+        placement.position.y += to - from;
+        self.crowd.set_placement(self.id, placement)
+    }
+
+    pub(super) fn apply_ik(&mut self, step: &Step) -> Result<()> {
+        given("foot_weight", &step.foot_weight, |&weight| {
+            self.crowd.set_foot_weight(self.id, weight, 0.0)
+        })
+    }
+}
+
+/// A scenario's character stands upright, so its rays go straight down.
+fn cast(ground: &Ground, ray: &GroundRay) -> GroundHit {
+    let point = ray.origin.with_y(ground.height(ray.origin.x));
+    match (0.0..=ray.length).contains(&(ray.origin.y - point.y)) {
+        true => GroundHit::new(point, Vec3::new(-ground.slope(point.x), 1.0, 0.0)),
+        false => GroundHit::MISS,
+    }
+}
