@@ -108,7 +108,7 @@ typedef struct AnimMask AnimMask;
 typedef struct AnimPose AnimPose;
 
 // The muscles and reactions of one character. Each tick: drive it, obey its commands, step the
-// physics, give it its bodies, and blend it into the pose.
+// physics, give it its bodies, and blend it into the pose. A crowd drives and blends its own.
 typedef struct AnimRagdoll AnimRagdoll;
 
 // A ragdoll's bodies and joints, bound to a rig. Immutable.
@@ -125,6 +125,9 @@ typedef struct AnimSprings AnimSprings;
 
 // A file of JSON lines that records ragdolls of one rig, for `anim trace`.
 typedef struct AnimTrace AnimTrace;
+
+// A Rapier world that holds fixed scenery and crowds' ragdolls, under a gravity of 9.81.
+typedef struct AnimWorld AnimWorld;
 
 // ANIM_OK, or the kind of failure. Later versions may add kinds.
 typedef uint32_t AnimStatus;
@@ -1459,6 +1462,33 @@ AnimStatus anim_crowd_run_jobs(struct AnimCrowd *crowd, uint32_t count);
 // Ownership: none. Threads: changes `crowd`.
 AnimStatus anim_crowd_end(struct AnimCrowd *crowd);
 
+// The first half of an update around your physics step. It does all that anim_crowd_update does,
+// and decides each ragdoll's commands, but leaves the rows of the characters that physics drives
+// to anim_crowd_finish.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_animate(struct AnimCrowd *crowd,
+                              double dt,
+                              const struct AnimOutput *outputs,
+                              uint32_t count);
+
+// Like anim_crowd_begin, for anim_crowd_animate.
+//
+// Ownership: the buffers are in use until anim_crowd_end. Threads: changes `crowd`.
+AnimStatus anim_crowd_begin_animate(struct AnimCrowd *crowd,
+                                    double dt,
+                                    const struct AnimOutput *outputs,
+                                    uint32_t count,
+                                    uint32_t *job_count);
+
+// The second half: blends physics into the characters that waited for it, and into any whose
+// physics pose was set since, and writes their rows.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_finish(struct AnimCrowd *crowd,
+                             const struct AnimOutput *outputs,
+                             uint32_t count);
+
 // Ownership: none. Threads: any.
 AnimStatus anim_graph_options_init(struct AnimGraphOptions *options, size_t size);
 
@@ -1849,6 +1879,52 @@ AnimStatus anim_ragdoll_get_body_commands(const struct AnimRagdoll *const *ragdo
                                           uint32_t capacity,
                                           size_t stride);
 
+// Gives each character a ragdoll with the default tuning, in place of any that it has. It is only
+// animated until something hits it. Updates drive it, move the character where it staggers or
+// falls, and show its bodies. The rig must have been made for the characters' scale.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_attach_ragdolls(struct AnimCrowd *crowd,
+                                      const AnimCharacter *characters,
+                                      uint32_t count,
+                                      const struct AnimRagdollRig *ragdoll_rig);
+
+// Takes away any ragdolls that these characters have.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_detach_ragdolls(struct AnimCrowd *crowd,
+                                      const AnimCharacter *characters,
+                                      uint32_t count);
+
+// A handle to whichever ragdoll the character has, for the anim_ragdoll_ functions. A call that
+// reads or changes it reads or changes the crowd.
+//
+// Ownership: the caller releases `*ragdoll`. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_ragdoll(const struct AnimCrowd *crowd,
+                                  AnimCharacter character,
+                                  struct AnimRagdoll **ragdoll);
+
+// Lists, by row, the characters whose ragdolls have bodies in this physics step, and gives their
+// number in `*count`. With a `capacity` of 0 it gives only the number. Remove all other bodies.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_simulated(const struct AnimCrowd *crowd,
+                                    AnimCharacter *characters,
+                                    uint32_t capacity,
+                                    uint32_t *count);
+
+// The most ragdolls that have bodies at once; by default ANIM_NONE, for no limit. Past it a flinch
+// is dropped and a fall waits, lowest rows first.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_ragdoll_budget(struct AnimCrowd *crowd, uint32_t max_active);
+
+// Lets snapshots with ragdolls of this rig be restored. anim_crowd_attach_ragdolls does so too.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_add_ragdoll_rig(struct AnimCrowd *crowd,
+                                      const struct AnimRagdollRig *ragdoll_rig);
+
 // Fills an impact from a preset, an ANIM_IMPACT_. The default is a bullet.
 //
 // Ownership: none. Threads: any.
@@ -1879,6 +1955,120 @@ AnimStatus anim_ragdoll_kill(struct AnimRagdoll *ragdoll);
 //
 // Ownership: none. Threads: changes `ragdoll`.
 AnimStatus anim_ragdoll_revive(struct AnimRagdoll *ragdoll);
+
+// Writes the names from the root down to a joint, joined by '/', without a NUL, and gives the
+// size in bytes. With a `capacity` of 0 it gives only the size.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_get_joint_path(const struct AnimRig *rig,
+                                   uint32_t joint,
+                                   char *path,
+                                   size_t capacity,
+                                   size_t *size);
+
+// The model matrices that each character showed in the last update or, before any, those of the
+// rest pose. Start a ragdoll's bodies from them. A character has `joint_count` matrices, one for
+// each of the rig's joints; `stride` leads to the next one's.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_get_displayed_poses(struct AnimCrowd *crowd,
+                                          const AnimCharacter *characters,
+                                          uint32_t count,
+                                          struct AnimMatrix *matrices,
+                                          uint32_t joint_count,
+                                          size_t stride);
+
+// Like anim_crowd_get_displayed_poses, but from before the physics blend. Aim motors at these.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_get_animated_poses(struct AnimCrowd *crowd,
+                                         const AnimCharacter *characters,
+                                         uint32_t count,
+                                         struct AnimMatrix *matrices,
+                                         uint32_t joint_count,
+                                         size_t stride);
+
+// Sets one model matrix and one weight for each joint of each character. Every update blends them
+// in, after foot placement, until they are cleared. A joint turns towards its matrix; only the
+// head of a driven subtree moves; a joint at weight 0 rides on its parent, and its matrix is not
+// read. Scale is dropped, and weights are clamped to 0..1. A paused character keeps what it shows.
+// Each stride leads from one character's items to the next one's.
+//
+// Ownership: the arrays are copied. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_physics_poses(struct AnimCrowd *crowd,
+                                        const AnimCharacter *characters,
+                                        uint32_t count,
+                                        const struct AnimMatrix *matrices,
+                                        const float *weights,
+                                        uint32_t joint_count,
+                                        size_t stride,
+                                        size_t weight_stride);
+
+// Goes back to the animation: at once, unless the next update also begins a transition.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_clear_physics_poses(struct AnimCrowd *crowd,
+                                          const AnimCharacter *characters,
+                                          uint32_t count);
+
+// Whether a transition starts from the pose with physics in it, as it does by default. Pass 0
+// while your own motors follow the animation, or the bodies drag their own target.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_physics_history(struct AnimCrowd *crowd,
+                                          const AnimCharacter *characters,
+                                          uint32_t count,
+                                          uint32_t feeds_history);
+
+// An empty world. It gives ANIM_NOT_FOUND unless the library was built with the feature `rapier`.
+//
+// Ownership: the caller releases `*world`. Threads: any.
+AnimStatus anim_world_create(struct AnimWorld **world);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_world_retain(const struct AnimWorld *world);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_world_release(const struct AnimWorld *world);
+
+// Adds an endless level floor, and gives its id in `*shape`.
+//
+// Ownership: none. Threads: changes `world`.
+AnimStatus anim_world_add_floor(struct AnimWorld *world, float height, uint64_t *shape);
+
+// Adds a fixed box around `frame`, and gives its id in `*shape`.
+//
+// Ownership: none. Threads: changes `world`.
+AnimStatus anim_world_add_box(struct AnimWorld *world,
+                              const struct AnimFrame *frame,
+                              const struct AnimVec3 *half_extents,
+                              uint64_t *shape);
+
+// Adds fixed triangles, and gives their id in `*shape`. Each has three `indices`, which go
+// counter-clockwise when seen from the open side.
+//
+// Ownership: the arrays are copied. Threads: changes `world`.
+AnimStatus anim_world_add_mesh(struct AnimWorld *world,
+                               const struct AnimVec3 *vertices,
+                               uint32_t vertex_count,
+                               const uint32_t *indices,
+                               uint32_t triangle_count,
+                               uint64_t *shape);
+
+// Takes a shape out again.
+//
+// Ownership: none. Threads: changes `world`.
+AnimStatus anim_world_remove_shape(struct AnimWorld *world, uint64_t shape);
+
+// Simulates these crowds' ragdolls for `dt` seconds, at most 10. Call it between their
+// anim_crowd_animate and anim_crowd_finish. The bodies of a crowd that is not listed leave.
+//
+// Ownership: the world keeps `crowds` alive until its next step. Threads: changes `world` and
+// `crowds`.
+AnimStatus anim_world_step(struct AnimWorld *world,
+                           const struct AnimCrowd *const *crowds,
+                           uint32_t count,
+                           double dt);
 
 // A ragdoll with the default tuning, for a pose of your own. `seed` decides its knock-down rolls.
 //

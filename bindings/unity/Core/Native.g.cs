@@ -55,7 +55,7 @@ namespace Anim
         protected override bool ReleaseHandle() { Native.anim_pose_release(handle); return true; }
     }
 
-    /// <summary>The muscles and reactions of one character. Each tick: drive it, obey its commands, step the physics, give it its bodies, and blend it into the pose.</summary>
+    /// <summary>The muscles and reactions of one character. Each tick: drive it, obey its commands, step the physics, give it its bodies, and blend it into the pose. A crowd drives and blends its own.</summary>
     public sealed partial class AnimRagdoll : AnimHandle
     {
         internal AnimRagdoll(IntPtr owned) : base(owned) { }
@@ -95,6 +95,13 @@ namespace Anim
     {
         internal AnimTrace(IntPtr owned) : base(owned) { }
         protected override bool ReleaseHandle() { Native.anim_trace_release(handle); return true; }
+    }
+
+    /// <summary>A Rapier world that holds fixed scenery and crowds' ragdolls, under a gravity of 9.81.</summary>
+    public sealed partial class AnimWorld : AnimHandle
+    {
+        internal AnimWorld(IntPtr owned) : base(owned) { }
+        protected override bool ReleaseHandle() { Native.anim_world_release(handle); return true; }
     }
 
     /// <summary>ANIM_OK, or the kind of failure. Later versions may add kinds.</summary>
@@ -1397,6 +1404,15 @@ namespace Anim
         internal static extern AnimStatus anim_crowd_end(AnimCrowd @crowd);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_animate(AnimCrowd @crowd, double @dt, AnimOutput* @outputs, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_begin_animate(AnimCrowd @crowd, double @dt, AnimOutput* @outputs, int @count, int* @jobCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_finish(AnimCrowd @crowd, AnimOutput* @outputs, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_graph_options_init(AnimGraphOptions* @options, nint @size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -1604,6 +1620,24 @@ namespace Anim
         internal static extern AnimStatus anim_ragdoll_get_body_commands(IntPtr* @ragdolls, int @count, AnimBodyCommand* @commands, int @capacity, nint @stride);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_attach_ragdolls(AnimCrowd @crowd, AnimCharacter* @characters, int @count, AnimRagdollRig @ragdollRig);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_detach_ragdolls(AnimCrowd @crowd, AnimCharacter* @characters, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_ragdoll(AnimCrowd @crowd, AnimCharacter @character, IntPtr* @ragdoll);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_simulated(AnimCrowd @crowd, AnimCharacter* @characters, int @capacity, int* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_ragdoll_budget(AnimCrowd @crowd, int @maxActive);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_add_ragdoll_rig(AnimCrowd @crowd, AnimRagdollRig @ragdollRig);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_impact_init(AnimImpact* @impact, nint @size, int @preset);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -1617,6 +1651,48 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_ragdoll_revive(AnimRagdoll @ragdoll);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_joint_path(AnimRig @rig, int @joint, byte* @path, nint @capacity, nint* @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_displayed_poses(AnimCrowd @crowd, AnimCharacter* @characters, int @count, AnimMatrix* @matrices, int @jointCount, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_animated_poses(AnimCrowd @crowd, AnimCharacter* @characters, int @count, AnimMatrix* @matrices, int @jointCount, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_physics_poses(AnimCrowd @crowd, AnimCharacter* @characters, int @count, AnimMatrix* @matrices, float* @weights, int @jointCount, nint @stride, nint @weightStride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_clear_physics_poses(AnimCrowd @crowd, AnimCharacter* @characters, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_physics_history(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @feedsHistory);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_world_create(IntPtr* @world);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_world_retain(IntPtr @world);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_world_release(IntPtr @world);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_world_add_floor(AnimWorld @world, float @height, ulong* @shape);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_world_add_box(AnimWorld @world, AnimFrame* @frame, AnimVec3* @halfExtents, ulong* @shape);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_world_add_mesh(AnimWorld @world, AnimVec3* @vertices, int @vertexCount, int* @indices, int @triangleCount, ulong* @shape);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_world_remove_shape(AnimWorld @world, ulong @shape);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_world_step(AnimWorld @world, IntPtr* @crowds, int @count, double @dt);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_ragdoll_create(AnimRagdollRig @ragdollRig, ulong @seed, IntPtr* @ragdoll);

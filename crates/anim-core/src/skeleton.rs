@@ -159,6 +159,14 @@ impl Skeleton {
         names::find_or_index(all, name, "joint", self).map(JointId::new)
     }
 
+    /// The names from the root down to a joint, joined by `/`.
+    pub fn joint_path(&self, id: JointId) -> String {
+        let chain = std::iter::once(id).chain(self.ancestors(id));
+        let mut names: Vec<&str> = chain.map(|joint| self.joint(joint).name.as_str()).collect();
+        names.reverse();
+        names.join("/")
+    }
+
     /// The id for an index that has not been checked.
     pub fn joint_at(&self, index: usize) -> Result<JointId> {
         let count = self.joints.len();

@@ -31,6 +31,7 @@ mod bodies;
 mod build;
 mod crowd;
 mod motors;
+pub mod scenery;
 mod settings;
 mod step;
 

@@ -32,6 +32,18 @@ pub(crate) unsafe fn release<T>(handle: *const T) {
     });
 }
 
+/// One more reference, for the library to keep.
+///
+/// # Safety
+/// `handle` came from [`create`] and still has a reference.
+pub(crate) unsafe fn share<T>(handle: *const T) -> Arc<T> {
+    // SAFETY: the caller vouches for it, and the reference that is added is the one given out.
+    unsafe {
+        Arc::increment_strong_count(handle);
+        Arc::from_raw(handle)
+    }
+}
+
 /// A value that calls change. It never waits: a race, or a call from inside a callback, is an error.
 pub(crate) struct Guarded<T> {
     /// For messages, such as "the pose".

@@ -193,6 +193,28 @@ pub(crate) unsafe fn rows<'a, T: 'a>(
     }))
 }
 
+/// Like [`rows`], for results.
+#[inline]
+pub(crate) unsafe fn output_rows<'a, T: 'a>(
+    name: &str,
+    pointer: *mut T,
+    count: usize,
+    length: usize,
+    stride: usize,
+) -> Result<impl ExactSizeIterator<Item = &'a mut [MaybeUninit<T>]> + use<'a, T>> {
+    let size = length.saturating_mul(size_of::<T>());
+    ensure!(
+        stride == 0 || stride >= size,
+        InvalidArgument,
+        "the stride of `{name}` is {stride}; it must be at least {size}"
+    );
+    let stride = check(name, pointer, count, stride.max(size))?;
+    // SAFETY: each is aligned, apart from the others and within what the caller vouches for.
+    Ok((0..count).map(move |index| unsafe {
+        std::slice::from_raw_parts_mut(pointer.byte_add(index * stride).cast(), length)
+    }))
+}
+
 #[inline]
 pub(crate) unsafe fn strided_outputs<'a, T: 'a>(
     name: &str,

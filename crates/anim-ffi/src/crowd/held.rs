@@ -37,6 +37,7 @@ pub(crate) struct Scratch {
     pub characters: Vec<CharacterId>,
     pub velocity: Option<PoseDelta>,
     pub snapshot: Vec<u8>,
+    pub seam: crate::physics::SeamScratch,
     pub events: Vec<AnimEvent>,
     pub activity: (Activity, Vec<AnimActiveState>, Vec<AnimActiveClip>),
     /// Those that the update which has begun writes with.

@@ -17,7 +17,7 @@ use anim_runtime::{CharacterId, Crowd, CrowdOptions};
 
 pub use self::control::*;
 pub use self::held::AnimCrowd;
-pub(crate) use self::held::living;
+pub(crate) use self::held::{check_each, living};
 pub use self::inputs::*;
 pub use self::parameters::*;
 pub use self::placement::*;

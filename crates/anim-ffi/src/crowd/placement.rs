@@ -88,7 +88,9 @@ pub unsafe extern "C" fn anim_crowd_set_placements(
         let (mut crowd, placements) =
             (borrow!(crowd).write()?, strided!(placements, count, stride));
         let ids = living(&crowd, items!(characters, count))?;
-        check_each(placements.clone(), AnimPlacement::checked)?;
+        check_each(ids.clone().zip(placements.clone()), |(id, given)| {
+            crowd.check_placement(id, &given.checked()?)
+        })?;
         ids.zip(placements).try_for_each(|(id, given)| crowd.set_placement(id, given.checked()?))
     })
 }

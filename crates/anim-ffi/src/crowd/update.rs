@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use anim_core::{Result, ensure, error};
-use anim_runtime::Outputs;
 use anim_runtime::limits::MAX_OUTPUTS;
+use anim_runtime::{Crowd, Outputs, Update};
 
 use super::AnimCrowd;
 use crate::AnimLayout;
@@ -108,20 +108,32 @@ pub unsafe extern "C" fn anim_crowd_begin(
     count: u32,
     job_count: *mut u32,
 ) -> AnimStatus {
-    call(|| {
-        let (out, mut crowd) = (output!(job_count), borrow!(crowd).write()?);
-        let given = items!(outputs, count);
-        // SAFETY: the header asks for the buffers until the end, and the layouts are kept below.
-        let outputs = unsafe { gather(given) }?;
-        let layouts = &mut crowd.with_scratch().1.layouts;
-        layouts.clear();
-        for &AnimOutput { layout, .. } in given.iter().filter(|o| o.kind == ANIM_OUTPUT_MATRICES) {
-            layouts.push(Arc::clone(&borrow!(layout).layout));
-        }
-        // SAFETY: as above.
-        out.write(unsafe { crowd.begin(|crowd| crowd.begin(dt, outputs)) }? as u32);
-        Ok(())
-    })
+    // SAFETY: the header asks for the same.
+    call(|| unsafe { begin(crowd, dt, outputs, count, job_count, Crowd::begin) })
+}
+
+/// # Safety
+/// As for anim_crowd_begin.
+unsafe fn begin(
+    crowd: *mut AnimCrowd,
+    dt: f64,
+    outputs: *const AnimOutput,
+    count: u32,
+    job_count: *mut u32,
+    start: for<'a> fn(&'a mut Crowd, f64, Outputs<'a>) -> Result<Update<'a>>,
+) -> Result<()> {
+    let (out, mut crowd) = (output!(job_count), borrow!(crowd).write()?);
+    let given = items!(outputs, count);
+    // SAFETY: the header asks for the buffers until the end, and the layouts are kept below.
+    let outputs = unsafe { gather(given) }?;
+    let layouts = &mut crowd.with_scratch().1.layouts;
+    layouts.clear();
+    for &AnimOutput { layout, .. } in given.iter().filter(|o| o.kind == ANIM_OUTPUT_MATRICES) {
+        layouts.push(Arc::clone(&borrow!(layout).layout));
+    }
+    // SAFETY: as above.
+    out.write(unsafe { crowd.begin(|crowd| start(crowd, dt, outputs)) }? as u32);
+    Ok(())
 }
 
 /// Runs up to `count` of the jobs that no thread has taken yet, so ANIM_NONE runs until there are
@@ -139,4 +151,55 @@ pub unsafe extern "C" fn anim_crowd_run_jobs(crowd: *mut AnimCrowd, count: u32) 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_crowd_end(crowd: *mut AnimCrowd) -> AnimStatus {
     call(|| borrow!(crowd).end())
+}
+
+/// The first half of an update around your physics step. It does all that anim_crowd_update does,
+/// and decides each ragdoll's commands, but leaves the rows of the characters that physics drives
+/// to anim_crowd_finish.
+///
+/// Ownership: none. Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_animate(
+    crowd: *mut AnimCrowd,
+    dt: f64,
+    outputs: *const AnimOutput,
+    count: u32,
+) -> AnimStatus {
+    call(|| {
+        let (mut crowd, outputs) = (borrow!(crowd).write()?, items!(outputs, count));
+        // SAFETY: the header asks that they be valid throughout the call.
+        crowd.animate(dt, unsafe { gather(outputs) }?)
+    })
+}
+
+/// Like anim_crowd_begin, for anim_crowd_animate.
+///
+/// Ownership: the buffers are in use until anim_crowd_end. Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_begin_animate(
+    crowd: *mut AnimCrowd,
+    dt: f64,
+    outputs: *const AnimOutput,
+    count: u32,
+    job_count: *mut u32,
+) -> AnimStatus {
+    // SAFETY: the header asks for the same.
+    call(|| unsafe { begin(crowd, dt, outputs, count, job_count, Crowd::begin_animate) })
+}
+
+/// The second half: blends physics into the characters that waited for it, and into any whose
+/// physics pose was set since, and writes their rows.
+///
+/// Ownership: none. Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_finish(
+    crowd: *mut AnimCrowd,
+    outputs: *const AnimOutput,
+    count: u32,
+) -> AnimStatus {
+    call(|| {
+        let (mut crowd, outputs) = (borrow!(crowd).write()?, items!(outputs, count));
+        // SAFETY: the header asks that they be valid throughout the call.
+        crowd.finish(unsafe { gather(outputs) }?)
+    })
 }

@@ -1,24 +1,50 @@
 //! One character's ragdoll: making it, tuning it and driving it.
 
 use std::ffi::c_char;
+use std::sync::Arc;
 
-use anim_core::{Result, Transform};
+use anim_core::{Result, Transform, error};
 use anim_physics::{PhysicsPose, Ragdoll, Tuning};
+use anim_runtime::CharacterId;
 
 use crate::boundary::{AnimStatus, Guarded, call, handle};
-use crate::{AnimPose, AnimRagdollRig, AnimTransform};
+use crate::{AnimCrowd, AnimPose, AnimRagdollRig, AnimTransform};
 
 /// The muscles and reactions of one character. Each tick: drive it, obey its commands, step the
-/// physics, give it its bodies, and blend it into the pose.
-pub struct AnimRagdoll(Guarded<(Ragdoll, PhysicsPose)>);
+/// physics, give it its bodies, and blend it into the pose. A crowd drives and blends its own.
+pub struct AnimRagdoll(Home);
+
+enum Home {
+    Own(Box<Guarded<(Ragdoll, PhysicsPose)>>),
+    Character(Arc<AnimCrowd>, CharacterId),
+}
 
 impl AnimRagdoll {
+    pub(super) fn of_character(crowd: Arc<AnimCrowd>, id: CharacterId) -> Self {
+        Self(Home::Character(crowd, id))
+    }
+
     pub(super) fn read<T>(&self, body: impl FnOnce(&Ragdoll) -> Result<T>) -> Result<T> {
-        body(&self.0.read()?.0)
+        match &self.0 {
+            Home::Own(own) => body(&own.read()?.0),
+            Home::Character(crowd, id) => body(crowd.read()?.ragdoll(*id)?),
+        }
     }
 
     pub(super) fn change<T>(&self, body: impl FnOnce(&mut Ragdoll) -> Result<T>) -> Result<T> {
-        body(&mut self.0.write()?.0)
+        match &self.0 {
+            Home::Own(own) => body(&mut own.write()?.0),
+            Home::Character(crowd, id) => body(crowd.write()?.ragdoll_mut(*id)?),
+        }
+    }
+
+    fn own(&self) -> Result<&Guarded<(Ragdoll, PhysicsPose)>> {
+        match &self.0 {
+            Home::Own(own) => Ok(own),
+            Home::Character(..) => {
+                Err(error!(WrongState, "its crowd drives and blends this ragdoll"))
+            }
+        }
     }
 }
 
@@ -34,7 +60,10 @@ pub unsafe extern "C" fn anim_ragdoll_create(
     call(|| {
         let (out, rig) = (output!(ragdoll), &borrow!(ragdoll_rig).rig);
         let parts = (Ragdoll::new(rig, Tuning::default(), seed)?, PhysicsPose::new(rig.skeleton()));
-        out.write(handle::create(AnimRagdoll(Guarded::new("the ragdoll", parts))));
+        out.write(handle::create(AnimRagdoll(Home::Own(Box::new(Guarded::new(
+            "the ragdoll",
+            parts,
+        ))))));
         Ok(())
     })
 }
@@ -93,7 +122,7 @@ pub unsafe extern "C" fn anim_ragdoll_drive(
 ) -> AnimStatus {
     call(|| {
         let world = Transform::from(*borrow!(world)).checked()?;
-        borrow!(ragdoll).0.write()?.0.drive(dt, &*borrow!(animated).pose.read()?, &world)
+        borrow!(ragdoll).own()?.write()?.0.drive(dt, &*borrow!(animated).pose.read()?, &world)
     })
 }
 
@@ -106,7 +135,7 @@ pub unsafe extern "C" fn anim_ragdoll_blend(
     pose: *mut AnimPose,
 ) -> AnimStatus {
     call(|| {
-        let (ragdoll, physics) = &mut *borrow!(ragdoll).0.write()?;
+        let (ragdoll, physics) = &mut *borrow!(ragdoll).own()?.write()?;
         ragdoll.write_pose(physics)?;
         physics.blend_into(&mut *borrow!(pose).pose.write()?)
     })

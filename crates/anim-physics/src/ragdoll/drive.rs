@@ -21,7 +21,7 @@ impl Ragdoll {
     /// changes nothing.
     pub fn drive(&mut self, dt: f32, animated: &BonePose, world: &Transform) -> Result<()> {
         self.rig.skeleton().check_same(animated.skeleton(), "the animated pose")?;
-        self.check_world(world)?;
+        world.checked()?.scale.to_array().into_iter().try_for_each(|s| self.rig.check_scale(s))?;
         self.begin_tick(dt)?;
         if dt < SHORTEST_TICK || !self.wake() {
             return Ok(());
@@ -61,17 +61,6 @@ impl Ragdoll {
     pub fn pause(&mut self) {
         (self.commands.action, self.commands.placement) = (BodyAction::Remove, None);
         self.must_place = true;
-    }
-
-    /// An error unless a character placed by `world` has the size of this ragdoll's bodies.
-    pub fn check_world(&self, world: &Transform) -> Result<()> {
-        let (given, scale) = (world.checked()?.scale, self.rig.definition().scale);
-        ensure!(
-            given.abs_diff_eq(Vec3::splat(scale), scale * 0.01),
-            InvalidArgument,
-            "the character has scale {given}, but its ragdoll was made for scale {scale}"
-        );
-        Ok(())
     }
 
     pub(crate) fn wants_bodies(&self) -> bool {

@@ -9,7 +9,7 @@ mod widen;
 
 use std::sync::Arc;
 
-use anim_core::{Clip, JointId, Result, Skeleton, names};
+use anim_core::{Clip, JointId, Result, Skeleton, ensure, names};
 use glam::{Quat, Vec3};
 
 pub use self::definition::{BodyDefinition, GetUpClip, JointDefinition, RagdollDefinition};
@@ -143,6 +143,17 @@ impl RagdollRig {
     /// Of all bodies, in kg.
     pub fn mass(&self) -> f32 {
         self.mass
+    }
+
+    /// An error unless a character of this scale has the size of the bodies.
+    pub fn check_scale(&self, given: f32) -> Result<()> {
+        let scale = self.definition.scale;
+        ensure!(
+            (given - scale).abs() <= scale * 0.01,
+            InvalidArgument,
+            "the character has scale {given}, but its ragdoll was made for scale {scale}"
+        );
+        Ok(())
     }
 
     /// Its size over a human's, by the length of its legs.

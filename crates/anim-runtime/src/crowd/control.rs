@@ -89,11 +89,17 @@ impl Crowd {
     /// Places a character in the world.
     #[inline]
     pub fn set_placement(&mut self, id: CharacterId, placement: Placement) -> Result<()> {
+        self.check_placement(id, &placement)?;
+        self.blocks[id.slot() / BLOCK].placements[id.slot() % BLOCK] = placement;
+        Ok(())
+    }
+
+    /// An error unless [`Crowd::set_placement`] would take it. A ragdoll fixes the scale.
+    #[inline]
+    pub fn check_placement(&self, id: CharacterId, placement: &Placement) -> Result<()> {
         let (block, row) = self.find(id)?;
         placement.check()?;
-        self.blocks[block].physics.check_placement(row, &placement)?;
-        self.blocks[block].placements[row] = placement;
-        Ok(())
+        self.blocks[block].physics.check_placement(row, placement)
     }
 
     /// Sets the number that a character's staggered and random choices come from. By default its slot.

@@ -6,7 +6,6 @@ use anim_core::{Result, error};
 use anim_graph::Placement;
 use anim_physics::{Budget, Ragdoll, RagdollRig, Tuning};
 
-use super::stage::world;
 use super::{Column, Physical};
 use crate::{CharacterId, Crowd};
 
@@ -21,7 +20,7 @@ impl Crowd {
         tuning: Tuning,
     ) -> Result<&mut Ragdoll> {
         let ragdoll = Ragdoll::new(rig, tuning, id.0)?;
-        ragdoll.check_world(&world(&self.placement(id)?))?;
+        rig.check_scale(self.placement(id)?.scale)?;
         self.add_ragdoll_rig(rig)?;
         Ok(self.physical(id)?.ragdoll.insert(ragdoll))
     }
@@ -107,7 +106,7 @@ impl Column {
 
 impl Physical {
     pub(super) fn check_placement(&self, placement: &Placement) -> Result<()> {
-        self.ragdoll.iter().try_for_each(|ragdoll| ragdoll.check_world(&world(placement)))
+        self.ragdoll.iter().try_for_each(|ragdoll| ragdoll.rig().check_scale(placement.scale))
     }
 }
 

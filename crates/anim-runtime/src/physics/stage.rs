@@ -120,7 +120,7 @@ impl Physical {
     }
 }
 
-pub(super) fn world(placement: &Placement) -> Transform {
+fn world(placement: &Placement) -> Transform {
     Transform {
         translation: placement.position.as_vec3(),
         rotation: placement.rotation,
