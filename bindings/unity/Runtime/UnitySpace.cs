@@ -20,6 +20,9 @@ namespace Anim.Unity
         /// <summary>A rotation.</summary>
         public static Quaternion ToUnity(this AnimQuat q) => Copy(Handedness.Flip(q));
 
+        /// <summary>A placement, without its scale.</summary>
+        public static Pose ToUnity(this AnimPlacement p) => new Pose(((AnimVec3)p.Position).ToUnity(), p.Rotation.ToUnity());
+
         // These keep the hand, for ModelBinding and ModelRecorder, which take Unity's.
         internal static AnimVec3 Copy(Vector3 v) => new AnimVec3(v.x, v.y, v.z);
 

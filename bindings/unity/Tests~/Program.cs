@@ -10,7 +10,8 @@ namespace Anim.Tests
         static int Main(string[] args)
         {
             if (args.Length == 0) return RunTests();
-            Layouts.Print();
+            if (args[0] == "layouts") Layouts.Print();
+            else Host.Run(args[0], int.Parse(args[1]), int.Parse(args[2]), args[3]);
             return 0;
         }
 

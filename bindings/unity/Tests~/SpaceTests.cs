@@ -51,6 +51,29 @@ namespace Anim.Tests
             return Oracle.Models(nodes, i => locals[i]);
         }
 
+        public static void An_instance_is_drawn_where_the_engine_would_put_its_skinned_mesh()
+        {
+            using var w = new Walkers(4);
+            var nodes = Import(w.Rig);
+            var binding = new ModelBinding(w.Rig, nodes);
+            int hand = nodes.FindIndex(node => node.Name == "hand.L");
+            var bind = Oracle.Inverse(Oracle.Models(nodes, i => nodes[i].Rest)[hand]);
+            using var layout = binding.CreateSkinLayout(new[] { hand }, new[] { Oracle.Of(bind) });
+            var table = new InstanceTable(layout);
+            var inEngine = new AnimPlacement(new AnimDVec3(1, 2, 3), Oracle.Turn(Vector3.UnitY, 1), 2);
+            w.Crowd.SetPlacement(w.All[3], Handedness.Flip(inEngine));
+            w.Crowd.Despawn(w.All[1]);
+            w.Crowd.Update(0.5, table.Buffer(w.Crowd.RowCount));
+            table.Place(w.Crowd, hidden: new[] { w.All[2] });
+
+            using var pose = AnimPose.Create(w.Rig);
+            w.Crowd.GetPose(w.All[3], pose);
+            var world = Matrix4x4.CreateTranslation(0, 0, 0.7f)
+                * Oracle.Of(new AnimTransform((AnimVec3)inEngine.Position, inEngine.Rotation, new AnimVec3(2, 2, 2)));
+            Expect.Near(bind * Apply(binding, nodes, pose)[hand] * world, table.Placements[3] * table.Bones[3], 5e-3);
+            Expect.Equal((default(AnimMatrix3x4), default(AnimMatrix3x4)), (table.Placements[1], table.Placements[2]));
+        }
+
         public static void Flipping_is_a_mirror_in_x_for_every_kind_of_value()
         {
             var random = new Random(1);

@@ -3,7 +3,7 @@ using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text;
 
-[assembly: InternalsVisibleTo("Anim.Tests")]
+[assembly: InternalsVisibleTo("Anim.Tests"), InternalsVisibleTo("Anim.Unity")]
 
 namespace Anim
 {

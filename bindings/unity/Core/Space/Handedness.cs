@@ -22,6 +22,16 @@ namespace Anim
         public static AnimTransform Flip(in AnimTransform t) =>
             new AnimTransform(Flip(t.Translation), Flip(t.Rotation), t.Scale);
 
+        /// <summary>A point far from the origin.</summary>
+        public static AnimDVec3 Flip(AnimDVec3 v) => new AnimDVec3(-v.X, v.Y, v.Z);
+
+        /// <summary>A placement.</summary>
+        public static AnimPlacement Flip(in AnimPlacement p) => new AnimPlacement(Flip(p.Position), Flip(p.Rotation), p.Scale);
+
+        /// <summary>A root motion.</summary>
+        public static AnimRootMotion Flip(in AnimRootMotion m) =>
+            new AnimRootMotion { Translation = Flip(m.Translation), Yaw = -m.Yaw };
+
         /// <summary>A matrix.</summary>
         public static AnimMatrix3x4 Flip(AnimMatrix3x4 m)
         {

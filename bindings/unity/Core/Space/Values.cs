@@ -19,6 +19,28 @@ namespace Anim
         internal AnimVec3 Times(float factor) => new AnimVec3(X * factor, Y * factor, Z * factor);
     }
 
+    public partial struct AnimDVec3
+    {
+        /// <summary>From its components.</summary>
+        public AnimDVec3(double x, double y, double z) => (X, Y, Z) = (x, y, z);
+
+        /// <summary>Widens it.</summary>
+        public static implicit operator AnimDVec3(AnimVec3 v) => new AnimDVec3(v.X, v.Y, v.Z);
+
+        /// <summary>Rounds it.</summary>
+        public static explicit operator AnimVec3(AnimDVec3 v) => new AnimVec3((float)v.X, (float)v.Y, (float)v.Z);
+
+        /// <inheritdoc/>
+        public override string ToString() => $"({X}, {Y}, {Z})";
+    }
+
+    public partial struct AnimPlacement
+    {
+        /// <summary>From its parts.</summary>
+        public AnimPlacement(AnimDVec3 position, AnimQuat rotation, float scale = 1) =>
+            (Position, Rotation, Scale) = (position, rotation, scale);
+    }
+
     public partial struct AnimQuat
     {
         /// <summary>From its components.</summary>

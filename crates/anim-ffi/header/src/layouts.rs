@@ -25,7 +25,7 @@ pub fn generate(abi: &Bindings) -> Result<[(&'static str, String); 3]> {
          int main(void) {\n",
     );
     let mut csharp = String::from(
-        "namespace Anim { static unsafe class Layouts {\n\
+        "using System;\nnamespace Anim { static unsafe class Layouts {\n\
          static void Show(string name, void* whole, void* part, int size) => \
          System.Console.WriteLine($\"{name} {(byte*)part - (byte*)whole} {size}\");\n\
          internal static void Print() {\n",

@@ -1,0 +1,73 @@
+using System;
+using UnityEngine;
+
+namespace Anim.Unity
+{
+    /// <summary>On a copy of a crowd's model: makes it one of the crowd's characters while it is enabled.</summary>
+    [DisallowMultipleComponent, AddComponentMenu("anim/Character")]
+    public sealed class Character : MonoBehaviour
+    {
+        [SerializeField] Crowd crowd;
+        [Tooltip("Whether root motion moves this Transform.")]
+        public bool applyRootMotion;
+
+        Stage stage;
+
+        /// <summary>The crowd's event, for this character alone.</summary>
+        public event Action<AnimEvent> Event;
+
+        /// <summary>Setting it starts the character afresh in that crowd.</summary>
+        public Crowd Crowd
+        {
+            get => crowd;
+            set
+            {
+                OnDisable();
+                crowd = value;
+                if (isActiveAndEnabled) OnEnable();
+            }
+        }
+
+        /// <summary>For the crowd's calls; 0 while it is in none.</summary>
+        public AnimCharacter Id { get; internal set; }
+
+        /// <summary>How far the last update took it, in its own frame at scale 1.</summary>
+        public Pose RootMotion
+        {
+            get
+            {
+                var motion = Handedness.Flip(Core.GetRootMotion(Id));
+                var turn = Quaternion.AngleAxis((float)motion.Yaw * Mathf.Rad2Deg, Vector3.up);
+                return new Pose(UnitySpace.Copy((AnimVec3)motion.Translation), turn);
+            }
+        }
+
+        /// <summary>Sets a float or an int, by its id from <see cref="AnimGraph.FindParameter"/>.</summary>
+        public void Set(int parameter, float value) => Core.Set(Id, parameter, value);
+
+        /// <summary>Sets a bool, or fires a trigger.</summary>
+        public void Set(int parameter, bool value) => Core.Set(Id, parameter, value);
+
+        /// <summary>Sets a vector, given in Unity's space.</summary>
+        public void Set(int parameter, Vector3 value) => Core.Set(Id, parameter, value.ToAnim());
+
+        /// <summary>Sets a rotation, given in Unity's space.</summary>
+        public void Set(int parameter, Quaternion value) => Core.Set(Id, parameter, value.ToAnim());
+
+        internal void Raise(in AnimEvent happened) => Event?.Invoke(happened);
+
+        AnimCrowd Core => Id != default ? stage.Crowd : throw new InvalidOperationException($"\"{name}\" is in no crowd");
+
+        void OnEnable()
+        {
+            if (crowd == null || Id != default) return;
+            stage = crowd.Stage;
+            stage.Followers.Add(this);
+        }
+
+        void OnDisable()
+        {
+            if (Id != default) stage.Followers.Remove(this);
+        }
+    }
+}
