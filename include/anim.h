@@ -385,6 +385,56 @@ typedef uint32_t AnimParameterType;
 // A way to write a graph down.
 typedef uint32_t AnimGraphText;
 
+// What of a crowd's graph decides when feet are placed.
+typedef struct AnimFootGate {
+  // Set by anim_foot_gate_init.
+  uint32_t size;
+  // The number of `states`. 0, which means every state.
+  uint32_t state_count;
+  // The names of the states in which feet are placed. The weight ramps over the transition's time.
+  const char *const *states;
+  // A curve that gives the weight. NULL.
+  const char *weight_curve;
+  // A curve for each leg: above 0.5 the foot is planted, below -0.5 it is lifted, and in between
+  // its height and speed decide.
+  const char *const *contact_curves;
+  // The number of `contact_curves`. 0, which means `left_foot_contact` and `right_foot_contact`
+  // for two detected legs, if the graph has them.
+  uint32_t contact_curve_count;
+} AnimFootGate;
+
+// A ray from above a foot, in global space.
+typedef struct AnimGroundRay {
+  // Who asks, so that you can leave that character's own colliders out; 0 outside a crowd.
+  uint64_t character;
+  // Which of its legs.
+  uint32_t leg;
+  // Where it starts.
+  struct AnimVec3 origin;
+  // The character's down, of unit length.
+  struct AnimVec3 direction;
+  // In metres.
+  float length;
+} AnimGroundRay;
+
+// The first thing that a ray meets, in global space.
+typedef struct AnimGroundHit {
+  // 0 for a miss. A hit with a number that is not finite counts as one too.
+  uint32_t is_hit;
+  // Where.
+  struct AnimVec3 point;
+  // Out of the surface, of any length. Zero, or steeper than 60 degrees, counts as level.
+  struct AnimVec3 normal;
+  // Of the surface at that point, in metres per second: zero but on a moving base.
+  struct AnimVec3 velocity;
+} AnimGroundHit;
+
+// Answers `count` rays. The hits start as all zeros, which is a miss. It must not throw.
+typedef void (*AnimGroundFn)(void *user,
+                             const struct AnimGroundRay *rays,
+                             struct AnimGroundHit *hits,
+                             uint32_t count);
+
 // How feet are placed. Lengths and speeds are multiplied by `scale`, and by the scale of the
 // character's world matrix.
 typedef struct AnimFootOptions {
@@ -456,38 +506,6 @@ typedef struct AnimLimb {
   // The ball of a foot, or ANIM_NONE.
   uint32_t toes;
 } AnimLimb;
-
-// A ray from above a foot, in global space.
-typedef struct AnimGroundRay {
-  // Who asks, so that you can leave that character's own colliders out; 0 outside a crowd.
-  uint64_t character;
-  // Which of its legs.
-  uint32_t leg;
-  // Where it starts.
-  struct AnimVec3 origin;
-  // The character's down, of unit length.
-  struct AnimVec3 direction;
-  // In metres.
-  float length;
-} AnimGroundRay;
-
-// The first thing that a ray meets, in global space.
-typedef struct AnimGroundHit {
-  // 0 for a miss. A hit with a number that is not finite counts as one too.
-  uint32_t is_hit;
-  // Where.
-  struct AnimVec3 point;
-  // Out of the surface, of any length. Zero, or steeper than 60 degrees, counts as level.
-  struct AnimVec3 normal;
-  // Of the surface at that point, in metres per second: zero but on a moving base.
-  struct AnimVec3 velocity;
-} AnimGroundHit;
-
-// Answers `count` rays. The hits start as all zeros, which is a miss. It must not throw.
-typedef void (*AnimGroundFn)(void *user,
-                             const struct AnimGroundRay *rays,
-                             struct AnimGroundHit *hits,
-                             uint32_t count);
 
 // The main joints of a human body, and its directions in the rest pose's model space.
 typedef struct AnimHumanoid {
@@ -1566,6 +1584,73 @@ AnimStatus anim_graph_write(const struct AnimGraph *graph,
                             size_t *size);
 
 // Ownership: none. Threads: any.
+AnimStatus anim_foot_gate_init(struct AnimFootGate *gate, size_t size);
+
+// Turns foot placement on for every character, with the legs and options of `feet`, or with NULL
+// off. `gate` may be NULL. The ground comes from anim_crowd_set_ground or anim_crowd_answer_ground.
+//
+// Ownership: both are copied. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_feet(struct AnimCrowd *crowd,
+                               const struct AnimFeet *feet,
+                               const struct AnimFootGate *gate);
+
+// Sets the function that answers rays during an update, up to 32 at a time. Several of the threads
+// that run the update may be in it at once, and it must not call this crowd. With NULL, as by
+// default, rays are read after an update and answered before the next.
+//
+// Ownership: `user` must last until it is replaced or the crowd is gone. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_ground(struct AnimCrowd *crowd, AnimGroundFn ground, void *user);
+
+// The rays that wait for an answer, by row and leg: at most one for each leg of each character.
+// With a `capacity` of 0 it only counts them.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_ground_rays(const struct AnimCrowd *crowd,
+                                      struct AnimGroundRay *rays,
+                                      uint32_t capacity,
+                                      uint32_t *count);
+
+// Answers rays of anim_crowd_get_ground_rays, in any order and in any number of calls. A ray that
+// gets no answer has missed, and one whose character is gone is skipped.
+//
+// Ownership: the hits are copied. Threads: changes `crowd`.
+AnimStatus anim_crowd_answer_ground(struct AnimCrowd *crowd,
+                                    const struct AnimGroundRay *rays,
+                                    const struct AnimGroundHit *hits,
+                                    uint32_t count);
+
+// Sets how much these characters' feet are placed, in 0..1; by default 1. The change is ramped, at
+// a rate of 1 in `seconds`. At 0 a character casts no rays.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_foot_weight(struct AnimCrowd *crowd,
+                                      const AnimCharacter *characters,
+                                      uint32_t count,
+                                      float weight,
+                                      float seconds);
+
+// Turns spring bones on for every character, or with NULL off. They must be of the crowd's rig.
+//
+// Ownership: `springs` is copied. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_springs(struct AnimCrowd *crowd, const struct AnimSprings *springs);
+
+// Lets these characters' springs swing, as by default, or with 0 not.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_springs_enabled(struct AnimCrowd *crowd,
+                                          const AnimCharacter *characters,
+                                          uint32_t count,
+                                          uint32_t enabled);
+
+// Says that these characters were teleported: their feet snap to the ground, and their springs
+// start again. A long jump in one update counts as that by itself.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_restart_ik(struct AnimCrowd *crowd,
+                                 const AnimCharacter *characters,
+                                 uint32_t count);
+
+// Ownership: none. Threads: any.
 AnimStatus anim_foot_options_init(struct AnimFootOptions *options, size_t size);
 
 // Ownership: none. Threads: any.
@@ -1956,120 +2041,6 @@ AnimStatus anim_ragdoll_kill(struct AnimRagdoll *ragdoll);
 // Ownership: none. Threads: changes `ragdoll`.
 AnimStatus anim_ragdoll_revive(struct AnimRagdoll *ragdoll);
 
-// Writes the names from the root down to a joint, joined by '/', without a NUL, and gives the
-// size in bytes. With a `capacity` of 0 it gives only the size.
-//
-// Ownership: none. Threads: any.
-AnimStatus anim_rig_get_joint_path(const struct AnimRig *rig,
-                                   uint32_t joint,
-                                   char *path,
-                                   size_t capacity,
-                                   size_t *size);
-
-// The model matrices that each character showed in the last update or, before any, those of the
-// rest pose. Start a ragdoll's bodies from them. A character has `joint_count` matrices, one for
-// each of the rig's joints; `stride` leads to the next one's.
-//
-// Ownership: none. Threads: changes `crowd`.
-AnimStatus anim_crowd_get_displayed_poses(struct AnimCrowd *crowd,
-                                          const AnimCharacter *characters,
-                                          uint32_t count,
-                                          struct AnimMatrix *matrices,
-                                          uint32_t joint_count,
-                                          size_t stride);
-
-// Like anim_crowd_get_displayed_poses, but from before the physics blend. Aim motors at these.
-//
-// Ownership: none. Threads: changes `crowd`.
-AnimStatus anim_crowd_get_animated_poses(struct AnimCrowd *crowd,
-                                         const AnimCharacter *characters,
-                                         uint32_t count,
-                                         struct AnimMatrix *matrices,
-                                         uint32_t joint_count,
-                                         size_t stride);
-
-// Sets one model matrix and one weight for each joint of each character. Every update blends them
-// in, after foot placement, until they are cleared. A joint turns towards its matrix; only the
-// head of a driven subtree moves; a joint at weight 0 rides on its parent, and its matrix is not
-// read. Scale is dropped, and weights are clamped to 0..1. A paused character keeps what it shows.
-// Each stride leads from one character's items to the next one's.
-//
-// Ownership: the arrays are copied. Threads: changes `crowd`.
-AnimStatus anim_crowd_set_physics_poses(struct AnimCrowd *crowd,
-                                        const AnimCharacter *characters,
-                                        uint32_t count,
-                                        const struct AnimMatrix *matrices,
-                                        const float *weights,
-                                        uint32_t joint_count,
-                                        size_t stride,
-                                        size_t weight_stride);
-
-// Goes back to the animation: at once, unless the next update also begins a transition.
-//
-// Ownership: none. Threads: changes `crowd`.
-AnimStatus anim_crowd_clear_physics_poses(struct AnimCrowd *crowd,
-                                          const AnimCharacter *characters,
-                                          uint32_t count);
-
-// Whether a transition starts from the pose with physics in it, as it does by default. Pass 0
-// while your own motors follow the animation, or the bodies drag their own target.
-//
-// Ownership: none. Threads: changes `crowd`.
-AnimStatus anim_crowd_set_physics_history(struct AnimCrowd *crowd,
-                                          const AnimCharacter *characters,
-                                          uint32_t count,
-                                          uint32_t feeds_history);
-
-// An empty world. It gives ANIM_NOT_FOUND unless the library was built with the feature `rapier`.
-//
-// Ownership: the caller releases `*world`. Threads: any.
-AnimStatus anim_world_create(struct AnimWorld **world);
-
-// Ownership: adds a reference; NULL is ignored. Threads: any.
-void anim_world_retain(const struct AnimWorld *world);
-
-// Ownership: gives up a reference; NULL is ignored. Threads: any.
-void anim_world_release(const struct AnimWorld *world);
-
-// Adds an endless level floor, and gives its id in `*shape`.
-//
-// Ownership: none. Threads: changes `world`.
-AnimStatus anim_world_add_floor(struct AnimWorld *world, float height, uint64_t *shape);
-
-// Adds a fixed box around `frame`, and gives its id in `*shape`.
-//
-// Ownership: none. Threads: changes `world`.
-AnimStatus anim_world_add_box(struct AnimWorld *world,
-                              const struct AnimFrame *frame,
-                              const struct AnimVec3 *half_extents,
-                              uint64_t *shape);
-
-// Adds fixed triangles, and gives their id in `*shape`. Each has three `indices`, which go
-// counter-clockwise when seen from the open side.
-//
-// Ownership: the arrays are copied. Threads: changes `world`.
-AnimStatus anim_world_add_mesh(struct AnimWorld *world,
-                               const struct AnimVec3 *vertices,
-                               uint32_t vertex_count,
-                               const uint32_t *indices,
-                               uint32_t triangle_count,
-                               uint64_t *shape);
-
-// Takes a shape out again.
-//
-// Ownership: none. Threads: changes `world`.
-AnimStatus anim_world_remove_shape(struct AnimWorld *world, uint64_t shape);
-
-// Simulates these crowds' ragdolls for `dt` seconds, at most 10. Call it between their
-// anim_crowd_animate and anim_crowd_finish. The bodies of a crowd that is not listed leave.
-//
-// Ownership: the world keeps `crowds` alive until its next step. Threads: changes `world` and
-// `crowds`.
-AnimStatus anim_world_step(struct AnimWorld *world,
-                           const struct AnimCrowd *const *crowds,
-                           uint32_t count,
-                           double dt);
-
 // A ragdoll with the default tuning, for a pose of your own. `seed` decides its knock-down rolls.
 //
 // Ownership: the caller releases `*ragdoll`. Threads: any.
@@ -2146,6 +2117,70 @@ AnimStatus anim_ragdoll_rig_get_body(const struct AnimRagdollRig *ragdoll_rig,
                                      uint32_t body,
                                      struct AnimBodyInfo *info);
 
+// Writes the names from the root down to a joint, joined by '/', without a NUL, and gives the
+// size in bytes. With a `capacity` of 0 it gives only the size.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_get_joint_path(const struct AnimRig *rig,
+                                   uint32_t joint,
+                                   char *path,
+                                   size_t capacity,
+                                   size_t *size);
+
+// The model matrices that each character showed in the last update or, before any, those of the
+// rest pose. Start a ragdoll's bodies from them. A character has `joint_count` matrices, one for
+// each of the rig's joints; `stride` leads to the next one's.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_get_displayed_poses(struct AnimCrowd *crowd,
+                                          const AnimCharacter *characters,
+                                          uint32_t count,
+                                          struct AnimMatrix *matrices,
+                                          uint32_t joint_count,
+                                          size_t stride);
+
+// Like anim_crowd_get_displayed_poses, but from before the physics blend. Aim motors at these.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_get_animated_poses(struct AnimCrowd *crowd,
+                                         const AnimCharacter *characters,
+                                         uint32_t count,
+                                         struct AnimMatrix *matrices,
+                                         uint32_t joint_count,
+                                         size_t stride);
+
+// Sets one model matrix and one weight for each joint of each character. Every update blends them
+// in, after foot placement, until they are cleared. A joint turns towards its matrix; only the
+// head of a driven subtree moves; a joint at weight 0 rides on its parent, and its matrix is not
+// read. Scale is dropped, and weights are clamped to 0..1. A paused character keeps what it shows.
+// Each stride leads from one character's items to the next one's.
+//
+// Ownership: the arrays are copied. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_physics_poses(struct AnimCrowd *crowd,
+                                        const AnimCharacter *characters,
+                                        uint32_t count,
+                                        const struct AnimMatrix *matrices,
+                                        const float *weights,
+                                        uint32_t joint_count,
+                                        size_t stride,
+                                        size_t weight_stride);
+
+// Goes back to the animation: at once, unless the next update also begins a transition.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_clear_physics_poses(struct AnimCrowd *crowd,
+                                          const AnimCharacter *characters,
+                                          uint32_t count);
+
+// Whether a transition starts from the pose with physics in it, as it does by default. Pass 0
+// while your own motors follow the animation, or the bodies drag their own target.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_physics_history(struct AnimCrowd *crowd,
+                                          const AnimCharacter *characters,
+                                          uint32_t count,
+                                          uint32_t feeds_history);
+
 // Ownership: none. Threads: reads `ragdoll`.
 AnimStatus anim_ragdoll_get_info(const struct AnimRagdoll *ragdoll, struct AnimRagdollInfo *info);
 
@@ -2182,6 +2217,56 @@ AnimStatus anim_trace_record(struct AnimTrace *trace,
                              double time,
                              float dt,
                              float frame_time);
+
+// An empty world. It gives ANIM_NOT_FOUND unless the library was built with the feature `rapier`.
+//
+// Ownership: the caller releases `*world`. Threads: any.
+AnimStatus anim_world_create(struct AnimWorld **world);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_world_retain(const struct AnimWorld *world);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_world_release(const struct AnimWorld *world);
+
+// Adds an endless level floor, and gives its id in `*shape`.
+//
+// Ownership: none. Threads: changes `world`.
+AnimStatus anim_world_add_floor(struct AnimWorld *world, float height, uint64_t *shape);
+
+// Adds a fixed box around `frame`, and gives its id in `*shape`.
+//
+// Ownership: none. Threads: changes `world`.
+AnimStatus anim_world_add_box(struct AnimWorld *world,
+                              const struct AnimFrame *frame,
+                              const struct AnimVec3 *half_extents,
+                              uint64_t *shape);
+
+// Adds fixed triangles, and gives their id in `*shape`. Each has three `indices`, which go
+// counter-clockwise when seen from the open side.
+//
+// Ownership: the arrays are copied. Threads: changes `world`.
+AnimStatus anim_world_add_mesh(struct AnimWorld *world,
+                               const struct AnimVec3 *vertices,
+                               uint32_t vertex_count,
+                               const uint32_t *indices,
+                               uint32_t triangle_count,
+                               uint64_t *shape);
+
+// Takes a shape out again.
+//
+// Ownership: none. Threads: changes `world`.
+AnimStatus anim_world_remove_shape(struct AnimWorld *world, uint64_t shape);
+
+// Simulates these crowds' ragdolls for `dt` seconds, at most 10. Call it between their
+// anim_crowd_animate and anim_crowd_finish. The bodies of a crowd that is not listed leave.
+//
+// Ownership: the world keeps `crowds` alive until its next step. Threads: changes `world` and
+// `crowds`.
+AnimStatus anim_world_step(struct AnimWorld *world,
+                           const struct AnimCrowd *const *crowds,
+                           uint32_t count,
+                           double dt);
 
 // The rig's rest pose.
 //

@@ -278,6 +278,134 @@ class Layout : public Handle<AnimLayout, anim_layout_retain, anim_layout_release
   }
 };
 
+class Graph : public Handle<AnimGraph, anim_graph_retain, anim_graph_release> {
+ public:
+  using Handle::Handle;
+
+  static Result<Graph> load(const Rig &rig, const char *path, const AnimGraphOptions *options = nullptr) {
+    return detail::make<Graph>(anim_graph_load, rig.get(), path, options);
+  }
+  static Result<Graph> compile(const Rig &rig, std::string_view json, const AnimGraphOptions *options = nullptr) {
+    return detail::make<Graph>(anim_graph_compile, rig.get(), json.data(), json.size(), options);
+  }
+  static Result<Graph> looping(const Rig &rig, uint32_t clip) {
+    return detail::make<Graph>(anim_graph_create_looping, rig.get(), clip);
+  }
+  Result<Graph> compile_again(const Rig &rig, const AnimGraphOptions *options = nullptr) const {
+    return detail::make<Graph>(anim_graph_compile_again, get(), rig.get(), options);
+  }
+
+  Result<AnimGraphInfo> info() const { return detail::get<AnimGraphInfo>(anim_graph_get_info, get()); }
+  Result<uint32_t> find(AnimNameKind kind, const char *name) const {
+    return detail::get<uint32_t>(anim_graph_find, get(), kind, name);
+  }
+  Result<AnimString> name(AnimNameKind kind, uint32_t id) const {
+    return detail::get<AnimString>(anim_graph_get_name, get(), kind, id);
+  }
+  Status write(AnimGraphText form, std::string &text) const { return detail::fill(text, anim_graph_write, get(), form); }
+};
+
+// A character's row in every output.
+constexpr uint32_t row(AnimCharacter character) { return uint32_t(character); }
+
+// The outputs of an update. They borrow their arguments.
+inline AnimOutput matrices(const Layout &layout, Span<float> out, size_t stride = 0) {
+  return {ANIM_OUTPUT_MATRICES, layout.get(), out.data(), out.size_bytes(), stride};
+}
+inline AnimOutput transforms(Span<AnimTransform> out, size_t stride = 0) {
+  return {ANIM_OUTPUT_TRANSFORMS, nullptr, reinterpret_cast<float *>(out.data()), out.size_bytes(), stride};
+}
+inline AnimOutput morphs(Span<float> out, size_t stride = 0) {
+  return {ANIM_OUTPUT_MORPHS, nullptr, out.data(), out.size_bytes(), stride};
+}
+
+class Crowd : public Handle<AnimCrowd, anim_crowd_retain, anim_crowd_release> {
+ public:
+  using Handle::Handle;
+  using Characters = Span<const AnimCharacter>;
+
+  static Result<Crowd> create(const Graph &graph, const AnimCrowdOptions *options = nullptr) {
+    return detail::make<Crowd>(anim_crowd_create, graph.get(), options);
+  }
+  Result<AnimCrowdInfo> info() const { return detail::get<AnimCrowdInfo>(anim_crowd_get_info, get()); }
+  Result<Graph> graph() const { return detail::make<Graph>(anim_crowd_get_graph, get()); }
+  Status set_graph(const Graph &graph) { return anim_crowd_set_graph(get(), graph.get()); }
+  Status set_rig(const Rig &rig) { return anim_crowd_set_rig(get(), rig.get()); }
+
+  Status spawn(Span<AnimCharacter> out) { return anim_crowd_spawn(get(), out.data(), out.count()); }
+  Result<AnimCharacter> spawn() {
+    AnimCharacter character = 0;
+    Status status = spawn({&character, 1});
+    return {std::move(status), character};
+  }
+  Result<AnimCharacter> spawn_from(const Crowd &source, AnimCharacter original) {
+    return detail::get<AnimCharacter>(anim_crowd_spawn_from, get(), source.get(), original);
+  }
+  Status despawn(Characters who) { return anim_crowd_despawn(get(), who.data(), who.count()); }
+
+  Status set_parameter(AnimCharacter who, uint32_t parameter, double value) {
+    return anim_crowd_set_parameter(get(), who, parameter, value);
+  }
+  // `values` holds 1, 3 or 4 floats for each character.
+  Status set_parameters(Characters who, uint32_t parameter, Span<const float> values) {
+    if (who.size() == 0 || values.size() % who.size()) return values.size() ? detail::unequal_lengths() : ANIM_OK;
+    const uint32_t width = values.count() / who.count();
+    return anim_crowd_set_parameters(get(), who.data(), who.count(), parameter, values.data(), width, 0);
+  }
+  Status seek(Characters who, Span<const double> times) { return each(anim_crowd_seek, who, times); }
+  Status set_speeds(Characters who, Span<const float> speeds) { return each(anim_crowd_set_speeds, who, speeds); }
+  Status set_paused(Characters who, bool paused) { return anim_crowd_set_paused(get(), who.data(), who.count(), paused); }
+  Status set_placements(Characters who, Span<const AnimPlacement> placements) {
+    return each(anim_crowd_set_placements, who, placements);
+  }
+  Status play(Characters who, uint32_t slot, uint32_t clip, const AnimPlayOptions *options = nullptr) {
+    return anim_crowd_play(get(), who.data(), who.count(), slot, clip, options);
+  }
+  Status stop(Characters who, uint32_t slot, double fade_out) {
+    return anim_crowd_stop(get(), who.data(), who.count(), slot, fade_out);
+  }
+
+  Status update(double dt, Span<const AnimOutput> outputs = {}) {
+    return anim_crowd_update(get(), dt, outputs.data(), outputs.count());
+  }
+  // Gives the number of jobs.
+  Result<uint32_t> begin(double dt, Span<const AnimOutput> outputs = {}) {
+    return detail::get<uint32_t>(anim_crowd_begin, get(), dt, outputs.data(), outputs.count());
+  }
+  Status run_jobs(uint32_t count = ANIM_NONE) { return anim_crowd_run_jobs(get(), count); }
+  Status end() { return anim_crowd_end(get()); }
+
+  Result<Span<const AnimEvent>> events() {
+    AnimEvents all{};
+    const AnimStatus code = anim_crowd_get_events(get(), &all);
+    return {code, Span<const AnimEvent>(all.events, all.count)};
+  }
+  Status placements(Characters who, Span<AnimPlacement> out) const { return each(anim_crowd_get_placements, who, out); }
+  Status world_matrices(Characters who, Span<AnimMatrix> out) const { return each(anim_crowd_get_world_matrices, who, out); }
+  Status root_motions(Characters who, Span<AnimRootMotion> out) const { return each(anim_crowd_get_root_motions, who, out); }
+  Status curves(Characters who, uint32_t curve, Span<float> out) const { return each(anim_crowd_get_curves, who, out, curve); }
+  Status pose(AnimCharacter who, Pose &out) const { return anim_crowd_get_pose(get(), who, out.get()); }
+  Result<AnimClock> clock(AnimCharacter who) const { return detail::get<AnimClock>(anim_crowd_get_clock, get(), who); }
+  Result<AnimActivity> activity(AnimCharacter who) { return detail::get<AnimActivity>(anim_crowd_get_activity, get(), who); }
+
+  Status save(std::vector<uint8_t> &bytes) { return detail::fill(bytes, anim_crowd_save, get()); }
+  Status save(AnimCharacter who, std::vector<uint8_t> &bytes) {
+    return detail::fill(bytes, anim_crowd_save_character, get(), who);
+  }
+  Status restore(Span<const uint8_t> bytes) { return anim_crowd_restore(get(), bytes.data(), bytes.size()); }
+  Status restore(AnimCharacter who, Span<const uint8_t> bytes) {
+    return anim_crowd_restore_character(get(), who, bytes.data(), bytes.size());
+  }
+
+ private:
+  // Calls a batch function with one value for each character.
+  template <class Function, class T, class... Arguments>
+  Status each(Function function, Characters who, Span<T> values, Arguments... arguments) const {
+    if (who.size() != values.size()) return detail::unequal_lengths();
+    return function(get(), who.data(), who.count(), arguments..., values.data(), 0);
+  }
+};
+
 }  // namespace anim
 
 #endif  // ANIM_HPP

@@ -1653,48 +1653,6 @@ namespace Anim
         internal static extern AnimStatus anim_ragdoll_revive(AnimRagdoll @ragdoll);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_rig_get_joint_path(AnimRig @rig, int @joint, byte* @path, nint @capacity, nint* @size);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_crowd_get_displayed_poses(AnimCrowd @crowd, AnimCharacter* @characters, int @count, AnimMatrix* @matrices, int @jointCount, nint @stride);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_crowd_get_animated_poses(AnimCrowd @crowd, AnimCharacter* @characters, int @count, AnimMatrix* @matrices, int @jointCount, nint @stride);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_crowd_set_physics_poses(AnimCrowd @crowd, AnimCharacter* @characters, int @count, AnimMatrix* @matrices, float* @weights, int @jointCount, nint @stride, nint @weightStride);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_crowd_clear_physics_poses(AnimCrowd @crowd, AnimCharacter* @characters, int @count);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_crowd_set_physics_history(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @feedsHistory);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_world_create(IntPtr* @world);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern void anim_world_retain(IntPtr @world);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern void anim_world_release(IntPtr @world);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_world_add_floor(AnimWorld @world, float @height, ulong* @shape);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_world_add_box(AnimWorld @world, AnimFrame* @frame, AnimVec3* @halfExtents, ulong* @shape);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_world_add_mesh(AnimWorld @world, AnimVec3* @vertices, int @vertexCount, int* @indices, int @triangleCount, ulong* @shape);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_world_remove_shape(AnimWorld @world, ulong @shape);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_world_step(AnimWorld @world, IntPtr* @crowds, int @count, double @dt);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_ragdoll_create(AnimRagdollRig @ragdollRig, ulong @seed, IntPtr* @ragdoll);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -1737,6 +1695,24 @@ namespace Anim
         internal static extern AnimStatus anim_ragdoll_rig_get_body(AnimRagdollRig @ragdollRig, int @body, AnimBodyInfo* @info);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_joint_path(AnimRig @rig, int @joint, byte* @path, nint @capacity, nint* @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_displayed_poses(AnimCrowd @crowd, AnimCharacter* @characters, int @count, AnimMatrix* @matrices, int @jointCount, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_animated_poses(AnimCrowd @crowd, AnimCharacter* @characters, int @count, AnimMatrix* @matrices, int @jointCount, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_physics_poses(AnimCrowd @crowd, AnimCharacter* @characters, int @count, AnimMatrix* @matrices, float* @weights, int @jointCount, nint @stride, nint @weightStride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_clear_physics_poses(AnimCrowd @crowd, AnimCharacter* @characters, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_physics_history(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @feedsHistory);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_ragdoll_get_info(AnimRagdoll @ragdoll, AnimRagdollInfo* @info);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -1753,6 +1729,30 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_trace_record(AnimTrace @trace, AnimRagdoll @ragdoll, ulong @character, double @time, float @dt, float @frameTime);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_world_create(IntPtr* @world);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_world_retain(IntPtr @world);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_world_release(IntPtr @world);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_world_add_floor(AnimWorld @world, float @height, ulong* @shape);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_world_add_box(AnimWorld @world, AnimFrame* @frame, AnimVec3* @halfExtents, ulong* @shape);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_world_add_mesh(AnimWorld @world, AnimVec3* @vertices, int @vertexCount, int* @indices, int @triangleCount, ulong* @shape);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_world_remove_shape(AnimWorld @world, ulong @shape);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_world_step(AnimWorld @world, IntPtr* @crowds, int @count, double @dt);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_pose_create(AnimRig @rig, IntPtr* @pose);

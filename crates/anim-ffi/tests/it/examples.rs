@@ -25,7 +25,7 @@ fn host(example: &str) -> Command {
     let (compiler, language): (_, &[_]) = if example.ends_with(".c") {
         ("cc", &["-std=c99"])
     } else {
-        ("c++", &["-std=c++17", "-fno-exceptions", "-fno-rtti"])
+        ("c++", &["-std=c++17", "-fno-exceptions", "-fno-rtti", "-pthread"])
     };
     output(
         Command::new(compiler)
@@ -46,6 +46,42 @@ fn host(example: &str) -> Command {
 #[test]
 fn a_c_host_blends_its_own_rig_without_a_graph() {
     assert_eq!(output(&mut host("examples/c/no_graph.c")), "the hand is at x = 1.00, y = 1.00\n");
+}
+
+/// The number that each line starts with.
+#[cfg(feature = "import")]
+fn figures(report: &str) -> Vec<f64> {
+    report.lines().map(|line| line.split(' ').next().unwrap().parse().unwrap()).collect()
+}
+
+#[cfg(feature = "import")]
+#[test]
+fn a_c_host_runs_a_crowd_of_mannequins() {
+    let report = output(host("examples/c/crowd.c").arg("1000"));
+    assert!(report.starts_with("1000 characters of 55 joints\n"), "{report}");
+    // People take 1.5 to 5 steps a second, each of which two blended clips report.
+    assert!((1500.0..10_000.0).contains(&figures(&report)[1]), "{report}");
+    assert!((1.5..2.1).contains(&figures(&report)[2]), "{report}");
+}
+
+#[cfg(feature = "import")]
+#[test]
+fn a_c_host_runs_ten_thousand_characters_from_a_file() {
+    let file = "humanoid/quaternius-ual/AnimationLibrary_Godot_Standard.gltf";
+    let Some(path) = anim_testkit::asset(file) else { return };
+    let clips = ["Walk_Loop", "Jog_Fwd_Loop", "Sprint_Loop"];
+    let report = output(host("examples/c/crowd.c").arg("10000").arg(path).args(clips));
+    // The skin's 53, and the node above them.
+    assert!(report.starts_with("10000 characters of 54 joints\n"), "{report}");
+    assert!((1.4..2.1).contains(&figures(&report)[2]), "{report}");
+}
+
+#[cfg(feature = "import")]
+#[test]
+fn a_cpp_host_without_exceptions_runs_its_own_jobs_and_rolls_back() {
+    let expected =
+        "a walker went 2.8 m and a jogger 6.0 m\nthe replay gave the same footsteps and matrices\n";
+    assert_eq!(output(&mut host("examples/cpp/jobs.cpp")), expected);
 }
 
 #[cfg(target_os = "linux")]

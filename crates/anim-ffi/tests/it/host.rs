@@ -133,3 +133,8 @@ pub fn joints(pose: &Owned<AnimPose>) -> [AnimTransform; 3] {
 pub fn assert_near(found: f32, expected: f32) {
     assert!((found - expected).abs() < 1e-3, "{found} is not {expected}");
 }
+
+/// How many times longer than usual the tests that can run for any time do.
+pub fn scale() -> usize {
+    std::env::var("ANIM_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap())
+}

@@ -7,10 +7,16 @@
 mod host;
 
 mod baked;
+mod crowds;
 #[cfg(unix)]
 mod examples;
+mod graphs;
 mod ik;
+mod memory;
 mod poses;
+mod random_calls;
+mod refusals;
 #[cfg(feature = "import")]
 mod retarget;
 mod rigs;
+mod troupe;

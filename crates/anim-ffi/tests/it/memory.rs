@@ -1,0 +1,123 @@
+//! What crowds allocate, counted for each thread.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::ptr::null;
+
+use anim::*;
+
+use crate::host::{rest_pose, scale};
+use crate::troupe::{CONTROLLER, ROW, Troupe, compile, output};
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static LIVE_BYTES: Cell<isize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+// SAFETY: it passes every call on to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        LIVE_BYTES.set(LIVE_BYTES.get() + layout.size() as isize);
+        // SAFETY: the caller's contract is the same.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        LIVE_BYTES.set(LIVE_BYTES.get() - layout.size() as isize);
+        // SAFETY: the caller's contract is the same.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[test]
+fn a_steady_frame_of_a_host_allocates_nothing() {
+    const COUNT: usize = 100;
+    let troupe = Troupe::new(CONTROLLER, COUNT);
+    let (crowd, ids, count) = (troupe.crowd.0, troupe.ids.as_ptr(), COUNT as u32);
+    let [go, hop] = [c"go", c"hop"].map(|name| troupe.find(ANIM_NAME_PARAMETER, name));
+    let (pose, mut matrices, mut bytes) =
+        (rest_pose(&troupe.rig), vec![0.0; COUNT * ROW], vec![0_u8; 1 << 20]);
+    let output = output(ANIM_OUTPUT_MATRICES, troupe.layout.0, &mut matrices);
+    let mut frame = |index: u32| {
+        let parameter = if index % 10 == 9 { hop } else { go };
+        ok!(anim_crowd_set_parameters(crowd, ids, count, parameter, [1.0; COUNT].as_ptr(), 1, 0));
+        ok!(anim_crowd_set_velocities(
+            crowd,
+            ids,
+            1,
+            0,
+            [AnimVelocity::default(); 3].as_ptr(),
+            3,
+            0
+        ));
+        ok!(anim_crowd_set_host_poses(crowd, ids, 1, 0, &pose.0.cast_const()));
+        if index.is_multiple_of(2) {
+            ok!(anim_crowd_update(crowd, 0.1, &output, 1));
+        } else {
+            let jobs = get!(anim_crowd_begin(crowd, 0.1, &output, 1));
+            ok!(anim_crowd_run_jobs(crowd, jobs));
+            ok!(anim_crowd_end(crowd));
+        }
+        ok!(anim_crowd_get_root_motions(
+            crowd,
+            ids,
+            count,
+            [AnimRootMotion::default(); COUNT].as_mut_ptr(),
+            0
+        ));
+        get!(anim_crowd_save(crowd, bytes.as_mut_ptr().cast(), bytes.len()));
+        get!(anim_crowd_get_events(crowd)).count
+    };
+    (0..30).for_each(|index| _ = frame(index));
+    let before = ALLOCATIONS.get();
+    let events: u32 = (30..90).map(frame).sum();
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+    assert!(events > 0);
+}
+
+/// 5,000 frames, times `ANIM_TEST_SCALE`.
+#[test]
+fn churning_characters_and_graphs_keeps_memory_flat_and_gives_it_all_back() {
+    let (frames, before) = (5_000 * scale(), LIVE_BYTES.get());
+    let peaks = churn(frames);
+    assert_eq!(LIVE_BYTES.get(), before);
+    let [early, late] = peaks.map(|peak| peak - before);
+    println!("most bytes in use in the first fifth of {frames} frames: {early}; after it: {late}");
+    // A leak of one byte a frame would be more.
+    assert!(late - early < 4_000, "{early} bytes grew to {late}");
+}
+
+/// The most bytes in use during the first fifth of the frames, and during the rest.
+fn churn(frames: usize) -> [isize; 2] {
+    let (mut troupe, mut random) = (Troupe::new(CONTROLLER, 100), fastrand::Rng::with_seed(1));
+    let fading = CONTROLLER.replace(r#""duration": 0}"#, r#""duration": 0.3}"#);
+    let graphs = [CONTROLLER, &fading].map(|json| compile(&troupe.rig, json));
+    let (crowd, pose, mut peaks) = (troupe.crowd.0, rest_pose(&troupe.rig), [0; 2]);
+    for frame in 0..frames {
+        if frame % 250 == 0 {
+            // These and the reserve keep the number of buffers from being left to chance.
+            let poses = [pose.0.cast_const(); 100];
+            ok!(anim_crowd_set_host_poses(crowd, troupe.ids.as_ptr(), 100, 0, poses.as_ptr()));
+            ok!(anim_crowd_set_graph(crowd, graphs[frame / 250 % 2].0));
+            ok!(anim_crowd_reserve_transitions(crowd, 400));
+        }
+        random.shuffle(&mut troupe.ids);
+        let (ids, count) = (troupe.ids.as_mut_ptr(), random.u32(0..8));
+        ok!(anim_crowd_despawn(crowd, ids, count));
+        ok!(anim_crowd_spawn(crowd, ids, count));
+        (0..10).for_each(|index| troupe.set(index, if index < 7 { c"go" } else { c"hop" }, 1.0));
+        ok!(anim_crowd_play(crowd, &troupe.ids[10], 1, 0, random.u32(0..3), null()));
+        ok!(anim_crowd_set_host_poses(crowd, &troupe.ids[11], 1, 0, &pose.0.cast_const()));
+        assert!(troupe.update(1.0 / 60.0).iter().all(|x| x.is_finite()), "frame {frame}");
+        troupe.events();
+        let peak = &mut peaks[usize::from(frame >= frames / 5)];
+        *peak = LIVE_BYTES.get().max(*peak);
+    }
+    peaks
+}
