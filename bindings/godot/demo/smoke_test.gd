@@ -11,6 +11,8 @@ func _initialize() -> void:
 	_a_rig_survives_saving()
 	_a_crowd_walks_at_its_speed_and_signals_footsteps()
 	await _a_skeleton_follows_a_rig_made_from_it()
+	await _a_foot_finds_a_step()
+	await _a_simulated_bone_takes_its_joint_down()
 	await _the_demo_draws_every_character()
 	print("smoke test: %d failures" % _failures)
 	quit(1 if _failures > 0 else 0)
@@ -74,6 +76,58 @@ func _a_skeleton_follows_a_rig_made_from_it() -> void:
 	await process_frame
 	skeleton.free()
 	_expect(crowd.get_character_count() == 0, "the character goes with its skeleton")
+	crowd.free()
+
+
+func _a_foot_finds_a_step() -> void:
+	var shape: CollisionShape3D = CollisionShape3D.new()
+	shape.shape = BoxShape3D.new()
+	var step: StaticBody3D = StaticBody3D.new()
+	step.add_child(shape)
+	# A unit box, under the left foot alone, with its top at 0.2.
+	step.position = Vector3(0.52, -0.3, 0)
+	root.add_child(step)
+	await physics_frame
+	await physics_frame
+	var crowd: AnimCrowd = _add_crowd(AnimRig.mannequin(), AnimGraph.looping("idle"))
+	crowd.places_feet = true
+	var character: int = crowd.spawn(Transform3D.IDENTITY)
+	var before: float = crowd.get_joint_transform(character, "foot.L").origin.y
+	for _frame: int in 90:
+		crowd.advance(STEP)
+	var rise: float = crowd.get_joint_transform(character, "foot.L").origin.y - before
+	_expect(absf(rise - 0.2) < 0.01, "the foot rose by 0.2, not %f" % rise)
+	crowd.free()
+	step.free()
+
+
+func _a_simulated_bone_takes_its_joint_down() -> void:
+	var skeleton: Skeleton3D = Skeleton3D.new()
+	skeleton.add_bone("body")
+	var library: AnimationLibrary = AnimationLibrary.new()
+	library.add_animation(&"still", Animation.new())
+	var rig: AnimRig = AnimRig.from_skeleton(skeleton, library)
+	var crowd: AnimCrowd = _add_crowd(rig, AnimGraph.looping("still"))
+	var shape: CollisionShape3D = CollisionShape3D.new()
+	shape.shape = SphereShape3D.new()
+	var body: PhysicalBone3D = PhysicalBone3D.new()
+	body.set(&"bone_name", "body")
+	body.add_child(shape)
+	var modifier: AnimModifier = AnimModifier.new()
+	modifier.crowd = crowd
+	modifier.physical_bones = PhysicalBoneSimulator3D.new()
+	skeleton.add_child(modifier)
+	skeleton.add_child(modifier.physical_bones)
+	root.add_child(skeleton)
+	modifier.physical_bones.add_child(body)
+	var character: int = modifier.get_character()
+	_expect(modifier.start_ragdoll([]), "the ragdoll starts")
+	for _frame: int in 20:
+		await physics_frame
+	crowd.advance(STEP)
+	var height: float = crowd.get_joint_transform(character, "body").origin.y
+	_expect(height < -0.1 and absf(height - body.global_position.y) < 0.001, "the joint fell too")
+	skeleton.free()
 	crowd.free()
 
 

@@ -1,8 +1,8 @@
 //! The `AnimModifier` node.
 
 use anim_core::{Result, error};
-use anim_runtime::CharacterId;
-use godot::classes::{ISkeletonModifier3D, SkeletonModifier3D};
+use anim_runtime::{CharacterId, LodOutcome};
+use godot::classes::{ISkeletonModifier3D, PhysicalBoneSimulator3D, SkeletonModifier3D};
 use godot::prelude::*;
 
 use crate::crowd::{AnimCrowd, Follower, Stage};
@@ -17,6 +17,13 @@ pub struct AnimModifier {
     /// The node that root motion moves: the skeleton or an ancestor. With none, nothing moves.
     #[export]
     root_motion_target: Option<Gd<Node3D>>,
+    /// While it simulates, its bones are blended over the animation. Put it after this node.
+    #[export]
+    physical_bones: Option<Gd<PhysicalBoneSimulator3D>>,
+    /// How much they count.
+    #[export(range = (0.0, 1.0))]
+    #[init(val = 1.0)]
+    physics_weight: f32,
     membership: Membership,
     base: Base<SkeletonModifier3D>,
 }
@@ -37,10 +44,9 @@ impl ISkeletonModifier3D for AnimModifier {
         if self.base().is_node_ready() {
             self.get_character();
         }
-        self.with_stage(|Stage { crowd, pose, followers, .. }, id| {
-            crowd.read_pose(id, pose)?;
-            followers.get_mut(&id).into_iter().for_each(|follower| follower.apply(pose));
-            Ok(())
+        self.with_stage(|stage, id| match stage.crowd.lod_outcome(id)? {
+            LodOutcome::Culled => Ok(()),
+            _ => stage.show(id),
         });
     }
 
@@ -68,12 +74,34 @@ impl AnimModifier {
         }
         if let Membership::Joined(_, id) = self.membership { id.0 as i64 } else { 0 }
     }
+
+    /// Starts `physical_bones` from the pose that is shown: those under these bones or, with none,
+    /// all. Its `physical_bones_stop_simulation` ends it.
+    #[func]
+    fn start_ragdoll(&mut self, bones: Array<StringName>) -> bool {
+        let missing =
+            || error!(InvalidArgument, "{}: it has no physical_bones", self.base().get_name());
+        let Some((mut simulator, _)) = report(self.physics().ok_or_else(missing)) else {
+            return false;
+        };
+        self.get_character();
+        // The simulator starts from the skeleton's own pose, which modifiers otherwise leave at rest.
+        self.with_stage(Stage::show);
+        // The crowd does the blending.
+        simulator.set_influence(0.0);
+        simulator.physical_bones_start_simulation_ex().bones(&bones).done();
+        true
+    }
 }
 
 impl AnimModifier {
     pub fn moved_node(&self) -> Option<Gd<Node3D>> {
         let is_there = |node: &&Gd<Node3D>| node.is_instance_valid() && node.is_inside_tree();
         self.root_motion_target.as_ref().filter(is_there).cloned()
+    }
+
+    pub fn physics(&self) -> Option<(Gd<PhysicalBoneSimulator3D>, f32)> {
+        Some((self.physical_bones.clone().filter(Gd::is_instance_valid)?, self.physics_weight))
     }
 
     fn join(&self) -> Result<Membership> {

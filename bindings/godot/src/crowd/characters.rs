@@ -142,6 +142,43 @@ impl AnimCrowd {
         self.change(character, |stage, id| stage.crowd.set_speed(id, speed))
     }
 
+    /// Ramps how much its feet are placed, at a rate of 1 in `seconds`.
+    #[func]
+    fn set_foot_weight(&mut self, character: i64, weight: f32, seconds: f32) -> bool {
+        self.change(character, |stage, id| stage.crowd.set_foot_weight(id, weight, seconds))
+    }
+
+    /// What its distance from the camera is divided by. At 0 it is culled.
+    #[func]
+    fn set_importance(&mut self, character: i64, importance: f32) -> bool {
+        self.change(character, |stage, id| stage.crowd.set_importance(id, importance))
+    }
+
+    /// Every character's state, for rollback or a saved game.
+    #[func]
+    fn save_state(&mut self) -> PackedByteArray {
+        self.read(0, |stage, _| {
+            let mut bytes = Vec::new();
+            stage.crowd.save(&mut bytes);
+            Ok(bytes.into())
+        })
+    }
+
+    /// The same `AnimModifier`s must be in the crowd as when it was saved.
+    #[func]
+    fn restore_state(&mut self, state: PackedByteArray) -> bool {
+        self.change(0, |Stage { crowd, followers, .. }, _| {
+            let mut before = Vec::new();
+            crowd.save(&mut before);
+            crowd.restore(state.as_slice())?;
+            if followers.keys().all(|&id| crowd.contains(id)) {
+                return Ok(());
+            }
+            crowd.restore(&before)?;
+            Err(error!(WrongState, "an AnimModifier has joined since the state was saved"))
+        })
+    }
+
     /// Plays a clip once in one of the graph's slots, fading in and out over `fade` seconds.
     #[func]
     fn play(&mut self, character: i64, slot: GString, clip: GString, fade: f64) -> bool {

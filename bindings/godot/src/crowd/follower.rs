@@ -6,6 +6,7 @@ use anim_runtime::{CharacterId, Crowd};
 use godot::classes::{MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 
+use super::bodies::Bodies;
 use crate::from_skeleton::bones;
 use crate::modifier::AnimModifier;
 use crate::plain::bone_map::BoneMap;
@@ -17,6 +18,7 @@ pub struct Follower {
     modifier: Gd<AnimModifier>,
     skeleton: Gd<Skeleton3D>,
     map: BoneMap,
+    bodies: Bodies,
     blend_shapes: Vec<(MorphId, Gd<MeshInstance3D>, i32)>,
 }
 
@@ -37,16 +39,24 @@ impl Follower {
                     .extend((shape >= 0).then(|| (MorphId::new(index), mesh.clone(), shape)));
             }
         }
-        Ok(Self { id: crowd.spawn()?, modifier, skeleton, map, blend_shapes })
+        Ok(Self {
+            id: crowd.spawn()?,
+            modifier,
+            skeleton,
+            map,
+            bodies: Bodies::default(),
+            blend_shapes,
+        })
     }
 
     pub fn modifier(&self) -> Gd<Node> {
         self.modifier.clone().upcast()
     }
 
-    pub fn before_update(&self, crowd: &mut Crowd) -> Result<()> {
+    pub fn before_update(&mut self, crowd: &mut Crowd) -> Result<()> {
         crowd.set_applies_root_motion(self.id, self.modifier.bind().moved_node().is_some())?;
-        crowd.set_placement(self.id, self.placement()?)
+        crowd.set_placement(self.id, self.placement()?)?;
+        self.bodies.hand_over(crowd, self.id, &self.map, self.modifier.bind().physics())
     }
 
     /// Moves the root motion's target as the update moved the character.

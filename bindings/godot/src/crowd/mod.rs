@@ -1,21 +1,25 @@
 //! The `AnimCrowd` node: its settings, its update and its signal.
 
 mod batch;
+mod bodies;
 mod characters;
 mod follower;
+mod ground;
 mod stage;
 
 use std::sync::Arc;
 
 use anim_core::{Result, Rig, error};
 use anim_runtime::graph::{EventKind, Graph};
-use anim_runtime::{Crowd, CrowdOptions};
+use anim_runtime::{Crowd, CrowdOptions, FootConfig};
 use godot::prelude::*;
 
 pub use self::batch::Batch;
 pub use self::follower::Follower;
 pub use self::stage::Stage;
 use crate::graph::AnimGraph;
+use crate::plain::detail::lod_settings;
+use crate::plain::space::vec3;
 use crate::report;
 use crate::rig::AnimRig;
 
@@ -47,6 +51,26 @@ pub struct AnimCrowd {
     /// Whether characters from `spawn` walk where their root motion takes them.
     #[export]
     applies_root_motion: bool,
+    /// Whether the rig's spring bones swing, if it has any.
+    #[export]
+    #[init(val = true)]
+    swings_springs: bool,
+    /// Whether feet are placed on the bodies of `ground_mask`.
+    #[export]
+    places_feet: bool,
+    /// Foot placement's settings as JSON, if they are not the defaults.
+    #[export(multiline)]
+    foot_settings: GString,
+    /// Leave the characters' own layers out. It may change at any time.
+    #[export(flags_3d_physics)]
+    #[init(val = 1)]
+    ground_mask: u32,
+    /// Rising distances from the camera, each of which halves the rate of poses.
+    #[export]
+    lod_distances: PackedFloat32Array,
+    /// From this far on, characters are not posed or instanced. 0 for never.
+    #[export]
+    cull_distance: f32,
     stage: Option<Stage>,
     base: Base<Node3D>,
 }
@@ -90,6 +114,7 @@ impl AnimCrowd {
     /// One update of every character. Call it yourself in the manual mode.
     #[func]
     fn advance(&mut self, delta: f64) {
+        report(self.look_around());
         let Some(stage) = &mut self.stage else { return };
         if report(stage.update(delta)).is_none() {
             return;
@@ -133,7 +158,41 @@ impl AnimCrowd {
         let options = CrowdOptions::default()
             .threads(self.threads as usize)
             .applies_root_motion(self.applies_root_motion);
-        Crowd::new(&graph, options).map(Stage::new)
+        let mut crowd = Crowd::new(&graph, options)?;
+        let springs = graph.rig().springs();
+        crowd
+            .set_springs((self.swings_springs && !springs.joints.is_empty()).then_some(springs))?;
+        crowd.set_foot_placement(self.foot_config()?.as_ref())?;
+        let lod = lod_settings(self.lod_distances.as_slice(), self.cull_distance);
+        if !lod.levels.is_empty() {
+            crowd.set_lod(&lod)?;
+        }
+        Ok(Stage::new(crowd, !lod.levels.is_empty()))
+    }
+
+    fn foot_config(&self) -> Result<Option<FootConfig>> {
+        let text = self.foot_settings.to_string();
+        let read = || serde_json::from_str(if text.trim().is_empty() { "{}" } else { &text });
+        self.places_feet.then(read).transpose().map_err(|e| error!(BadData, "foot_settings: {e}"))
+    }
+
+    /// Tells the crowd where the camera and the ground are.
+    fn look_around(&mut self) -> Result<()> {
+        let node = self.base().clone();
+        let Some(stage) = self.stage.as_mut().filter(|_| node.is_inside_tree()) else {
+            return Ok(());
+        };
+        if stage.has_lod
+            && let Some(camera) = node.get_viewport().and_then(|viewport| viewport.get_camera_3d())
+        {
+            stage.crowd.measure_distances(&[vec3(camera.get_global_position()).as_dvec3()])?;
+        }
+        if stage.crowd.foot_placement().is_some()
+            && let Some(world) = node.get_world_3d()
+        {
+            stage.ground.answer(&mut stage.crowd, &world, self.ground_mask)?;
+        }
+        Ok(())
     }
 }
 

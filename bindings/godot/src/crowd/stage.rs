@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use anim_core::{BonePose, Result};
 use anim_runtime::graph::{Graph, ParamId};
-use anim_runtime::{CharacterEvent, CharacterId, Crowd, Outputs};
+use anim_runtime::{CharacterEvent, CharacterId, Crowd, LodOutcome, Outputs};
 use godot::prelude::*;
 
+use super::ground::Ground;
 use super::{Batch, Follower};
 use crate::plain::space::instance_rows;
 use crate::report;
@@ -19,17 +20,21 @@ pub struct Stage {
     pub batches: Vec<Batch>,
     /// For one character at a time.
     pub pose: BonePose,
+    pub ground: Ground,
+    pub has_lod: bool,
     parameters: HashMap<StringName, ParamId>,
     instances: PackedFloat32Array,
 }
 
 impl Stage {
-    pub fn new(crowd: Crowd) -> Self {
+    pub fn new(crowd: Crowd, has_lod: bool) -> Self {
         Self {
             pose: BonePose::rest(crowd.graph().skeleton()),
             crowd,
             followers: BTreeMap::new(),
             batches: Vec::new(),
+            ground: Ground::new(),
+            has_lod,
             parameters: HashMap::new(),
             instances: PackedFloat32Array::new(),
         }
@@ -50,7 +55,7 @@ impl Stage {
 
     pub fn update(&mut self, dt: f64) -> Result<()> {
         // One skeleton's fault does not stop the others.
-        for follower in self.followers.values() {
+        for follower in self.followers.values_mut() {
             report(follower.before_update(&mut self.crowd));
         }
         let slots = self.crowd.slot_count();
@@ -63,6 +68,13 @@ impl Stage {
             report(follower.after_update(&self.crowd));
         }
         self.draw()
+    }
+
+    /// Puts a character's pose on its skeleton.
+    pub fn show(&mut self, id: CharacterId) -> Result<()> {
+        self.crowd.read_pose(id, &mut self.pose)?;
+        self.followers.get_mut(&id).into_iter().for_each(|follower| follower.apply(&self.pose));
+        Ok(())
     }
 
     /// The arguments of each `event` signal, and the modifier that emits it too.
@@ -85,13 +97,15 @@ impl Stage {
         if self.batches.is_empty() {
             return Ok(());
         }
-        // A zero transform hides an empty slot, and a character that has a skeleton.
+        // A zero transform hides an empty slot, a culled character, and one that has a skeleton.
         let slots = self.crowd.slot_count();
         self.instances.resize(slots.next_power_of_two() * 12);
         let (rows, _) = self.instances.as_mut_slice().as_chunks_mut();
         rows.fill([0.0; 12]);
         for id in self.crowd.ids().filter(|id| !self.followers.contains_key(id)) {
-            rows[id.slot()] = instance_rows(&self.crowd.placement(id)?.to_matrix());
+            if self.crowd.lod_outcome(id)? != LodOutcome::Culled {
+                rows[id.slot()] = instance_rows(&self.crowd.placement(id)?.to_matrix());
+            }
         }
         self.batches.iter_mut().for_each(|batch| batch.upload(&self.instances, slots));
         Ok(())

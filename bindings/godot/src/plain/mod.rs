@@ -2,6 +2,7 @@
 
 pub mod bone_map;
 pub mod bone_texture;
+pub mod detail;
 pub mod key_times;
 pub mod space;
 pub mod surface;

@@ -62,3 +62,8 @@ pub fn carried(character: &Placement, motion: RootMotion, node: &Affine3) -> Aff
     let translation = (moved.position + turn.transform_vector3(arm).as_dvec3()).as_vec3();
     Affine3::from_mat3_translation(turn.matrix3 * node.matrix3, translation)
 }
+
+/// A joint's model matrix, from its `PhysicalBone3D`'s global transform and body offset.
+pub fn joint_of_body(character: &Placement, body: Transform3D, offset: Transform3D) -> Affine3 {
+    character.to_matrix().inverse() * affine(body) * affine(offset).inverse()
+}

@@ -1,8 +1,13 @@
+use std::f32::consts::PI;
+
 use anim_core::glam::{Affine3, Quat, Vec3};
 use anim_core::source::SourceJoint;
 use anim_core::{ErrorKind, JointId, Skeleton, Transform};
 use anim_godot::plain::bone_map::BoneMap;
-use anim_godot::plain::space::{affine, quaternion, transform3d, vec3, vector3};
+use anim_godot::plain::space::{
+    affine, carried, joint_of_body, placement, quaternion, transform3d, vec3, vector3,
+};
+use anim_runtime::graph::RootMotion;
 use godot::builtin::{Basis, Transform3D, Vector3};
 
 fn at(name: &str, parent: Option<usize>, x: f32, y: f32) -> SourceJoint {
@@ -42,6 +47,31 @@ fn a_transform_moves_a_point_alike_on_both_sides() {
     assert!(ours.transform_point3(vec3(point)).abs_diff_eq(vec3(theirs * point), 1e-5));
     assert!(affine(theirs).abs_diff_eq(ours, 1e-5));
     assert_eq!(transform3d(&affine(theirs)), theirs);
+}
+
+#[test]
+fn a_body_gives_back_the_joint_that_godot_placed_it_by() {
+    let turned =
+        |axis, x| Transform3D::new(Basis::from_axis_angle(axis, 0.7), Vector3::new(x, 1.0, 2.0));
+    let (skeleton, bone) = (turned(Vector3::UP, 5.0), turned(Vector3::RIGHT, 0.1));
+    let offset = turned(Vector3::BACK, 0.3);
+    let joint =
+        joint_of_body(&placement(&affine(skeleton)).unwrap(), skeleton * bone * offset, offset);
+    assert!(joint.abs_diff_eq(affine(bone), 1e-5));
+}
+
+#[test]
+fn root_motion_carries_an_ancestor_so_that_the_skeleton_ends_where_the_character_does() {
+    let ancestor = Affine3::from_translation(Vec3::new(4.0, 0.0, 0.0));
+    let within = Affine3::from_rotation_translation(Quat::from_rotation_y(PI), Vec3::X);
+    let mut motion = RootMotion::NONE;
+    (motion.translation.z, motion.yaw) = (2.0, f64::from(PI / 2.0));
+    let moved = carried(&placement(&(ancestor * within)).unwrap(), motion, &ancestor);
+    let expected = Affine3::from_rotation_translation(
+        Quat::from_rotation_y(1.5 * PI),
+        Vec3::new(5.0, 0.0, -2.0),
+    );
+    assert!((moved * within).abs_diff_eq(expected, 1e-5));
 }
 
 #[test]

@@ -52,7 +52,8 @@ fn the_smoke_test_passes_if_godot_is_on_the_path() {
     };
     let imported = godot(&["--import"]);
     // A script that fails never asks to quit.
-    let ran = godot(&["--script", "res://smoke_test.gd", "--quit-after", "2000"]);
+    let ran =
+        godot(&["--script", "res://smoke_test.gd", "--fixed-fps", "60", "--quit-after", "2000"]);
     let has_passed = ran.contains("smoke test: 0 failures") && !ran.contains("ERROR");
     assert!(has_passed, "{imported}\n{ran}");
 }

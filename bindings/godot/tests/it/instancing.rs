@@ -1,6 +1,7 @@
 use anim_core::glam::Vec3;
 use anim_core::{ErrorKind, Influence, Mesh};
 use anim_godot::plain::bone_texture::{self, MATRICES_PER_ROW};
+use anim_godot::plain::detail::lod_settings;
 use anim_godot::plain::space::{affine, instance_rows};
 use anim_godot::plain::surface::Surface;
 use godot::builtin::{Basis, Plane, Transform3D, Vector3};
@@ -45,4 +46,14 @@ fn a_surface_faces_outward_for_godot_and_keeps_its_four_strongest_influences() {
     assert_eq!(surface.normals, [Vec3::Z; 3]);
     assert_eq!(surface.bones[1], [2, 0, 4, 3]);
     assert!((surface.weights[1][0] - 0.4 / 0.8375).abs() < 1e-6);
+}
+
+#[test]
+fn each_distance_halves_the_rate_until_the_cull() {
+    let levels = |cull| -> Vec<_> {
+        let levels = lod_settings(&[10.0, 20.0, 40.0], cull).levels;
+        levels.iter().map(|level| (level.distance, level.interval)).collect()
+    };
+    assert_eq!(levels(0.0), [(10.0, 2), (20.0, 4), (40.0, 8)]);
+    assert_eq!(levels(30.0), [(10.0, 2), (20.0, 4), (30.0, 0)]);
 }
