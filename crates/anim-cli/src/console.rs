@@ -36,6 +36,13 @@ pub fn complain(level: &str, message: impl fmt::Display) {
     let _ = writeln!(io::stderr(), "{level}: {}", lines.join("\n"));
 }
 
+/// For a command that prints times.
+pub fn warn_if_unoptimised() {
+    if cfg!(debug_assertions) {
+        complain("warning", "this is a debug build; for true times, build with --release");
+    }
+}
+
 /// A name from a user's file, with the characters that a terminal would obey spelt out.
 pub fn printable(name: &str) -> String {
     let spell =

@@ -17,3 +17,6 @@ pub const MAX_GIF_FRAMES: usize = 1500;
 
 /// Pixels on a contact sheet.
 pub const MAX_SHEET_PIXELS: u64 = 100_000_000;
+
+/// Bytes of matrices that a benchmark writes in one update.
+pub const MAX_BENCH_BYTES: u64 = 4 << 30;

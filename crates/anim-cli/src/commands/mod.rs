@@ -1,6 +1,7 @@
 //! The subcommands. Each has a file with its `Args` and its `run`, and one entry in the list below.
 
 mod bake;
+mod bench;
 mod check;
 mod demo;
 mod inspect;
@@ -46,4 +47,6 @@ commands! {
     Ragdoll => ragdoll,
     /// Report on a recorded ragdoll: sag, bounce, errors, clipping, saturation and pacing
     Trace => trace,
+    /// Time a crowd through the C ABI
+    Bench => bench,
 }

@@ -1,5 +1,6 @@
 //! Tests of the `anim` command, run as a user runs it.
 
+mod bench;
 mod calls;
 mod examples;
 mod graphs;

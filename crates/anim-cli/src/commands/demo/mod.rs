@@ -38,15 +38,15 @@ pub fn run(args: Args) -> Result<()> {
         "{count} mannequins of {joints} joints, each at its own speed between a walk and a sprint,"
     );
     out!("with root motion, footstep events and every skinning matrix ({}):", Simd::auto().name());
-    let mut thread_counts = vec![1, std::thread::available_parallelism().map_or(1, usize::from)];
+    let mut thread_counts = vec![1, super::bench::cores()];
     thread_counts.dedup();
     for threads in thread_counts {
-        let threads = threads.min(anim_runtime::limits::MAX_THREADS);
         let seconds = time_update(&graph, count, threads)?;
         let (whole, each) = (seconds * 1e3, seconds * 1e9 / count as f64);
         let plural = if threads == 1 { " " } else { "s" };
         out!("  {threads:3} thread{plural}  {whole:7.2} ms an update  {each:6.0} ns a character");
     }
+    console::warn_if_unoptimised();
     let path = args.out.join("demo.gif");
     parade::write(&graph, args.size, &path)?;
     out!("Wrote a picture of {} of them to {}", parade::COUNT, path.display());
