@@ -20,3 +20,6 @@ pub const MAX_SHEET_PIXELS: u64 = 100_000_000;
 
 /// Bytes of matrices that a benchmark writes in one update.
 pub const MAX_BENCH_BYTES: u64 = 4 << 30;
+
+/// Updates of an export, times the joints and morph targets of its rig.
+pub const MAX_EXPORT_KEYS: usize = 20_000_000;

@@ -5,6 +5,7 @@
 mod commands;
 mod console;
 mod files;
+mod glb;
 mod limits;
 mod picture;
 mod report;

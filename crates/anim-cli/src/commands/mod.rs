@@ -4,6 +4,7 @@ mod bake;
 mod bench;
 mod check;
 mod demo;
+mod export;
 mod inspect;
 mod play;
 mod ragdoll;
@@ -41,6 +42,8 @@ commands! {
     Play => play,
     /// Draw a scenario as a GIF or a PNG contact sheet
     Render => render,
+    /// Write a scenario's run as an animated GLB
+    Export => export,
     /// Write the runtime's own format, which loads without any importer
     Bake => bake,
     /// List a humanoid's ragdoll, or write it as JSON to edit

@@ -85,6 +85,12 @@ impl Scenario {
         })
     }
 
+    /// Every file that a rig is read from, at the start or in a step.
+    pub fn rig_files(&self) -> impl Iterator<Item = PathBuf> {
+        let rigs = self.steps().iter().map(|step| &step.rig).chain([&self.rig]);
+        rigs.flat_map(|rig| self.rig_paths(rig.as_ref())).chain(self.given_rig.iter().cloned())
+    }
+
     fn parse(text: &str) -> Result<Self> {
         // serde would take a list's items for the fields.
         ensure!(

@@ -3,6 +3,7 @@
 mod bench;
 mod calls;
 mod examples;
+mod export;
 mod graphs;
 mod pictures;
 mod rigs;
