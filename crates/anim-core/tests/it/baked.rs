@@ -1,25 +1,15 @@
 //! The `.anim` format: the same bits back, and no file that does harm.
 
-use anim_core::glam::{Quat, Vec3};
 use anim_core::source::{Interpolation, SourceRig};
-use anim_core::{BakeOptions, BonePose, ErrorKind, HumanBone, JointId, Rig, seal};
+use anim_core::{BakeOptions, BonePose, ErrorKind, Rig, seal};
 
 use crate::random::{Random, for_skeletons};
+use crate::stored::{VERSION_1, with_meshes};
 
 const ALL: [Interpolation; 3] = [Interpolation::Step, Interpolation::Linear, Interpolation::Cubic];
 
-/// Written by the first release. It must load for as long as version 1 is read.
-const VERSION_1: &str = include_str!("baked_version_1.hex");
-
 fn version_1() -> Vec<u8> {
-    let digits: Vec<u32> = VERSION_1.chars().filter_map(|digit| digit.to_digit(16)).collect();
-    digits.chunks(2).map(|pair| (pair[0] * 16 + pair[1]) as u8).collect()
-}
-
-fn with_meshes() -> BakeOptions {
-    let mut options = BakeOptions::default();
-    options.meshes = true;
-    options
+    VERSION_1.clone()
 }
 
 fn random_rig(random: &mut Random) -> Rig {
@@ -38,36 +28,6 @@ fn a_loaded_rig_equals_the_baked_one_in_every_field() {
         // `Debug` prints floats exactly, signed zeros included.
         assert!(format!("{loaded:?}") == format!("{rig:?}"));
     });
-}
-
-#[test]
-fn version_1_bytes_load_and_are_written_again() {
-    let rig = Rig::from_baked(&version_1()).unwrap();
-    let skeleton = rig.skeleton();
-    let [body, arm] = ["body", "arm"].map(|name| skeleton.find_joint(name).unwrap());
-    let mut pose = BonePose::rest(skeleton);
-    let mut sample = |name: &str, time: f64| {
-        pose.sample(rig.clip(rig.find_clip(name).unwrap()).unwrap(), time).unwrap();
-        (pose.joint(body), pose.joint(arm), pose.morphs()[0])
-    };
-    let is_turned = |found: Quat, degrees: f32| {
-        found.abs_diff_eq(Quat::from_rotation_z(degrees.to_radians()), 3e-3)
-    };
-    for name in ["packed", "floats"] {
-        let (body, arm, smile) = sample(name, 0.5);
-        assert!(body.translation.abs_diff_eq(Vec3::new(1.0, 1.0, 0.0), 1e-3));
-        assert!(is_turned(arm.rotation, 20.0) && arm.scale == Vec3::splat(2.0));
-        assert!((smile - 0.5).abs() < 1e-3);
-    }
-    assert!(is_turned(sample("live", 4.0).1.rotation, 40.0));
-    let notes = rig.clips()[0].annotations();
-    assert_eq!((notes.events[0].payload.as_str(), notes.markers[0].time), ("mud", 0.75));
-    assert_eq!(notes.curves[0].keys.sample(0.5), 2.0);
-    assert_eq!(rig.humanoid_overrides(), [(HumanBone::Hips, JointId(0))]);
-    assert_eq!((rig.springs().joints[0].joint, rig.springs().colliders[0].radius), (arm, 0.25));
-    assert_eq!((&rig.meshes()[0].triangles[..], rig.skins().len()), (&[[0, 1, 2]][..], 1));
-    assert_eq!(rig.warnings()[0], "a warning");
-    assert_eq!(rig.bake(&with_meshes()).bytes(), version_1());
 }
 
 #[test]

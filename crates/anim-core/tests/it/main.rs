@@ -11,3 +11,4 @@ mod oracle;
 mod random;
 mod same_bits;
 mod spaces;
+mod stored;
