@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anim_core::{Result, ensure, error};
 use serde::de::DeserializeOwned;
+use serde_path_to_error::Segment;
 
 use crate::limits::MAX_FILE_BYTES;
 
@@ -103,7 +104,9 @@ pub(crate) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
     serde_json::from_str(text).map_err(|plain| {
         let mut parser = serde_json::Deserializer::from_str(text);
         match serde_path_to_error::deserialize::<_, T>(&mut parser) {
-            Err(e) if e.path().iter().next().is_some() => error!(BadData, "{plain}").at(e.path()),
+            Err(e) if e.path().iter().any(|step| !matches!(step, Segment::Unknown)) => {
+                error!(BadData, "{plain}").at(e.path())
+            }
             _ => error!(BadData, "{plain}"),
         }
     })

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use anim_core::limits::MAX_MORPHS;
 use anim_core::source::{Keys, Track};
 use anim_core::{Morph, MorphId, Result, ensure};
-use ufbx::{BlendChannel, BlendShape, Scene};
+use ufbx::{BlendChannel, BlendShape, ElementType, Scene};
 
 use crate::budget::Budget;
 use crate::morph_names::MorphNames;
@@ -14,13 +14,13 @@ use crate::morph_names::MorphNames;
 pub(super) struct BlendShapes<'a> {
     /// By the element id of a mesh.
     by_mesh: BTreeMap<u32, Vec<(MorphId, &'a BlendShape)>>,
-    /// By the element id of a channel: on each mesh that uses it, its first target.
-    by_channel: BTreeMap<u32, Vec<(usize, &'a BlendChannel)>>,
+    /// By the element and the property that hold a weight: each channel, and its first target.
+    by_weight: BTreeMap<(u32, &'a str), Vec<(usize, &'a BlendChannel)>>,
 }
 
 impl<'a> BlendShapes<'a> {
     pub fn new(scene: &'a Scene) -> Result<(Self, Vec<Morph>)> {
-        let mut shapes = Self { by_mesh: BTreeMap::new(), by_channel: BTreeMap::new() };
+        let mut shapes = Self { by_mesh: BTreeMap::new(), by_weight: BTreeMap::new() };
         let mut names = MorphNames::default();
         for mesh in &scene.meshes {
             let Some(node) = mesh.element.instances.first() else { continue };
@@ -29,7 +29,7 @@ impl<'a> BlendShapes<'a> {
             for channel in channels.filter(|channel| !channel.keyframes.is_empty()) {
                 let fits = names.len() + channel.keyframes.len() <= MAX_MORPHS;
                 ensure!(fits, LimitExceeded, "it has over {MAX_MORPHS} morph targets");
-                let uses = shapes.by_channel.entry(channel.element.element_id).or_default();
+                let uses = shapes.by_weight.entry(weight_of(channel)).or_default();
                 uses.push((names.len(), channel));
                 for (place, key) in channel.keyframes.iter().enumerate() {
                     let mut name = channel.element.name.to_string();
@@ -54,10 +54,20 @@ impl<'a> BlendShapes<'a> {
         self.by_mesh.get(&mesh.element.element_id).map_or(&[], Vec::as_slice)
     }
 
-    /// The tracks for a channel whose weight, from 0 to 1, follows `weights`.
-    pub fn tracks(&self, id: u32, weights: &Keys<f32>, budget: &mut Budget) -> Result<Vec<Track>> {
+    pub fn is_weight(&self, id: u32, property: &str) -> bool {
+        self.by_weight.contains_key(&(id, property))
+    }
+
+    /// The tracks for a property that follows `weights`, from 0 to 1.
+    pub fn tracks(
+        &self,
+        id: u32,
+        property: &str,
+        weights: &Keys<f32>,
+        budget: &mut Budget,
+    ) -> Result<Vec<Track>> {
         let mut tracks = Vec::new();
-        for &(first, channel) in self.by_channel.get(&id).into_iter().flatten() {
+        for &(first, channel) in self.by_weight.get(&(id, property)).into_iter().flatten() {
             let peaks = || channel.keyframes.iter().map(|key| key.target_weight as f32);
             let mut knots: Vec<f32> = peaks().chain([0.0]).collect();
             knots.sort_by(f32::total_cmp);
@@ -70,6 +80,16 @@ impl<'a> BlendShapes<'a> {
             }
         }
         Ok(tracks)
+    }
+}
+
+/// Where a channel's weight is keyed. Before FBX 7.2 that is a property of the mesh.
+fn weight_of(channel: &BlendChannel) -> (u32, &str) {
+    const WEIGHT: &str = "DeformPercent";
+    let mut links = channel.element.connections_dst.iter();
+    match links.find(|link| &*link.dst_prop == WEIGHT && link.src.type_ == ElementType::Mesh) {
+        Some(link) => (link.src.element_id, &link.src_prop),
+        None => (channel.element.element_id, WEIGHT),
     }
 }
 

@@ -3,7 +3,7 @@
 use anim_core::source::SourceRig;
 use anim_core::{Influence, Mesh, Result, Skin, ensure, error};
 use glam::Vec3;
-use ufbx::{BlendShape, Node, Scene};
+use ufbx::{BlendShape, Node, Scene, SkinningMethod};
 
 use super::blend_shapes::BlendShapes;
 use super::nodes::{Nodes, has_loose_vertices, index};
@@ -29,6 +29,13 @@ pub(super) fn read_all(
             let skin = bind(node, source, nodes, &mut mesh, budget)?;
             Ok((mesh, skin))
         };
+        let method = source.skin_deformers.first().map(|skin| skin.skinning_method);
+        if method == Some(SkinningMethod::DualQuaternion)
+            || method == Some(SkinningMethod::BlendedDqLinear)
+        {
+            rig.warnings
+                .push(format!("mesh {name:?} asks for dual quaternions, and is skinned linearly"));
+        }
         match read() {
             Ok((mut mesh, skin)) => {
                 (mesh.name, mesh.skin, mesh.color) =

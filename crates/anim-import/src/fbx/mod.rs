@@ -1,6 +1,7 @@
 //! FBX, binary or ASCII, through ufbx. It arrives in metres, right-handed, with Y up.
 
 mod blend_shapes;
+mod cycles;
 mod mesh;
 mod nodes;
 mod numbers;

@@ -52,7 +52,10 @@ fn parse(bytes: &[u8], space_conversion: SpaceConversion, budget: &Budget) -> Re
         ..LoadOpts::default()
     };
     let scene = ufbx::load_memory(bytes, options);
-    scene.map_err(|e| fault(&e).at(format!("past byte {reached} of {}", bytes.len())))
+    scene.map_err(|e| match (1..bytes.len() as u64).contains(&reached) {
+        true => fault(&e).at(format!("past byte {reached}")),
+        false => fault(&e),
+    })
 }
 
 pub(super) fn allocator(budget: &Budget) -> ufbx::AllocatorOpts {

@@ -6,8 +6,9 @@ use anim_core::source::{KeyValue, Keys, SourceClip, Track};
 use ufbx::{AnimStack, BakeOpts, BakedVec3, Scene};
 
 use super::blend_shapes::BlendShapes;
+use super::cycles;
 use super::nodes::Nodes;
-use super::numbers::{quaternion, vector};
+use super::numbers::{quaternion, transform, vector};
 use super::scene::{allocator, fault};
 use crate::budget::{Budget, VALUES_PER_OBJECT};
 
@@ -49,23 +50,44 @@ pub(super) fn read(
         false => Span { start: baked.key_time_min, end: baked.key_time_max },
     };
 
+    let cycled = cycles::driven_elements(take, span.start, span.end);
+
     let mut tracks = Vec::new();
     for node in &baked.nodes {
         let (moves, turns, scales) =
             (&node.translation_keys, &node.rotation_keys, &node.scale_keys);
         budget.spend(4 * (moves.len() + turns.len() + scales.len()))?;
         let Some(joint) = nodes.joints[node.typed_id as usize] else { continue };
-        let vectors = |keys: &[BakedVec3]| span.keys(keys, |key| (key.time, vector(key.value)));
-        let rotations = span.keys(turns, |key| (key.time, quaternion(key.value)));
-        tracks.extend(vectors(moves).map(|keys| Track::Translation(joint, keys)));
-        tracks.extend(rotations.map(|keys| Track::Rotation(joint, keys)));
-        tracks.extend(vectors(scales).map(|keys| Track::Scale(joint, keys)));
+        let (moves, turns, scales) = if cycled.contains(&node.element_id) {
+            let node = &scene.nodes[node.typed_id as usize];
+            let at = |time| transform(&ufbx::evaluate_transform(&take.anim, node, time));
+            let frames = span.frames(resample_rate, budget, at)?;
+            (
+                span.keys(&frames, |(time, at)| (*time, at.translation)),
+                span.keys(&frames, |(time, at)| (*time, at.rotation)),
+                span.keys(&frames, |(time, at)| (*time, at.scale)),
+            )
+        } else {
+            let vectors = |keys: &[BakedVec3]| span.keys(keys, |key| (key.time, vector(key.value)));
+            let turns = span.keys(turns, |key| (key.time, quaternion(key.value)));
+            (vectors(moves), turns, vectors(scales))
+        };
+        tracks.extend(moves.map(|keys| Track::Translation(joint, keys)));
+        tracks.extend(turns.map(|keys| Track::Rotation(joint, keys)));
+        tracks.extend(scales.map(|keys| Track::Scale(joint, keys)));
     }
-    for element in &baked.elements {
-        for percent in element.props.iter().filter(|prop| &*prop.name == "DeformPercent") {
-            let weight = |key: &BakedVec3| (key.time, (key.value.x / 100.0) as f32);
-            if let Some(weights) = span.keys(&percent.keys, weight) {
-                tracks.extend(shapes.tracks(element.element_id, &weights, budget)?);
+    for &ufbx::BakedElement { element_id: id, ref props } in &baked.elements {
+        for percent in props.iter().filter(|prop| shapes.is_weight(id, &prop.name)) {
+            let weights = if cycled.contains(&id) {
+                let element = &scene.elements[id as usize];
+                let at = |time| ufbx::evaluate_prop(&take.anim, element, &percent.name, time);
+                let frames = span.frames(resample_rate, budget, |time| at(time).value_vec4.x)?;
+                span.keys(&frames, |&(time, percent)| (time, (percent / 100.0) as f32))
+            } else {
+                span.keys(&percent.keys, |key| (key.time, (key.value.x / 100.0) as f32))
+            };
+            if let Some(weights) = weights {
+                tracks.extend(shapes.tracks(id, &percent.name, &weights, budget)?);
             }
         }
     }
@@ -83,6 +105,19 @@ fn sample_rate(frames_per_second: f64) -> f64 {
 }
 
 impl Span {
+    /// A value on each frame, with its time.
+    fn frames<T>(
+        self,
+        rate: f64,
+        budget: &mut Budget,
+        at: impl Fn(f64) -> T,
+    ) -> Result<Vec<(f64, T)>> {
+        let last = ((self.end - self.start) * rate).ceil() as usize;
+        budget.spend(last.saturating_mul(size_of::<(f64, T)>() / size_of::<f32>()))?;
+        let times = (0..=last).map(|frame| self.start + frame as f64 / rate);
+        Ok(times.map(|time| (time, at(time))).collect())
+    }
+
     /// The keys that shape this span, timed from its start; just one if they all agree.
     fn keys<K, T: KeyValue>(self, keys: &[K], read: impl Fn(&K) -> (f64, T)) -> Option<Keys<T>> {
         let first = keys.partition_point(|key| read(key).0 <= self.start).saturating_sub(1);

@@ -5,11 +5,13 @@ use std::ops::Range;
 use anim_core::source::SourceRig;
 use anim_core::{Influence, Mesh, MorphId, Result, Skin, ensure, error};
 use glam::Vec3;
+use indexmap::IndexMap;
 
 use super::accessor::Accessors;
 use super::document::{Document, Primitive, item};
 use super::nodes::Nodes;
 use crate::budget::VALUES_PER_OBJECT;
+use crate::listing::quoted;
 use crate::weights;
 
 pub(super) fn read_all(
@@ -18,7 +20,9 @@ pub(super) fn read_all(
     accessors: &mut Accessors,
     rig: &mut SourceRig,
 ) {
-    for (index, node) in document.nodes.iter().enumerate() {
+    // By fault, as one cause such as Draco often holds for every mesh.
+    let mut skipped = IndexMap::<String, Vec<String>>::new();
+    'nodes: for (index, node) in document.nodes.iter().enumerate() {
         let Some(mesh) = node.mesh.filter(|_| nodes.is_shown[index]) else { continue };
         let own_name = document.meshes.get(mesh).and_then(|mesh| mesh.name.as_deref());
         let name = own_name.or(node.name.as_deref()).unwrap_or_default();
@@ -27,9 +31,8 @@ pub(super) fn read_all(
         let mut rigid_skin = None;
         for primitive in primitives.unwrap_or_default() {
             if let Err(e) = accessors.buffers.budget.spend(VALUES_PER_OBJECT + name.len()) {
-                return rig
-                    .warnings
-                    .push(format!("meshes from nodes[{index}] on were skipped: {e}"));
+                rig.warnings.push(format!("meshes from nodes[{index}] on were skipped: {e}"));
+                break 'nodes;
             }
             let skin = node.skin.filter(|_| primitive.attributes.contains_key("JOINTS_0"));
             let mut read = || {
@@ -60,7 +63,13 @@ pub(super) fn read_all(
                 Err(e) => fault = fault.or(Some(e)),
             }
         }
-        rig.warnings.extend(fault.map(|e| format!("mesh #{mesh} {name:?} was skipped: {e}")));
+        if let Some(fault) = fault {
+            let name = if name.is_empty() { format!("#{mesh}") } else { name.to_owned() };
+            skipped.entry(fault.to_string()).or_default().push(name);
+        }
+    }
+    for (fault, names) in skipped {
+        rig.warnings.push(format!("{fault}, so these meshes were skipped: {}", quoted(&names)));
     }
 }
 

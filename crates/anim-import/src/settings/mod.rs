@@ -23,14 +23,14 @@ use crate::limits::MAX_SETTINGS_CLIPS;
 
 /// What a settings file's name adds to its source's.
 pub(crate) const SUFFIX: &str = ".import.json";
-const VERSION: u64 = 1;
+const VERSION: f64 = 1.0;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
     #[serde(skip)]
     path: String,
-    version: u64,
+    version: f64,
     /// Multiplies every length in the file.
     scale: Option<f32>,
     /// New names, by the file's own.
@@ -62,7 +62,7 @@ impl Settings {
         #[derive(Deserialize)]
         #[serde(expecting = "an object of settings")]
         struct Header {
-            version: u64,
+            version: f64,
         }
         let Header { version } = parse_json(text)?;
         ensure!(version == VERSION, BadData, "it is version {version}; this build reads {VERSION}");

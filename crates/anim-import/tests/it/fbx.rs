@@ -21,6 +21,8 @@ struct Fbx {
     objects: String,
     links: String,
     last_id: u32,
+    /// Goes into each further curve.
+    curve_extras: &'static str,
 }
 
 fn vector(name: &str, [x, y, z]: [f32; 3]) -> String {
@@ -74,6 +76,7 @@ impl Fbx {
             array("KeyAttrFlags", [flags]),
             array("KeyAttrDataFloat", [0; 4]),
             array("KeyAttrRefCount", [keys.len()]),
+            self.curve_extras.to_owned(),
         ];
         let curve = self.add("AnimationCurve", "", "", &body.concat(), 0);
         writeln!(self.links, "C: \"OP\",{node},{object}, \"{property}\"").unwrap();
@@ -148,6 +151,38 @@ fn each_take_starts_at_zero_and_keeps_its_kind_of_curve() {
         assert_near(model(&rig, name, 2.0, "Hips").translation * Vec3::Z, [0.0, 0.0, 4.0]);
     }
     assert!(rig.clips().iter().all(|clip| clip.duration() == 3.0));
+}
+
+#[test]
+fn a_curve_that_cycles_goes_on_past_its_keys() {
+    let (mut file, hips) = body("");
+    // With offset: each round starts where the last one ended.
+    file.curve_extras = "Post-Extrapolation: {\nType: A\nRepetition: -1\n}\n";
+    let layer = file.take("walk", [0.0, 4.0]);
+    file.curve(layer, (hips, "Lcl Translation", "Z"), LINEAR, &[(0.0, 0.0), (1.0, 100.0)]);
+    let rig = load_files(&[file.file("a.fbx")]).unwrap();
+    assert_near(model(&rig, "walk", 3.5, "Hips").translation * Vec3::Z, [0.0, 0.0, 3.5]);
+}
+
+#[test]
+fn an_old_file_keys_a_blend_shape_on_its_mesh() {
+    let mut file = Fbx::default();
+    let node = file.add("Model", "face", "Mesh", "", 0);
+    let body = [
+        "Properties70: {\nP: \"smile\", \"Number\", \"\", \"A+\",0\n}\n",
+        &array("Vertices", [0, 0, 0, 100, 0, 0, 0, 100, 0]),
+        &array("PolygonVertexIndex", [0, 1, -3]),
+        &format!(
+            "Shape: \"smile\" {{\n{}{}}}\n",
+            array("Indexes", [0]),
+            array("Vertices", [0, 0, 100])
+        ),
+    ];
+    let mesh = file.add("Geometry", "", "Mesh", &body.concat(), node);
+    let layer = file.take("talk", [0.0, 1.0]);
+    file.curve(layer, (mesh, "smile", "smile"), LINEAR, &[(0.0, 0.0), (1.0, 100.0)]);
+    let rig = load_files(&[text("a.fbx", file.text().replace("7400", "7100"))]).unwrap();
+    assert_near(vertices(&rig, "talk", 0.25)[0], [0.0, 0.0, 0.25]);
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn lowered(by: f32) -> [f32; 16] {
 }
 
 #[test]
-fn keys_in_opposite_hemispheres_take_the_short_way() {
+fn case_01_keys_in_opposite_hemispheres_take_the_short_way() {
     let mut file = arm();
     file.linear(0, "rotation", &[(0.0, [0.0, 0.0, HALF_ROOT, -HALF_ROOT]), (1.0, IDENTITY)]);
     assert_at(&file.load().unwrap(), "clip", 0.5, "tip", [HALF_ROOT, -HALF_ROOT, 0.0]);
@@ -47,7 +47,7 @@ fn keys_in_opposite_hemispheres_take_the_short_way() {
 }
 
 #[test]
-fn cubic_rotations_are_normalised() {
+fn case_03_cubic_rotations_are_normalised() {
     let mut file = arm();
     let output = file.floats(&[[0.0; 4], IDENTITY, [0.0; 4], [0.0; 4], Z90, [0.0; 4]]);
     file.channel(json!({"node": 0, "path": "rotation"}), "CUBICSPLINE", &[0.0, 1.0], output);
@@ -55,7 +55,7 @@ fn cubic_rotations_are_normalised() {
 }
 
 #[test]
-fn cubic_tangents_are_scaled_by_the_interval() {
+fn case_03_cubic_tangents_are_scaled_by_the_interval() {
     let mut file = arm();
     let output = file.floats(&[0.0, 0.0, 3.0, -1.0, 1.0, 0.0].map(|y| [0.0, y, 0.0]));
     file.channel(json!({"node": 0, "path": "translation"}), "CUBICSPLINE", &[0.0, 2.0], output);
@@ -75,7 +75,7 @@ fn step_keys_hold_until_the_next() {
 }
 
 #[test]
-fn a_late_first_key_holds_unless_the_clip_is_trimmed() {
+fn case_09_a_late_first_key_holds_unless_the_clip_is_trimmed() {
     let mut file = arm();
     file.linear(0, "translation", &[(1.5, [1.0, 0.0, 0.0]), (2.5, [2.0, 0.0, 0.0])]);
     file.linear(1, "translation", &[(2.0, [0.0; 3]), (2.5, [0.0, 1.0, 0.0])]);
@@ -91,7 +91,7 @@ fn a_late_first_key_holds_unless_the_clip_is_trimmed() {
 }
 
 #[test]
-fn channels_bind_by_node_whatever_the_names() {
+fn case_20_channels_bind_by_node_whatever_the_names() {
     let root = json!({"name": "root", "children": [1, 2, 3]});
     let mut file = Gltf::new(json!([root, {"name": "hand"}, {"name": "hand"}, {}]));
     file.json["skins"] = json!([{"joints": [0, 1, 2, 3]}]);
@@ -104,7 +104,7 @@ fn channels_bind_by_node_whatever_the_names() {
 }
 
 #[test]
-fn skins_keep_their_own_order_when_children_come_first() {
+fn case_21_skins_keep_their_own_order_when_children_come_first() {
     let joint = |children: Value| json!({"translation": [0, 1, 0], "children": children});
     let mut file = Gltf::new(json!([joint(json!([])), joint(json!([2])), joint(json!([0]))]));
     let binds = [file.floats(&[3.0, 1.0, 2.0].map(lowered)), file.floats(&[2.0].map(lowered))];
@@ -121,7 +121,7 @@ fn skins_keep_their_own_order_when_children_come_first() {
 }
 
 #[test]
-fn plain_nodes_between_and_above_joints_count() {
+fn case_22_plain_nodes_between_and_above_joints_count() {
     let mut file = Gltf::new(json!([
         {"name": "holder", "children": [1, 4]},
         {"name": "a", "children": [2]},
@@ -140,7 +140,7 @@ fn plain_nodes_between_and_above_joints_count() {
 }
 
 #[test]
-fn uneven_and_negative_scales_compose_as_matrices() {
+fn case_23_uneven_and_negative_scales_compose_as_matrices() {
     let mirror = Mat4::from_scale(Vec3::NEG_ONE).to_cols_array();
     let file = Gltf::new(json!([
         {"scale": [2, 1, 1], "children": [1]},
