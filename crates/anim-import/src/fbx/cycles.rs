@@ -8,7 +8,7 @@ use ufbx::{AnimCurve, AnimStack, ExtrapolationMode};
 /// The ids of the elements that such a curve drives in some part of `start..=end`.
 pub(super) fn driven_elements(take: &AnimStack, start: f64, end: f64) -> BTreeSet<u32> {
     let goes_on = |curve: &AnimCurve| {
-        let [before, after] = [curve.pre_extrapolation, curve.post_extrapolation]
+        let [before, after] = [&curve.pre_extrapolation, &curve.post_extrapolation]
             .map(|side| side.mode != ExtrapolationMode::Constant);
         (before && start < curve.min_time) || (after && curve.max_time < end)
     };

@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_1_SQRT_2 as HALF_ROOT;
 
-use anim_core::glam::{Affine3, Mat4, Vec3};
+use anim_core::glam::{Affine3, Mat4, Quat, Vec3};
 use anim_core::{ErrorKind, Rig};
 use anim_import::load_files;
 use serde_json::{Value, json};
@@ -156,6 +156,22 @@ fn case_23_uneven_and_negative_scales_compose_as_matrices() {
     assert_near(model(&rig, "clip", 0.0, "tip").matrix3.y_axis, [-2.0, 0.0, 0.0]);
     assert_at(&rig, "clip", 0.0, "mirrored", [-1.0, 0.0, 0.0]);
     assert_at(&rig, "clip", 0.0, "by matrix", [-1.0, -2.0, -3.0]);
+}
+
+#[test]
+fn case_25_a_small_turn_of_a_huge_root_meets_the_tolerance_at_its_child() {
+    let mut file = Gltf::new(json!([
+        {"scale": [8000, 8000, 8000], "children": [1]},
+        {"name": "child", "translation": [20_000, 0, 0]},
+    ]));
+    let turn = |degrees: f32| Quat::from_rotation_z(degrees.to_radians()).to_array();
+    file.linear(0, "rotation", &[(0.0, turn(179.5)), (1.0, turn(180.5))]);
+    let (rig, reach) = (file.load().unwrap(), 8000.0 * 20_000.0);
+    for time in (0..=10).map(|step| step as f32 / 10.0) {
+        let wanted = Quat::from_array(turn(179.5 + time)) * Vec3::X * reach;
+        let found = model(&rig, "clip", time.into(), "child").translation;
+        assert!(found.distance(wanted) <= reach / 2000.0, "{found} at {time} s");
+    }
 }
 
 #[test]
