@@ -21,12 +21,14 @@ pub(crate) fn add_clips(other: SourceRig, rig: &mut SourceRig, whole_poses: bool
     let from = &other.skeleton;
     let (mut is_keyed, mut is_moved) =
         (vec![false; from.joint_count()], vec![false; from.joint_count()]);
+    let mut is_placed = vec![false; from.joint_count()];
     let mut has_keys = vec![false; from.morphs().len()];
     for track in other.clips.iter().flat_map(|clip| &clip.tracks) {
         if let Track::Morph(morph, _) = track {
             has_keys[morph.index()] = true;
         } else if let Some(joint) = joint_of(track) {
             is_keyed[joint.index()] = true;
+            is_placed[joint.index()] |= matches!(track, Track::Translation(..));
             is_moved[joint.index()] |= leaves_rest(track, from.joint(joint).rest);
         }
     }
@@ -35,7 +37,15 @@ pub(crate) fn add_clips(other: SourceRig, rig: &mut SourceRig, whole_poses: bool
     rig.warnings.extend(ratio.map(|ratio| {
         format!("its bones are in another unit, so its lengths were multiplied by {ratio:.4}")
     }));
-    let links = link(from, rig, &matches, &is_moved, ratio.unwrap_or(1.0));
+    let unit = ratio.unwrap_or(1.0);
+    if unit::reshapes(from, &rig.skeleton, &matches, &is_placed, unit) {
+        rig.warnings.push(format!(
+            "its translation keys give {} other proportions; on a humanoid, `\"retarget\": true` in \
+             its settings keeps them",
+            rig.skeleton
+        ));
+    }
+    let links = link(from, rig, &matches, &is_moved, unit);
     let morphs = names::match_morphs(from, &rig.skeleton);
 
     let lost_joints = (0..links.len()).filter(|&j| is_keyed[j] && matches[j].is_none());

@@ -1,8 +1,11 @@
 //! From a take's layers of curves to tracks. ufbx folds pivots, pre-rotations and rotation orders
 //! into plain keys.
 
+use std::collections::BTreeSet;
+
 use anim_core::Result;
 use anim_core::source::{KeyValue, Keys, SourceClip, Track};
+use glam::Vec3;
 use ufbx::{AnimStack, BakeOpts, BakedVec3, Scene};
 
 use super::blend_shapes::BlendShapes;
@@ -51,6 +54,7 @@ pub(super) fn read(
     };
 
     let cycled = cycles::driven_elements(take, span.start, span.end);
+    let keyed = keyed_properties(take);
 
     let mut tracks = Vec::new();
     for node in &baked.nodes {
@@ -72,6 +76,18 @@ pub(super) fn read(
             let turns = span.keys(turns, |key| (key.time, quaternion(key.value)));
             (vectors(moves), turns, vectors(scales))
         };
+        // ufbx fills in the channels that have no curve. On another character, those would force
+        // this one's bone lengths. A topmost joint's place is part of the pose.
+        let own = nodes.skeleton.joint(joint);
+        let says_more = |property: &str, keys: &Keys<Vec3>, rest: Vec3| {
+            keyed.contains(&(node.element_id, property))
+                || keys.values.iter().any(|value| value.distance(rest) > 1e-6 * rest.length())
+        };
+        let parent = scene.nodes[node.typed_id as usize].parent.as_deref();
+        let is_top = parent.is_none_or(|parent| parent.bone.is_none());
+        let moves =
+            moves.filter(|keys| is_top || says_more("Lcl Translation", keys, own.rest.translation));
+        let scales = scales.filter(|keys| says_more("Lcl Scaling", keys, own.rest.scale));
         tracks.extend(moves.map(|keys| Track::Translation(joint, keys)));
         tracks.extend(turns.map(|keys| Track::Rotation(joint, keys)));
         tracks.extend(scales.map(|keys| Track::Scale(joint, keys)));
@@ -94,6 +110,13 @@ pub(super) fn read(
     let mut clip = SourceClip::new(&*take.element.name, tracks);
     clip.duration = f64::from((span.end - span.start) as f32);
     Ok(clip)
+}
+
+/// The element and the name of each property that has a curve.
+fn keyed_properties(take: &AnimStack) -> BTreeSet<(u32, &str)> {
+    let properties = take.layers.into_iter().flat_map(|layer| layer.anim_props.iter());
+    let keyed = properties.filter(|p| p.anim_value.curves.iter().any(Option::is_some));
+    keyed.map(|property| (property.element.element_id, &*property.prop_name)).collect()
 }
 
 /// Curves are sampled on every frame that the artist saw, and at least 23 times a second.

@@ -1,7 +1,8 @@
 //! The JSON and the binary chunk of a `.gltf` or `.glb` file.
 
-use anim_core::{Result, ensure, error};
+use anim_core::{Error, Result, ensure, error};
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::document::{Asset, Document};
 use crate::File;
@@ -28,10 +29,38 @@ fn parse_document(text: &str) -> Result<Document> {
     let document = parse_json::<Document>(text).or_else(|fault| {
         // Version 1 has another shape, which explains the fault better than its place does.
         let header = serde_json::from_str::<Header>(text);
-        header.map_or(Ok(()), |header| check_version(&header.asset)).and(Err(fault))
+        header.map_or(Ok(()), |header| check_version(&header.asset))?;
+        parse_loosely(text, fault)
     })?;
     check_version(&document.asset)?;
     Ok(document)
+}
+
+/// glTF lets a key repeat and an integer be written `3.0`, and some exporters write `null` for a
+/// field that they leave out. Few files do, so only those that gave a `fault` pay for it.
+fn parse_loosely(text: &str, fault: Error) -> Result<Document> {
+    fn tidy(value: &mut Value) {
+        match value {
+            Value::Object(fields) => {
+                fields.retain(|_, field| !field.is_null());
+                fields.values_mut().for_each(tidy);
+            }
+            Value::Array(entries) => entries.iter_mut().for_each(tidy),
+            _ => match value.as_f64() {
+                Some(number) if value.is_f64() && number == number as i64 as f64 => {
+                    *value = (number as i64).into();
+                }
+                _ => {}
+            },
+        }
+    }
+    let Ok(mut json) = serde_json::from_str(text) else { return Err(fault) };
+    tidy(&mut json);
+    serde_path_to_error::deserialize(json).map_err(|e| {
+        // The first fault has a line and a column, but may be one that was just forgiven.
+        let is_same = fault.message().starts_with(&format!("{}:", e.path()));
+        if is_same { fault } else { error!(BadData, "{e}") }
+    })
 }
 
 fn check_version(asset: &Asset) -> Result<()> {

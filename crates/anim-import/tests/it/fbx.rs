@@ -181,7 +181,8 @@ fn an_old_file_keys_a_blend_shape_on_its_mesh() {
     let mesh = file.add("Geometry", "", "Mesh", &body.concat(), node);
     let layer = file.take("talk", [0.0, 1.0]);
     file.curve(layer, (mesh, "smile", "smile"), LINEAR, &[(0.0, 0.0), (1.0, 100.0)]);
-    let rig = load_files(&[text("a.fbx", file.text().replace("7400", "7100"))]).unwrap();
+    let old = file.text().replace("7400", "7100").replace("7.4.0", "7.1.0");
+    let rig = load_files(&[text("a.fbx", old)]).unwrap();
     assert_near(vertices(&rig, "talk", 0.25)[0], [0.0, 0.0, 0.25]);
 }
 
@@ -236,6 +237,25 @@ fn a_later_file_binds_past_namespaces_and_lends_its_name() {
     assert_at(&rig, "idle", 1.0, "mixamorig:Hand", [0.0, 2.0, 0.0]);
     let [warning] = rig.warnings() else { panic!("{:?}", rig.warnings()) };
     assert!(warning.contains("idle.fbx") && warning.contains("\"mixamorig1:Tail\""), "{warning}");
+}
+
+#[test]
+fn a_clip_of_rotations_leaves_another_character_its_own_bone_lengths() {
+    let mut tall = Fbx::default();
+    let hips = tall.bone("Hips", 0, &[("Lcl Translation", [0.0, 100.0, 0.0])]);
+    let hand = tall.bone("Hand", hips, &[("Lcl Translation", [150.0, 0.0, 0.0])]);
+    let layer = tall.take("wave", [0.0, 1.0]);
+    for bone in [hips, hand] {
+        tall.curve(layer, (bone, "Lcl Rotation", "Z"), LINEAR, &[(0.0, 0.0), (1.0, 90.0)]);
+    }
+    let load = |tall: &Fbx| load_files(&[body("").0.file("a.fbx"), tall.file("wave.fbx")]).unwrap();
+    assert_at(&load(&tall), "wave", 1.0, "Hand", [0.0, 2.0, 0.0]);
+    assert!(load(&tall).warnings().is_empty());
+
+    tall.curve(layer, (hand, "Lcl Translation", "X"), LINEAR, &[(0.0, 150.0)]);
+    let stretched = load(&tall);
+    assert_at(&stretched, "wave", 1.0, "Hand", [0.0, 2.5, 0.0]);
+    assert!(stretched.warnings()[0].contains("proportions"), "{:?}", stretched.warnings());
 }
 
 #[test]

@@ -195,6 +195,18 @@ fn sparse_and_normalised_accessors_are_read() {
 }
 
 #[test]
+fn integers_may_have_a_decimal_point_and_absent_fields_may_be_null() {
+    let mut file = slide();
+    file.json["accessors"][0]["count"] = json!(2.0);
+    file.json["nodes"][0]["children"] = json!([1.0]);
+    file.json["nodes"][1]["children"] = Value::Null;
+    assert_at(&file.load().unwrap(), "clip", 0.5, "arm", [1.0, 0.0, 0.0]);
+
+    file.json["nodes"][0]["children"] = json!([1.5]);
+    assert_refused(file.load(), &["nodes[0].children[0]", "1.5"]);
+}
+
+#[test]
 fn morph_weights_move_the_mesh_by_their_names() {
     let mut file = Gltf::new(json!([{"name": "face", "mesh": 0}]));
     let points = file.floats(&[[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
