@@ -7,6 +7,7 @@ use crate::File;
 use crate::budget::Budget;
 use crate::format::BINARY_FBX;
 use crate::limits::MAX_FBX_DEPTH;
+use crate::listing::quoted;
 
 pub(super) fn load(file: &File, budget: &Budget) -> Result<SceneRoot> {
     let text = (!file.bytes().starts_with(BINARY_FBX)).then(|| file.text());
@@ -78,7 +79,7 @@ pub(super) fn fault(fault: &ufbx::Error) -> Error {
     }
 }
 
-/// What ufbx repaired, where that can change a pose or a shape.
+/// What ufbx repaired or does not evaluate, where that can change a pose or a shape.
 pub(super) fn warnings(scene: &Scene) -> Vec<String> {
     let matters = |warning: &&ufbx::Warning| {
         matches!(
@@ -94,5 +95,14 @@ pub(super) fn warnings(scene: &Scene) -> Vec<String> {
         found.map(|warning| format!("it may be damaged: {}", &*warning.description)).collect();
     warnings.sort();
     warnings.dedup();
+    let constraints = scene.constraints.into_iter().filter(|constraint| constraint.active);
+    let constraints: Vec<String> = constraints.map(|c| c.element.name.to_string()).collect();
+    if !constraints.is_empty() {
+        let names = quoted(&constraints);
+        warnings.push(format!("constraints count only if they were baked into keys: {names}"));
+    }
+    if !scene.cache_deformers.is_empty() {
+        warnings.push("its vertex caches were skipped".to_owned());
+    }
     warnings
 }

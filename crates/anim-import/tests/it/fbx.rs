@@ -259,6 +259,16 @@ fn a_clip_of_rotations_leaves_another_character_its_own_bone_lengths() {
 }
 
 #[test]
+fn constraints_and_vertex_caches_are_warnings() {
+    let (mut file, _) = body("");
+    file.add("Constraint", "hold the cup", "Parent-Child", "Type: \"Parent-Child\"\n", 0);
+    file.add("Deformer", "cloth", "VertexCacheDeformer", "", 0);
+    let rig = load_files(&[file.file("a.fbx")]).unwrap();
+    let [constraint, cache] = rig.warnings() else { panic!("{:?}", rig.warnings()) };
+    assert!(constraint.contains("\"hold the cup\"") && cache.contains("vertex caches"));
+}
+
+#[test]
 fn a_text_file_loads_with_a_byte_order_mark_and_windows_line_ends() {
     let saved = format!("\u{feff}{}", body("").0.text().replace('\n', "\r\n"));
     assert_eq!(load_files(&[text("a.fbx", saved)]).unwrap().skeleton().joint_count(), 2);
