@@ -1,4 +1,20 @@
-//! Tests that need a crowd.
+//! Graphs, as a crowd runs them.
 
+mod actor;
 mod bedrock;
+mod blend_spaces;
+mod characters;
+mod controller;
+mod events;
+mod layers;
 mod lod;
+mod machines;
+mod parameters;
+mod players;
+mod replacing;
+mod root_motion;
+mod same_bits;
+mod snapshots;
+mod sync;
+mod transitions;
+mod version_1;
