@@ -22,7 +22,7 @@ pub(crate) struct Edge {
 pub(crate) struct Checked {
     pub edges: Vec<Vec<Edge>>,
     pub kinds: Vec<Kind>,
-    /// How many references each node has.
+    /// How many references each node has from those that the output reaches.
     pub uses: Vec<u32>,
     /// Version-1 parameters that are used but not declared.
     pub undeclared: IndexSet<String>,
@@ -77,8 +77,7 @@ impl GraphDef {
         walk.check_kinds(output, &self.nodes.values().map(coarse).collect::<Vec<_>>())?;
         let kinds = walk.kinds()?;
         walk.check_kinds(output, &kinds)?;
-        let mut uses = vec![0; kinds.len()];
-        edges.iter().flatten().for_each(|edge| uses[edge.target] += 1);
+        let uses = walk.uses(output);
         Ok(Checked { edges, kinds, uses, undeclared, graphs })
     }
 }
@@ -289,6 +288,17 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn id(&self, index: usize) -> &str {
         self.graph.nodes.get_index(index).map_or("", |(id, _)| id)
+    }
+
+    fn uses(&self, output: usize) -> Vec<u32> {
+        let (mut uses, mut reached) = (vec![0; self.edges.len()], vec![output]);
+        while let Some(index) = reached.pop() {
+            for &Edge { target, .. } in &self.edges[index] {
+                uses[target] += 1;
+                reached.extend((uses[target] == 1).then_some(target));
+            }
+        }
+        uses
     }
 
     fn check_kinds(&self, output: usize, kinds: &[Kind]) -> Result<()> {

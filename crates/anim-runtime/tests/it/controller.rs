@@ -15,7 +15,9 @@ pub fn graph() -> Arc<Graph> {
 
 pub fn crowd(count: usize, options: CrowdOptions) -> Crowd {
     let mut crowd = Crowd::new(&graph(), options.applies_root_motion(true)).unwrap();
-    (0..count).for_each(|_| drop(crowd.spawn().unwrap()));
+    for _ in 0..count {
+        crowd.spawn().unwrap();
+    }
     crowd
 }
 

@@ -80,7 +80,7 @@ fn an_event_names_its_source_and_carries_its_weight() {
 #[test]
 fn a_curve_blends_with_its_clip_and_drives_a_weight_on_the_next_update() {
     let graph = json!({"version": 2, "clips": {"a": {"curves": {"lift": [[0, 0], [1, 2]]}}}, "nodes": {
-        "root": {"type": "layer", "mode": "additive", "base": "mix", "input": "up", "weight": "curve(lift)"},
+        "root": {"type": "layer", "mode": "additive", "base": "mix", "input": "up", "weight": "curve('lift')"},
         "mix": {"type": "blend", "base": "a", "input": "b", "weight": 0.5},
         "a": clip("a"), "b": clip("b"), "up": clip("up"),
     }});

@@ -26,7 +26,7 @@ fn play_300(crowd: &mut Crowd) -> Vec<Frame> {
                 let id = crowd.ids().nth(number as usize % 11).unwrap();
                 crowd.despawn(id).unwrap();
             }
-            13 | 21 => drop(crowd.spawn().unwrap()),
+            13 | 21 => assert!(crowd.spawn().is_ok()),
             _ => {}
         }
         Frame::run(crowd, number)

@@ -113,3 +113,24 @@ fn sync_over_nothing_that_can_follow_is_refused() {
     let message = compile(&rig([ramp("a", 1.0)]), &graph).unwrap_err().to_string();
     assert!(message.starts_with("$.nodes.root.input: nothing below it"), "{message}");
 }
+
+#[test]
+fn real_cycles_get_one_marker_for_each_foot_half_a_cycle_apart() {
+    let Some(path) =
+        anim_testkit::asset("humanoid/quaternius-ual/AnimationLibrary_Godot_Standard.gltf")
+    else {
+        return;
+    };
+    let rig = Arc::new(anim_import::load(&[path]).unwrap());
+    for name in ["Walk_Loop", "Walk_Formal_Loop", "Jog_Fwd_Loop", "Sprint_Loop", "Crouch_Fwd_Loop"]
+    {
+        let duration = rig.clip(rig.find_clip(name).unwrap()).unwrap().duration();
+        let graph = json!({"version": 2, "clips": {name: {"marker_events": true}}, "nodes": {"root": clip(name)}});
+        let mut actor = Actor::on(&rig, &graph);
+        let mut sides = actor.step(duration * 0.9999).events();
+        sides.sort();
+        assert_eq!(sides, ["left", "right"], "{name}");
+        let [first, second] = [0, 1].map(|index| f64::from(actor.crowd.events()[index].event.time));
+        within((second - first) / duration, 0.5, 0.08);
+    }
+}
