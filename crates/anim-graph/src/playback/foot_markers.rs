@@ -13,7 +13,7 @@ const LANDED: f32 = 0.25;
 const LIFTED: f32 = 0.6;
 /// A low foot has not landed while it skims the ground at more than this share of its top speed,
 /// unless that is less than `SLOW` rig sizes a second.
-const SKIMMING: f32 = 0.3;
+const SKIMMING: f32 = 0.2;
 const SLOW: f32 = 0.1;
 
 /// `left` and `right` where each ankle comes down, with the clip taken as a loop. There are none
@@ -27,7 +27,7 @@ pub(crate) fn detect_foot_markers(rig: &Rig, clip: &Clip) -> Vec<Marker> {
     };
     let count = (clip.duration() * SAMPLES_PER_SECOND).ceil().min(MAX_SAMPLES) as usize;
     let interval = clip.duration() / count as f64;
-    let up = humanoid.axes_in(&BonePose::rest(rig.skeleton())).up;
+    let up = humanoid.axes.up;
     let (mut pose, mut paths) = (BonePose::rest(rig.skeleton()), [Vec::new(), Vec::new()]);
     for sample in 0..=count {
         if pose.sample(clip, sample as f64 * interval).is_err() {

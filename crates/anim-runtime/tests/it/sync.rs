@@ -131,6 +131,6 @@ fn real_cycles_get_one_marker_for_each_foot_half_a_cycle_apart() {
         sides.sort();
         assert_eq!(sides, ["left", "right"], "{name}");
         let [first, second] = [0, 1].map(|index| f64::from(actor.crowd.events()[index].event.time));
-        within((second - first) / duration, 0.5, 0.08);
+        assert!(((second - first) / duration - 0.5).abs() < 0.08, "{name}: {first} and {second} s");
     }
 }
