@@ -215,12 +215,39 @@ typedef struct AnimVelocity {
   struct AnimVec3 scale;
 } AnimVelocity;
 
+// What holds for all levels of detail.
+typedef struct AnimLodOptions {
+  // Set by anim_lod_options_init.
+  uint32_t size;
+  // The most poses in one update. Those that wait go first later, by how late they are times
+  // their importance. ANIM_NONE: no cap.
+  uint32_t max_poses;
+} AnimLodOptions;
+
+// How characters are posed from some distance on.
+typedef struct AnimLodLevel {
+  // It applies to characters whose distance, divided by their importance, is at least this.
+  float distance;
+  // Updates from one pose to the next, up to 64. At 0 characters are culled.
+  uint32_t interval;
+  // Not 0 to write the updates in between too, moving towards the last pose. The motion is then
+  // smooth, and `interval - 1` updates late.
+  uint32_t interpolates;
+  // The length of `joints`, or 0 to move all joints.
+  uint32_t joint_count;
+  // Only these joints and their ancestors move; the others stay at rest on their parents.
+  const uint32_t *joints;
+} AnimLodLevel;
+
 // A point or a distance in the world: doubles, so that small steps count far from the origin.
 typedef struct AnimDVec3 {
   double x;
   double y;
   double z;
 } AnimDVec3;
+
+// What an update did with a character's pose.
+typedef uint32_t AnimLodOutcome;
 
 // A rotation. One that you pass is normalised, and must not be zero.
 typedef struct AnimQuat {
@@ -871,6 +898,42 @@ typedef struct AnimClipEventInfo {
   double duration;
 } AnimClipEventInfo;
 
+// How a motion database is built. Weights are 0 to 1000, and count squared.
+typedef struct AnimDatabaseOptions {
+  // Set by anim_database_options_init.
+  uint32_t size;
+  // Not 0 to add a copy of every clip with left and right swapped. 0.
+  uint32_t mirror;
+  // Rows per second, 1 to 240. 30.
+  float rate;
+  // Seconds over which the hips' path is smoothed into the character's, 0 to 2. 0.1.
+  float smoothing;
+  // Seconds ahead that the path is compared up to, in three even steps; at most 10. 1.
+  float horizon;
+  // The weight of where the feet are. 0.75.
+  float foot_position;
+  // The weight of how the feet move. 1.
+  float foot_velocity;
+  // The weight of how the hips move. 1.
+  float hips_velocity;
+  // The weight of where the character is going. 2.
+  float trajectory_position;
+  // The weight of which way it will face. 1.5.
+  float trajectory_facing;
+} AnimDatabaseOptions;
+
+// A label on a stretch of a clip, by which a `motion_matching` node can narrow its search.
+typedef struct AnimMatchingTag {
+  // What a graph asks for.
+  const char *name;
+  // One of the database's clips, by its index in the rig.
+  uint32_t clip;
+  // Seconds from the clip's start.
+  double start;
+  // Seconds from the clip's start; it may lie past the end.
+  double end;
+} AnimMatchingTag;
+
 // A file that the host has read.
 typedef struct AnimFile {
   // Stands for its path in messages and in the names of clips.
@@ -981,6 +1044,19 @@ typedef struct AnimSkinInfo {
 
 // Those that every machine of this architecture has.
 #define ANIM_SIMD_BASELINE 1
+
+// It was made and written.
+#define ANIM_LOD_POSED 0
+
+// It was moved towards the last one that was made, and written.
+#define ANIM_LOD_INTERPOLATED 1
+
+// It was skipped, and the character's rows hold an earlier one.
+#define ANIM_LOD_HELD 2
+
+// It was skipped, and the character is not to be drawn: it is culled or, under a cap, still waits
+// for its first pose.
+#define ANIM_LOD_CULLED 3
 
 // An event without a span was reached.
 #define ANIM_EVENT_POINT 0
@@ -1280,6 +1356,54 @@ AnimStatus anim_crowd_set_host_poses(struct AnimCrowd *crowd,
                                      uint32_t count,
                                      uint32_t input,
                                      const struct AnimPose *const *poses);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_lod_options_init(struct AnimLodOptions *options, size_t size);
+
+// Sets up to 16 levels of detail, by rising distance. Nearer than the first, nothing is reduced.
+// Events and root motion are the same on every level. An update leaves the rows of characters that
+// it skips as they are, so give each update the buffers of the last. `options` may be NULL.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_lod(struct AnimCrowd *crowd,
+                              const struct AnimLodLevel *levels,
+                              uint32_t count,
+                              const struct AnimLodOptions *options);
+
+// Sets how far characters are from the viewer, which chooses their levels of detail. 0 by default.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_distances(struct AnimCrowd *crowd,
+                                    const AnimCharacter *characters,
+                                    uint32_t count,
+                                    const float *distances,
+                                    size_t stride);
+
+// Sets every character's distance to that of its placement from the nearest of the viewers.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_measure_distances(struct AnimCrowd *crowd,
+                                        const struct AnimDVec3 *viewers,
+                                        uint32_t count);
+
+// Sets what characters' distances are divided by, and their rank under a cap: 0 to 1e6, and 1 by
+// default. At 0 a character is culled, with or without levels of detail.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_importances(struct AnimCrowd *crowd,
+                                      const AnimCharacter *characters,
+                                      uint32_t count,
+                                      const float *importances,
+                                      size_t stride);
+
+// What the last update did with these characters' poses: which rows to upload, and whom to draw.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_lod_outcomes(const struct AnimCrowd *crowd,
+                                       const AnimCharacter *characters,
+                                       uint32_t count,
+                                       AnimLodOutcome *outcomes,
+                                       size_t stride);
 
 // Sets a float, an int, a bool or a trigger. It shows from the next update on.
 //
@@ -2492,6 +2616,23 @@ AnimStatus anim_rig_sample_joint(const struct AnimRig *rig,
                                  uint32_t joint,
                                  double time,
                                  struct AnimTransform *transform);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_database_options_init(struct AnimDatabaseOptions *options, size_t size);
+
+// A rig like `source`, which is a humanoid, that also has a motion database of the listed clips,
+// for a graph's `motion_matching` node. It replaces one of the same name, and is baked with the
+// rig. It needs no importer; `options` may be NULL.
+//
+// Ownership: the caller releases `*rig`. Threads: any.
+AnimStatus anim_rig_add_database(const struct AnimRig *source,
+                                 const char *name,
+                                 const uint32_t *clips,
+                                 uint32_t clip_count,
+                                 const struct AnimMatchingTag *tags,
+                                 uint32_t tag_count,
+                                 const struct AnimDatabaseOptions *options,
+                                 struct AnimRig **rig);
 
 // Loads a glTF, GLB, VRM, FBX, BVH, Bedrock or baked file. With several, the first gives the
 // skeleton and the others add clips. A build without importers reads one baked file.

@@ -21,6 +21,8 @@ mod host;
 mod blend3;
 mod clip;
 mod game;
+mod lod;
+mod matching;
 mod run;
 
 use std::sync::Arc;
@@ -37,6 +39,11 @@ pub const WORKLOADS: &[Workload] = &[
         name: "game",
         about: "States, synced blends, layers, look-at and foot placement",
         start: game::start,
+    },
+    Workload {
+        name: "matching",
+        about: "Motion matching, with a search every 0.1 s",
+        start: matching::start,
     },
 ];
 

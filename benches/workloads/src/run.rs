@@ -49,6 +49,14 @@ impl Run {
         Self { steering: Some(Box::new(steering)), ..self }
     }
 
+    /// From now on 5% of the characters are posed in every frame, 15% in every second and 30% in
+    /// every eighth. The others are culled.
+    pub fn use_lod(&mut self) -> Result<()> {
+        crate::lod::apply(&self.cast)?;
+        self.info = get!(anim_crowd_get_info(self.cast.crowd.0))?;
+        Ok(())
+    }
+
     /// Floats that a frame writes for each character.
     pub fn floats_per_character(&self) -> usize {
         self.floats_per_character

@@ -249,6 +249,38 @@ namespace Anim
         public AnimVec3 Scale;
     }
 
+    /// <summary>What holds for all levels of detail.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimLodOptions
+    {
+        /// <summary>Set by anim_lod_options_init.</summary>
+        internal int Size;
+        /// <summary>The most poses in one update. Those that wait go first later, by how late they are times their importance. ANIM_NONE: no cap.</summary>
+        public int MaxPoses;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimLodOptions Default
+        {
+            get { AnimLodOptions value; Native.Check(Native.anim_lod_options_init(&value, sizeof(AnimLodOptions))); return value; }
+        }
+    }
+
+    /// <summary>How characters are posed from some distance on.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimLodLevel
+    {
+        /// <summary>It applies to characters whose distance, divided by their importance, is at least this.</summary>
+        public float Distance;
+        /// <summary>Updates from one pose to the next, up to 64. At 0 characters are culled.</summary>
+        public int Interval;
+        /// <summary>Not 0 to write the updates in between too, moving towards the last pose. The motion is then smooth, and `interval - 1` updates late.</summary>
+        public bool Interpolates { get => InterpolatesFlag != 0; set => InterpolatesFlag = (int)(value ? 1 : 0); }
+        internal int InterpolatesFlag;
+        /// <summary>The length of `joints`, or 0 to move all joints.</summary>
+        public int JointCount;
+        /// <summary>Only these joints and their ancestors move; the others stay at rest on their parents.</summary>
+        internal int* Joints;
+    }
+
     /// <summary>A point or a distance in the world: doubles, so that small steps count far from the origin.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimDVec3
@@ -256,6 +288,19 @@ namespace Anim
         public double X;
         public double Y;
         public double Z;
+    }
+
+    /// <summary>What an update did with a character's pose.</summary>
+    public enum AnimLodOutcome : uint
+    {
+        /// <summary>It was made and written.</summary>
+        Posed = 0,
+        /// <summary>It was moved towards the last one that was made, and written.</summary>
+        Interpolated = 1,
+        /// <summary>It was skipped, and the character's rows hold an earlier one.</summary>
+        Held = 2,
+        /// <summary>It was skipped, and the character is not to be drawn: it is culled or, under a cap, still waits for its first pose.</summary>
+        Culled = 3,
     }
 
     /// <summary>A rotation. One that you pass is normalised, and must not be zero.</summary>
@@ -1137,6 +1182,52 @@ namespace Anim
         public double Duration;
     }
 
+    /// <summary>How a motion database is built. Weights are 0 to 1000, and count squared.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimDatabaseOptions
+    {
+        /// <summary>Set by anim_database_options_init.</summary>
+        internal int Size;
+        /// <summary>Not 0 to add a copy of every clip with left and right swapped. 0.</summary>
+        public bool Mirror { get => MirrorFlag != 0; set => MirrorFlag = (int)(value ? 1 : 0); }
+        internal int MirrorFlag;
+        /// <summary>Rows per second, 1 to 240. 30.</summary>
+        public float Rate;
+        /// <summary>Seconds over which the hips' path is smoothed into the character's, 0 to 2. 0.1.</summary>
+        public float Smoothing;
+        /// <summary>Seconds ahead that the path is compared up to, in three even steps; at most 10. 1.</summary>
+        public float Horizon;
+        /// <summary>The weight of where the feet are. 0.75.</summary>
+        public float FootPosition;
+        /// <summary>The weight of how the feet move. 1.</summary>
+        public float FootVelocity;
+        /// <summary>The weight of how the hips move. 1.</summary>
+        public float HipsVelocity;
+        /// <summary>The weight of where the character is going. 2.</summary>
+        public float TrajectoryPosition;
+        /// <summary>The weight of which way it will face. 1.5.</summary>
+        public float TrajectoryFacing;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimDatabaseOptions Default
+        {
+            get { AnimDatabaseOptions value; Native.Check(Native.anim_database_options_init(&value, sizeof(AnimDatabaseOptions))); return value; }
+        }
+    }
+
+    /// <summary>A label on a stretch of a clip, by which a `motion_matching` node can narrow its search.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimMatchingTag
+    {
+        /// <summary>What a graph asks for.</summary>
+        internal byte* Name;
+        /// <summary>One of the database's clips, by its index in the rig.</summary>
+        public int Clip;
+        /// <summary>Seconds from the clip's start.</summary>
+        public double Start;
+        /// <summary>Seconds from the clip's start; it may lie past the end.</summary>
+        public double End;
+    }
+
     /// <summary>A file that the host has read.</summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct AnimFile
@@ -1330,6 +1421,24 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_set_host_poses(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @input, IntPtr* @poses);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_lod_options_init(AnimLodOptions* @options, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_lod(AnimCrowd @crowd, AnimLodLevel* @levels, int @count, AnimLodOptions* @options);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_distances(AnimCrowd @crowd, AnimCharacter* @characters, int @count, float* @distances, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_measure_distances(AnimCrowd @crowd, AnimDVec3* @viewers, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_importances(AnimCrowd @crowd, AnimCharacter* @characters, int @count, float* @importances, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_lod_outcomes(AnimCrowd @crowd, AnimCharacter* @characters, int @count, AnimLodOutcome* @outcomes, nint @stride);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_set_parameter(AnimCrowd @crowd, AnimCharacter @character, int @parameter, double @value);
@@ -1855,6 +1964,12 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_rig_sample_joint(AnimRig @rig, int @clip, int @joint, double @time, AnimTransform* @transform);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_database_options_init(AnimDatabaseOptions* @options, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_add_database(AnimRig @source, byte[] @name, int* @clips, int @clipCount, AnimMatchingTag* @tags, int @tagCount, AnimDatabaseOptions* @options, IntPtr* @rig);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_rig_load(byte** @paths, int @count, IntPtr* @rig);

@@ -35,6 +35,7 @@ impl<'a> Run<'a> {
         given("pause", &step.pause, |&paused| self.crowd.set_paused(self.id, paused))?;
         given("speed", &step.speed, |&speed| self.crowd.set_speed(self.id, speed))?;
         self.apply_ik(step)?;
+        self.apply_lod(step)?;
         given("save", &step.save, |name| {
             self.crowd.save_character(self.id, self.saves.entry(name).or_default())
         })

@@ -10,6 +10,7 @@ mod frame;
 mod graph;
 mod ground;
 mod ik;
+mod lod;
 mod physics;
 mod run;
 mod step;
@@ -58,6 +59,7 @@ pub struct Scenario {
     ragdoll: Option<physics::RagdollOptions>,
     foot_placement: Option<anim_runtime::FootConfig>,
     springs: Option<bool>,
+    lod: Option<Vec<lod::Level>>,
     steps: Option<Vec<Step>>,
 }
 

@@ -18,6 +18,8 @@ pub struct Run<'a> {
     pub(super) base_pose: Option<&'a HostPose>,
     pub(super) engine: Option<super::physics::Engine>,
     pub(super) trace: Option<anim_physics::TraceWriter>,
+    /// The matrices of the last update that wrote any.
+    pub(super) written: Vec<f32>,
     /// Steps whose commands have been applied.
     steps_begun: usize,
     /// Of the last step that was begun.
@@ -55,12 +57,14 @@ impl<'a> Run<'a> {
             base_pose: None,
             engine: None,
             trace: None,
+            written: Vec::new(),
             steps_begun: 0,
             updates_left: 0,
             time: 0.0,
         };
         run.attach_ragdoll()?;
         run.start_ik()?;
+        run.start_lod()?;
         Ok(run)
     }
 
@@ -84,6 +88,7 @@ impl<'a> Run<'a> {
         let mut matrices = vec![0.0; layout.floats()];
 
         self.update_crowd(dt, Outputs::new().matrices(&layout, &mut matrices))?;
+        self.hold_skipped(&mut matrices)?;
         let mut frame = Frame::read(&self.crowd, self.id, &matrices)?;
         self.overlay(&mut frame)?;
         frame.animated = self.animated()?;

@@ -57,6 +57,8 @@ pub struct Step {
     pub pause: Option<bool>,
     pub speed: Option<f64>,
     pub foot_weight: Option<f32>,
+    pub distance: Option<f32>,
+    pub importance: Option<f32>,
     pub save: Option<String>,
 
     frames: Option<f64>,

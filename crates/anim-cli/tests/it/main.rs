@@ -5,6 +5,7 @@ mod calls;
 mod examples;
 mod export;
 mod graphs;
+mod lod;
 mod pictures;
 mod rigs;
 mod sandbox;

@@ -65,8 +65,10 @@ impl GroundPose {
         total
     }
 
+    /// Part of the way to another place.
     #[inline]
-    pub(super) fn lerp(self, to: Self, weight: f32) -> Self {
+    #[must_use]
+    pub fn lerp(self, to: Self, weight: f32) -> Self {
         Self {
             position: self.position + (to.position - self.position) * weight,
             yaw: self.yaw + (to.yaw - self.yaw) * weight,

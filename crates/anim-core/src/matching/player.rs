@@ -48,6 +48,8 @@ pub struct Goal {
     pub turn: f32,
     /// The rows that may play.
     pub filter: TagFilter,
+    /// Puts off any search until a later update.
+    pub postpones_search: bool,
 }
 
 /// What an update played.
@@ -99,12 +101,25 @@ impl Player {
         self.time
     }
 
-    /// Whether this could be a state for the database: a check for bytes from outside.
-    pub fn fits(&self, database: &MotionDatabase) -> bool {
-        let segment = database.segments().get(self.segment());
+    /// Goes to a time of a segment. Does nothing and gives false if the database has no such
+    /// moment, or if this player came from bytes that are none's.
+    #[inline]
+    pub fn move_to(&mut self, database: &MotionDatabase, segment: u32, time: f64) -> bool {
+        let found = database.segments().get(segment as usize);
         let rates = self.eased_velocity + self.carried_velocity + self.carried_turn_rate;
-        segment.is_some_and(|segment| (0.0..=segment.duration).contains(&self.time))
-            && (rates + self.until_search).is_finite()
+        let fits = found.is_some_and(|segment| (0.0..=segment.duration).contains(&time))
+            && (rates + self.until_search).is_finite();
+        if fits {
+            (self.segment, self.time) = (segment, time);
+        }
+        fits
+    }
+
+    /// Takes the row that suits a goal, as if it had been the goal all along.
+    pub fn cut_to(&mut self, simd: Simd, database: &MotionDatabase, tuning: &Tuning, goal: &Goal) {
+        self.eased_velocity = goal.velocity;
+        self.search(simd, database, tuning, goal, 0.0);
+        (self.carried_velocity, self.carried_turn_rate) = (Vec2::ZERO, 0.0);
     }
 
     /// Searches if it is time to, then plays `dt` seconds, which are not negative.
@@ -116,7 +131,9 @@ impl Player {
         goal: &Goal,
         dt: f32,
     ) -> Played {
-        let jumped = self.is_search_due(database, tuning, dt)
+        self.until_search -= dt;
+        let jumped = !goal.postpones_search
+            && self.is_search_due(database, tuning, dt)
             && self.search(simd, database, tuning, goal, dt);
         let (segment, from) = (&database.segments()[self.segment()], self.time);
         let laps;
@@ -132,7 +149,6 @@ impl Player {
     }
 
     fn is_search_due(&mut self, database: &MotionDatabase, tuning: &Tuning, dt: f32) -> bool {
-        self.until_search -= dt;
         let is_due = self.until_search < 0.0;
         if is_due {
             // The remainder keeps each character on its own beat, whatever the frame times.

@@ -13,6 +13,15 @@ impl Rig {
         self.replace_databases(sources, MotionDatabase::build)
     }
 
+    /// The same rig with one more database, in place of any of the same name.
+    pub fn with_database(self, source: &MatchingSource) -> Result<Self> {
+        let others = self.databases.iter().filter(|database| database.name() != source.name);
+        let mut databases: Vec<_> = others.cloned().collect();
+        check_count(databases.len() + 1)?;
+        databases.push(Arc::new(MotionDatabase::build(&self, source)?));
+        Ok(Self { databases: databases.into_iter().collect(), ..self })
+    }
+
     pub(crate) fn with_stored_databases(self, stored: &[impl AsRef<[u8]>]) -> Result<Self> {
         self.replace_databases(stored, |rig, bytes| MotionDatabase::from_bytes(rig, bytes.as_ref()))
     }
@@ -34,13 +43,17 @@ impl Rig {
         inputs: &[T],
         make: impl Fn(&Self, &T) -> Result<MotionDatabase>,
     ) -> Result<Self> {
-        let count = inputs.len();
-        ensure!(
-            count <= MAX_MOTION_DATABASES,
-            LimitExceeded,
-            "{count} motion databases; the limit is {MAX_MOTION_DATABASES}"
-        );
+        check_count(inputs.len())?;
         let databases = inputs.iter().map(|input| make(&self, input).map(Arc::new));
         Ok(Self { databases: databases.collect::<Result<_>>()?, ..self })
     }
+}
+
+fn check_count(count: usize) -> Result<()> {
+    ensure!(
+        count <= MAX_MOTION_DATABASES,
+        LimitExceeded,
+        "{count} motion databases; the limit is {MAX_MOTION_DATABASES}"
+    );
+    Ok(())
 }

@@ -25,7 +25,8 @@ impl Default for MatchingWeights {
             foot_position: 0.75,
             foot_velocity: 1.0,
             hips_velocity: 1.0,
-            trajectory_position: 1.0,
+            // At 1, a database of plain loops would rather stay in its gait than start or stop.
+            trajectory_position: 2.0,
             trajectory_facing: 1.5,
         }
     }

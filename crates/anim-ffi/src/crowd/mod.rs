@@ -3,6 +3,7 @@
 mod control;
 mod held;
 mod inputs;
+mod lod;
 mod parameters;
 mod placement;
 mod report;
@@ -19,6 +20,7 @@ pub use self::control::*;
 pub use self::held::AnimCrowd;
 pub(crate) use self::held::{check_each, living};
 pub use self::inputs::*;
+pub use self::lod::*;
 pub use self::parameters::*;
 pub use self::placement::*;
 pub use self::report::*;

@@ -3,6 +3,7 @@
 mod bake;
 mod builder;
 mod clips;
+mod database;
 mod load;
 mod retarget;
 mod skeleton;
@@ -14,6 +15,7 @@ use anim_core::Rig;
 pub use self::bake::*;
 pub use self::builder::*;
 pub use self::clips::*;
+pub use self::database::*;
 pub use self::load::*;
 pub use self::retarget::*;
 pub use self::skeleton::*;

@@ -13,6 +13,7 @@ mod examples;
 mod graphs;
 mod ik;
 mod memory;
+mod lod;
 mod poses;
 mod random_calls;
 mod refusals;

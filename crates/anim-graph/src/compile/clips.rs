@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use anim_core::glam::DVec3;
 use anim_core::source::{Annotations, ClipEvent, Curve, Keys, Marker};
-use anim_core::{ClipId, Result, mirrored_name};
+use anim_core::{ClipId, Result, error, mirrored_name};
 
 use super::Compiler;
 use crate::euler::Curves;
+use crate::nodes::Node;
 use crate::playback::{
     EventMark, EventTrack, Extraction, Playback, PlayedClip, Wrap, detect_foot_markers,
 };
@@ -16,6 +17,21 @@ use crate::{ClipAlias, ClipNotes, EventId, EventKind};
 impl<'a> Compiler<'a> {
     /// The index, among the graph's clips, of the one that a field of the current node names.
     pub fn clip(&mut self, field: &str, name: &str) -> Result<u32> {
+        let (name, key, notes) = self.resolve(name);
+        let found = self.graph.rig.find_clip(name).and_then(|id| self.played_clip(id, key, &notes));
+        found.map_err(|e| self.at(field, e))
+    }
+
+    /// The rig's clip that a name of the graph stands for.
+    pub fn find_rig_clip(&self, name: &str) -> Result<ClipId> {
+        self.graph.rig.find_clip(self.resolve(name).0)
+    }
+
+    /// The rig's name for a clip, the places that have notes on it, and those notes.
+    fn resolve<'n>(&self, name: &'n str) -> (&'n str, String, Vec<&'a ClipNotes>)
+    where
+        'a: 'n,
+    {
         let (mut name, mut notes, mut key) = (name, Vec::new(), String::new());
         // A sub-graph's names are looked up again in the graph around it. A clip set may rename a
         // clip and keep the graph's notes, or bring notes of its own.
@@ -36,13 +52,58 @@ impl<'a> Compiler<'a> {
             });
             name = renamed.map_or(name, String::as_str);
         }
-        let found = self.graph.rig.find_clip(name).and_then(|id| self.played_clip(id, key, &notes));
-        found.map_err(|e| self.at(field, e))
+        (name, key, notes)
     }
 
     /// Like [`Compiler::clip`], for one of the rig's clips as it is.
     pub fn rig_clip(&mut self, id: ClipId) -> Result<u32> {
         self.played_clip(id, String::new(), &[]).map_err(|e| self.at("", e))
+    }
+
+    /// A clip of the rig, with the graph's notes on it and with other poses, which are in
+    /// place. They are made once for each `variant`.
+    pub fn clip_with_poses(
+        &mut self,
+        field: &str,
+        id: ClipId,
+        variant: &str,
+        poses: impl FnOnce() -> Result<Arc<anim_core::Clip>>,
+    ) -> Result<u32> {
+        let (extraction, rig) = (self.extraction.take(), Arc::clone(&self.graph.rig));
+        let mut names = self.clip_names().into_iter().chain([rig.clip(id)?.name()]);
+        let original = match names.find(|name| self.find_rig_clip(name).ok() == Some(id)) {
+            Some(name) => self.clip(field, name)?,
+            None => self.rig_clip(id)?,
+        };
+        self.extraction = extraction;
+        let key = (id, format!("{variant} from {original}"), false);
+        if let Some(&index) = self.played.get(&key) {
+            return Ok(index);
+        }
+        let original = &self.graph.clips[original as usize];
+        let clip = PlayedClip {
+            poses: poses().map_err(|e| self.at(field, e))?,
+            euler: None,
+            root: None,
+            events: original.events.clone(),
+            curves: original.curves.clone(),
+            markers: Vec::new(),
+            ..*original
+        };
+        self.graph.clips.push(clip);
+        self.played.insert(key, self.graph.clips.len() as u32 - 1);
+        Ok(self.graph.clips.len() as u32 - 1)
+    }
+
+    /// An error at the current node unless the graph reports root motion.
+    pub fn require_root_motion(&self) -> Result<()> {
+        if self.graph.has_root_motion() {
+            return Ok(());
+        }
+        Err(self.at(
+            "",
+            error!(BadGraph, "it needs root motion; add \"root_motion\": {{}} to the graph"),
+        ))
     }
 
     /// The names in the `clips` of the graphs around the current node, outermost first.
@@ -216,10 +277,15 @@ impl<'a> Compiler<'a> {
     }
 
     fn has_mirror(&self) -> bool {
-        fn has_mirror(graph: &crate::GraphDef) -> bool {
-            graph.nodes.values().any(|node| matches!(node, crate::nodes::Node::Mirror(_)))
-                || graph.graphs.values().any(has_mirror)
+        fn has_mirror(graph: &crate::GraphDef, in_database: bool) -> bool {
+            let mirrors = |node: &Node| match node {
+                Node::MotionMatching(node) => node.mirror.unwrap_or(in_database),
+                _ => matches!(node, Node::Mirror(_)),
+            };
+            graph.nodes.values().any(mirrors)
+                || graph.graphs.values().any(|graph| has_mirror(graph, in_database))
         }
-        has_mirror(self.frames[0].definition)
+        let mut segments = self.graph.rig.databases().iter().flat_map(|all| all.segments());
+        has_mirror(self.frames[0].definition, segments.any(|segment| segment.mirrored))
     }
 }

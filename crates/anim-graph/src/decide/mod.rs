@@ -5,6 +5,7 @@ mod report;
 mod step;
 mod sync;
 
+use anim_core::Simd;
 use bytemuck::Pod;
 
 pub(crate) use self::report::{Notes, Tally};
@@ -43,8 +44,8 @@ pub(crate) struct Context<'a> {
     /// Before this update's root motion.
     pub placement: &'a Placement,
     /// Differs between characters, to spread work and to vary choices.
-    #[allow(dead_code, reason = "for nodes that stagger their work")]
     pub seed: u32,
+    pub simd: Simd,
     pub mode: Mode,
     /// Whether the character's clock has never moved.
     pub is_start: bool,

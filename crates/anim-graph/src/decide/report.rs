@@ -6,7 +6,7 @@ use super::{Context, Step};
 use crate::activity::{ActiveClip, Memory};
 use crate::limits::MAX_EVENTS;
 use crate::nodes::SharedUse;
-use crate::playback::{Event, EventKind, EventMark, Twist};
+use crate::playback::{Event, EventKind, EventMark, Twist, WarpTarget};
 
 /// Sums that a node can take over for its inputs, and hand on changed.
 #[derive(Clone, Copy, Debug, Default)]
@@ -62,6 +62,8 @@ pub(crate) struct Notes {
     pub kept_buffers: Vec<u32>,
     /// The longest half-life of the inertializations that began.
     pub half_life: Option<f64>,
+    /// Set while the input of a `motion_warp` node runs.
+    pub warp: Option<WarpTarget>,
     /// The seconds that the longest transition which began will run for.
     pub transition_time: f64,
     /// The names of the states that play and are not fading out.

@@ -343,6 +343,7 @@ impl Evaluator {
         let mut cx = Context {
             graph: &self.graph,
             seed: parts.seed(),
+            simd: self.runner.simd(),
             values: parts.values,
             previous: &self.previous,
             words: parts.nodes,

@@ -85,9 +85,12 @@ impl Run for Flip {
         if self.when.get(cx.values) == 0.0 {
             return cx.update(self.input, step);
         }
+        let warp = cx.notes.warp;
+        cx.notes.warp = warp.map(|target| target.reflected(self.normal.as_dvec3()));
         let mirrored = Step { mirrored: !step.mirrored, ..*step };
         let (pose, Twist { travel, yaw }) =
             cx.measure_motion(&mirrored, |cx, step| cx.update(self.input, step));
+        cx.notes.warp = warp;
         cx.add_motion(step, Twist { travel: travel.reflect(self.normal.as_dvec3()), yaw: -yaw });
         cx.ops.modify(pose, self.index, &[])
     }

@@ -8,12 +8,14 @@ mod animation;
 mod blend;
 mod blend_space;
 mod clip;
+mod direction;
 mod driven;
 mod hermite;
 mod host_pose;
 mod ik;
 mod layer;
 mod mask;
+mod matching;
 mod mirror;
 mod rotate;
 mod shared;
@@ -22,6 +24,7 @@ mod spaces;
 mod state_machine;
 mod sub_graph;
 mod sync;
+mod warp;
 mod wrapped;
 
 use anim_core::{BonePose, Result, error, names};
@@ -40,6 +43,7 @@ pub(crate) use self::ik::TileSolves;
 pub use self::ik::{ChainIk, ChainLimit, HumanLimb, LookAt, Reach, TwoBoneIk};
 pub use self::layer::{Layer, LayerMode};
 pub use self::mask::{Mask, MaskWeights};
+pub use self::matching::MotionMatching;
 pub use self::mirror::{Axis, Mirror};
 pub use self::rotate::Rotate;
 pub(crate) use self::shared::{Scope, Shared, SharedUse};
@@ -49,6 +53,7 @@ pub use self::spaces::{ExtendSkeleton, RestPose, ToBone, ToCharacter, ToGlobal};
 pub use self::state_machine::{FromStates, Interrupt, State, StateMachine, Transition};
 pub use self::sub_graph::{GraphInput, SubGraph};
 pub use self::sync::SyncGroup;
+pub use self::warp::{MotionWarp, OrientationWarp, StrideWarp};
 use crate::compile::Compiler;
 use crate::decide::{Base, Context, NodeIndex, Step};
 use crate::def::{Checker, Kind, Produces, parse_at};
@@ -205,10 +210,14 @@ nodes! {
     Mask = "mask" since 1,
     Mirror = "mirror" since 2,
     Reach = "reach" since 2,
+    MotionMatching = "motion_matching" since 2,
+    MotionWarp = "motion_warp" since 2,
+    OrientationWarp = "orientation_warp" since 2,
     RestPose = "rest" since 2,
     Rotate = "rotate" since 2,
     Slot = "slot" since 2,
     StateMachine = "state_machine" since 2,
+    StrideWarp = "stride_warp" since 2,
     SubGraph = "graph" since 2,
     SyncGroup = "sync" since 2,
     ToBone = "to_bone" since 2,
@@ -229,6 +238,7 @@ instructions! {
     host_pose::Supplied = "host_pose",
     ik::Solve = "ik",
     mask::Masked = "mask",
+    matching::Matcher = "match",
     mirror::Flip = "mirror",
     rotate::Turn = "rotate",
     shared::Scope = "scope",
@@ -238,5 +248,8 @@ instructions! {
     spaces::Rest = "rest",
     state_machine::Machine = "machine",
     sync::Phase = "sync",
+    warp::Homing = "motion_warp",
+    warp::Stretch = "stride_warp",
+    warp::Swivel = "orientation_warp",
     wrapped::Wrapped = "wrap_angles",
 }

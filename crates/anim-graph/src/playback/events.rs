@@ -57,7 +57,7 @@ pub(crate) struct EventMark {
 }
 
 /// A clip's events.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct EventTrack {
     /// By time.
     pub marks: Box<[EventMark]>,

@@ -6,6 +6,7 @@ mod motion;
 mod play;
 mod root_track;
 mod sync_track;
+mod warp;
 
 use std::sync::Arc;
 
@@ -21,6 +22,7 @@ pub(crate) use self::play::{Playback, Wrap, split};
 pub(crate) use self::root_track::{Extraction, RootTrack};
 pub use self::sync_track::SyncMode;
 pub(crate) use self::sync_track::{Pace, SyncTrack};
+pub(crate) use self::warp::WarpTarget;
 
 /// A clip as one graph plays it.
 #[derive(Debug)]

@@ -1,6 +1,6 @@
 //! One step of a clip's clock, over any number of loops and in either direction.
 
-use super::{EventKind, EventMark, PlayedClip, RootMotion, Twist};
+use super::{EventKind, EventMark, PlayedClip, RootMotion, Twist, WarpTarget};
 use crate::decide::{Context, Step};
 use crate::pose::Operand;
 
@@ -104,8 +104,11 @@ impl Playback {
         if !cx.is_live() {
             return;
         }
-        if step.share.motion != 0.0 && clip.root.is_some() {
-            let motion = Twist::from_motion(self.motion(clip, first, last));
+        if step.share.motion != 0.0 && (clip.root.is_some() || cx.notes.warp.is_some()) {
+            let warped =
+                cx.notes.warp.as_ref().and_then(|warp| self.warped(warp, clip, first, last));
+            let motion =
+                Twist::from_motion(warped.unwrap_or_else(|| self.motion(clip, first, last)));
             cx.tally.motion.add_scaled(motion, f64::from(step.share.motion));
         }
         if step.share.weight > 0.0 {
@@ -126,6 +129,23 @@ impl Playback {
         }
         let whole = root.between(self.start, self.start + self.length);
         root.between(from, self.start).then(whole.repeated(laps)).then(root.between(self.start, to))
+    }
+
+    /// The motion of a step forwards, if it meets the target's span before the clip loops.
+    #[inline(never)]
+    fn warped(
+        &self,
+        target: &WarpTarget,
+        clip: &PlayedClip,
+        first: (f64, f64),
+        last: (f64, f64),
+    ) -> Option<RootMotion> {
+        if self.wrap != Wrap::Loop || last.0 <= first.0 {
+            let times = (last.0 == first.0).then(|| [self.time(first), self.time(last)])?;
+            return target.bend(self, clip, times);
+        }
+        let to_end = target.bend(self, clip, [self.time(first), self.start + self.length])?;
+        Some(to_end.then(self.motion(clip, (first.0 + 1.0, 0.0), last)))
     }
 
     fn fire(

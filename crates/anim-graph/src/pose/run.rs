@@ -76,6 +76,11 @@ impl Runner {
         }
     }
 
+    #[inline]
+    pub fn simd(&self) -> Simd {
+        self.bench.simd
+    }
+
     pub fn pool(&self) -> &BufferPool {
         &self.pool
     }

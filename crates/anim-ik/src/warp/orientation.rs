@@ -33,6 +33,11 @@ impl OrientationWarp {
         })
     }
 
+    /// The joints that it moves and turns, and those that it only turns.
+    pub fn joints(&self) -> [&[JointId]; 2] {
+        [&self.carried, &self.spine]
+    }
+
     /// Turns the legs by `angle` radians about +Y, and the chest back by the share `counter` of
     /// that, from 0 to 1. The pose must be in place, its root motion taken out.
     pub fn apply(&self, pose: &mut BonePose, angle: f32, counter: f32) -> Result<()> {

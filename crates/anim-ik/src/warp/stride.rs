@@ -62,6 +62,11 @@ impl StrideWarp {
         Ok(Self { skeleton: Arc::clone(skeleton), pelvis, legs: solvers })
     }
 
+    /// The joint that it lowers.
+    pub fn pelvis(&self) -> JointId {
+        self.pelvis
+    }
+
     /// Multiplies the stride along `direction`, in model space, by `scale`, from 0 to 4. The pose
     /// must be in place, its root motion taken out.
     pub fn apply(&self, pose: &mut BonePose, direction: Vec3, scale: f32) -> Result<()> {

@@ -33,7 +33,8 @@ fn settle(database: &MotionDatabase, velocity: Vec2, filter: TagFilter) -> (&str
     let (mut player, mut at) = (Player::new(database, &TUNING, 0.5), GroundPose::default());
     let mut mark = at;
     for frame in 0..180 {
-        let goal = Goal { velocity: turn(velocity, -at.yaw), turn: wrap_angle(-at.yaw), filter };
+        let (velocity, turn) = (turn(velocity, -at.yaw), wrap_angle(-at.yaw));
+        let goal = Goal { velocity, turn, filter, postpones_search: false };
         mark = if frame == 120 { at } else { mark };
         at = at.then(player.update(Simd::auto(), database, &TUNING, &goal, 1.0 / 60.0).step);
     }

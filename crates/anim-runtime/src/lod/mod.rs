@@ -44,16 +44,20 @@ impl Crowd {
     }
 
     /// Sets every character's distance to that of its placement from the nearest viewer.
-    pub fn measure_distances(&mut self, viewers: &[DVec3]) -> Result<()> {
-        ensure!(!viewers.is_empty(), InvalidArgument, "there is no viewer to measure from");
-        for (index, viewer) in viewers.iter().enumerate() {
+    pub fn measure_distances(
+        &mut self,
+        viewers: impl IntoIterator<Item = DVec3, IntoIter: Clone>,
+    ) -> Result<()> {
+        let viewers = viewers.into_iter();
+        ensure!(viewers.clone().count() > 0, InvalidArgument, "there is no viewer to measure from");
+        for (index, viewer) in viewers.clone().enumerate() {
             ensure!(viewer.is_finite(), InvalidArgument, "viewer {index} is at {viewer}");
         }
         let _mode = FloatMode::standard();
         self.use_lod();
         for block in &mut self.blocks {
             for (row, placement) in block.lod.rows.iter_mut().zip(&block.placements) {
-                let squares = viewers.iter().map(|at| at.distance_squared(placement.position));
+                let squares = viewers.clone().map(|at| at.distance_squared(placement.position));
                 row.distance = squares.fold(f64::INFINITY, f64::min).sqrt() as f32;
             }
         }

@@ -14,9 +14,11 @@ use super::{LodLevel, LodOutcome, LodRow, LodSettings};
 use crate::block::Block;
 use crate::limits::MAX_LOD_INTERVAL;
 
-/// The first two of a scheduler's levels, which are there without settings.
+/// The first of a scheduler's levels, which are there without settings.
 const UNIMPORTANT: u8 = 0;
-const FULL: u8 = 1;
+/// Physics needs every pose, so these pass any cap.
+const PHYSICAL: u8 = 1;
+const FULL: u8 = 2;
 
 struct Level {
     distance: f32,
@@ -41,11 +43,11 @@ pub(crate) struct Scheduler {
 
 impl Scheduler {
     pub fn full_rate() -> Self {
-        let levels = [LodLevel::culled(0.0), LodLevel::new(0.0, 1)];
+        let levels = [LodLevel::culled(0.0), LodLevel::new(0.0, 1), LodLevel::new(0.0, 1)];
         Self {
             settings: LodSettings::default(),
             levels: levels.iter().map(Level::new).collect(),
-            subsets: [None, None].into(),
+            subsets: [None, None, None].into(),
             ranks: Vec::new(),
             spare_glides: Vec::new(),
         }
@@ -79,19 +81,24 @@ impl Scheduler {
         for level in &mut self.levels {
             (level.count, level.booked) = (0, [0; _]);
         }
-        for_each_row(blocks, |slot, row| self.survey(slot, row, cap.is_some()));
+        for_each_row(blocks, |slot, row, is_physical| {
+            self.survey(slot, row, is_physical, cap.is_some())
+        });
 
-        let first_refused = match cap {
+        let physical = self.levels[usize::from(PHYSICAL)].count as usize;
+        let first_refused = match cap.map(|cap| cap.saturating_sub(physical)) {
             Some(cap) if cap < self.ranks.len() => *self.ranks.select_nth_unstable(cap).1,
             _ => u64::MAX,
         };
-        for_each_row(blocks, |slot, row| self.settle(skeleton, slot, row, first_refused));
+        for_each_row(blocks, |slot, row, _| self.settle(skeleton, slot, row, first_refused));
     }
 
     /// Finds a character's level, and counts it there.
     #[inline]
-    fn survey(&mut self, slot: usize, row: &mut LodRow, is_capped: bool) {
-        row.level = if row.importance > 0.0 {
+    fn survey(&mut self, slot: usize, row: &mut LodRow, is_physical: bool, is_capped: bool) {
+        row.level = if is_physical {
+            PHYSICAL
+        } else if row.importance > 0.0 {
             let distance = row.distance / row.importance;
             let further = &self.levels[usize::from(FULL) + 1..];
             FULL + further.iter().filter(|level| level.distance <= distance).count() as u8
@@ -111,7 +118,7 @@ impl Scheduler {
         }
         level.count += 1;
         level.booked[usize::from(row.wait)] += 1;
-        if is_capped && row.wait == 0 {
+        if is_capped && row.wait == 0 && !is_physical {
             self.ranks.push(level.rank(slot, row));
         }
     }
@@ -124,7 +131,7 @@ impl Scheduler {
         } else if row.wait > 0 {
             row.wait -= 1;
             if row.glide.is_some() { LodOutcome::Interpolated } else { LodOutcome::Held }
-        } else if refused != u64::MAX && level.rank(slot, row) >= refused {
+        } else if refused != u64::MAX && row.level != PHYSICAL && level.rank(slot, row) >= refused {
             row.late = row.late.saturating_add(1);
             if row.is_shown { LodOutcome::Held } else { LodOutcome::Culled }
         } else {
@@ -172,12 +179,13 @@ impl Level {
     }
 }
 
+/// Visits each character with its slot, and whether physics needs its pose.
 #[inline]
-fn for_each_row(blocks: &mut [Block], mut visit: impl FnMut(usize, &mut LodRow)) {
+fn for_each_row(blocks: &mut [Block], mut visit: impl FnMut(usize, &mut LodRow, bool)) {
     for block in blocks {
         for (index, (row, control)) in block.lod.rows.iter_mut().zip(&block.controls).enumerate() {
             if control.is_alive {
-                visit(block.first_slot + index, row);
+                visit(block.first_slot + index, row, block.physics.needs_pose(index));
             }
         }
     }

@@ -171,9 +171,9 @@ fn the_level_follows_distance_over_importance() {
         scene.crowd.set_placement(id, Placement::at(DVec3::X * x)).unwrap();
     }
     scene.crowd.set_importance(scene.ids[1], 2.0).unwrap();
-    scene.crowd.measure_distances(&[DVec3::ZERO]).unwrap();
+    scene.crowd.measure_distances([DVec3::ZERO]).unwrap();
     assert_eq!(scene.step(), [Culled, Posed, Culled]);
-    scene.crowd.measure_distances(&[DVec3::ZERO, DVec3::X * 100.0]).unwrap();
+    scene.crowd.measure_distances([DVec3::ZERO, DVec3::X * 100.0]).unwrap();
     assert_eq!(scene.step(), [Culled, Posed, Posed]);
 }
 
@@ -257,6 +257,6 @@ fn bad_levels_and_numbers_are_refused_and_change_nothing() {
     let refused = scene.crowd.set_distances(2, |index| (scene.ids[index], -(index as f32)));
     assert!(refused.unwrap_err().to_string().contains("entry 1"));
     assert!(scene.crowd.set_importance(scene.ids[0], f32::INFINITY).is_err());
-    assert!(scene.crowd.measure_distances(&[]).is_err());
+    assert!(scene.crowd.measure_distances([]).is_err());
     assert_eq!(scene.step(), [Culled, Culled]);
 }

@@ -18,3 +18,5 @@ mod snapshots;
 mod sync;
 mod transitions;
 mod version_1;
+mod matching;
+mod warping;

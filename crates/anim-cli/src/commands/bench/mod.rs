@@ -44,6 +44,10 @@ pub struct Args {
     /// `auto`, `baseline`, or the name of either, such as `avx2`
     #[arg(long, value_name = "LEVEL", default_value = "auto", value_parser = Simd::from_name)]
     simd: Simd,
+    /// Pose 5% of the crowd in every update, 15% in every second and 30% in every eighth, and
+    /// cull the rest
+    #[arg(long)]
+    lod: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -90,6 +94,9 @@ fn measure(args: &Args) -> Result<Report> {
     let characters = args.characters as usize;
     let threads = if args.threads == 0 { cores() } else { args.threads as usize };
     let mut run = workload.start(&rig, &Settings { characters, threads, simd: args.simd })?;
+    if args.lod {
+        run.use_lod()?;
+    }
     let mut output = Output::new(characters, run.floats_per_character())?;
 
     for _ in console::progress("Warming up", WARM_UP as usize).wrap_iter(0..WARM_UP) {
