@@ -46,3 +46,14 @@ fn a_character_of_blend3_takes_at_most_256_bytes() {
     let run = Workload::find("blend3").unwrap().start(&rig, &settings).unwrap();
     assert!(run.state_bytes_per_character() <= 256, "{}", run.state_bytes_per_character());
 }
+
+#[test]
+fn game_changes_every_pose_in_every_frame() {
+    let file = "humanoid/quaternius-ual/AnimationLibrary_Godot_Standard.gltf";
+    let quaternius = anim_testkit::asset(file).map(|path| anim_import::load(&[path]).unwrap());
+    for rig in [anim_import::mannequin()].into_iter().chain(quaternius).map(Arc::new) {
+        let poses: HashSet<_> =
+            [1, 2, 130].into_iter().flat_map(|frames| rows("game", &rig, frames)).collect();
+        assert_eq!(poses.len(), 3 * 70);
+    }
+}

@@ -4,6 +4,7 @@ mod bench;
 mod calls;
 mod examples;
 mod export;
+mod feet;
 mod graphs;
 mod lod;
 mod pictures;

@@ -14,6 +14,7 @@ mod graphs;
 mod ik;
 mod memory;
 mod lod;
+mod ik_crowd;
 mod poses;
 mod random_calls;
 mod refusals;

@@ -7,6 +7,7 @@ mod characters;
 mod controller;
 mod events;
 mod layers;
+mod ik;
 mod lod;
 mod machines;
 mod parameters;
