@@ -83,6 +83,7 @@ function assertBounds(found, expected, name) {
 const steps = [{ frames: 45 }];
 await check('travel', { clip: 'jog_travel', root_motion: true, steps: [{ position: [2, 0, -1], frames: 90 }] });
 await check('slope', { clip: 'walk_travel', root_motion: true, foot_placement: {}, ground: { profile: [[-1, -0.2], [1, 0.2]] }, steps });
+await check('fall', { clip: 'idle', ragdoll: {}, steps: [{ frames: 5 }, { knock_down: true, frames: 40 }] });
 anim('bake', 'mannequin', '-o', join(folder, 'bare.anim'));
 await check('without-meshes', { rig: 'bare.anim', clip: 'wave', steps });
 

@@ -55,6 +55,10 @@ struct MeshReport<'a> {
 struct ClipReport<'a> {
     name: &'a str,
     duration: f64,
+    /// Of a Bedrock clip whose time is never wrapped or clamped.
+    endless: bool,
+    /// Of a Bedrock clip that plays from its curves.
+    live: bool,
     frames: usize,
     bytes: usize,
     distance_error: f32,
@@ -157,6 +161,8 @@ impl<'a> ClipReport<'a> {
         Self {
             name: clip.name(),
             duration: clip.duration(),
+            endless: clip.is_endless(),
+            live: clip.is_live(),
             frames: clip.frame_times().len(),
             bytes: clip.size_in_bytes(),
             distance_error: clip.error().distance,
@@ -173,8 +179,8 @@ impl<'a> ClipReport<'a> {
         [
             format!("#{index}"),
             self.name.into(),
-            format!("{:.3}", self.duration),
-            self.frames.to_string(),
+            if self.endless { "endless".into() } else { format!("{:.3}", self.duration) },
+            if self.live { "live".into() } else { self.frames.to_string() },
             self.bytes.to_string(),
             format!("{:.5} units, {:.2} deg", self.distance_error, self.angle_error.to_degrees()),
             notes.map(|(what, count)| format!("{what}: {count}")).collect::<Vec<_>>().join(", "),

@@ -1,9 +1,10 @@
 //! `anim render`: a scenario as an animated GIF or a PNG contact sheet.
 
+use std::f32::consts::PI;
 use std::path::{Path, PathBuf};
 
 use anim_core::{Result, ensure};
-use glam::{UVec2, Vec3, vec3};
+use glam::{Quat, UVec2, Vec3, vec3};
 
 use crate::console::{self, out};
 use crate::limits::{MAX_GIF_FRAMES, MAX_SHEET_PIXELS};
@@ -118,7 +119,9 @@ impl<'a> Film<'a> {
         bones: bool,
         is_moving: bool,
     ) -> Self {
-        let rotation = view.rotation();
+        // Bedrock models face -Z.
+        let is_turned = frames.first().is_some_and(|frame| frame.rig().skeleton().is_euler());
+        let rotation = Quat::from_rotation_y(if is_turned { PI } else { 0.0 }) * view.rotation();
         let bounds = |frame: &Frame| {
             let points = figure(frame, bones).into_iter().flat_map(|shape| shape.positions);
             Bounds::of(points.map(|point| rotation.inverse() * point))

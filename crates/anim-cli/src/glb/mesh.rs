@@ -33,11 +33,8 @@ pub fn add_mesh(document: &mut Document, mesh: &Mesh, skeleton: &Skeleton) -> us
     let arrays =
         |vectors: &[Vec3]| -> Vec<[f32; 3]> { vectors.iter().map(Vec3::to_array).collect() };
     let positions = document.floats(&arrays(&mesh.positions), Role::Positions);
-    let mut attributes = json!({"POSITION": positions});
-    // Without normals a viewer shades each face flat, as cubes should be.
-    if !skeleton.is_euler() {
-        attributes["NORMAL"] = document.floats(&arrays(&normals(mesh)), Role::Attribute).into();
-    }
+    let normals = document.floats(&arrays(&normals(mesh)), Role::Attribute);
+    let mut attributes = json!({"POSITION": positions, "NORMAL": normals});
     let shares = shares(mesh);
     for set in 0..shares.iter().map(Vec::len).fold(1, usize::max).div_ceil(4) {
         let four = |all: &Vec<(u16, f32)>| -> [(u16, f32); 4] {

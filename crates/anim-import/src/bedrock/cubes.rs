@@ -28,16 +28,19 @@ pub(super) fn add(bone: &Object, pivot: Vec3, joint: JointId, mesh: &mut Mesh) -
     for (index, cube) in field(bone, "cubes", json::list)?.unwrap_or_default().iter().enumerate() {
         let corners = json::object(cube).and_then(|cube| corners(cube, inflate));
         let corners = corners.map_err(|e| e.at(format!("cube #{index}")))?;
-        let first = mesh.positions.len() as u32;
-        mesh.positions.extend(corners.map(|corner| pivot + bind * (corner - pivot)));
-        let rigid = |vertex: u32| Influence { vertex, joint: joint.0, weight: 1.0 };
-        mesh.influences.extend((first..first + 8).map(rigid));
         for (name, face) in FACES {
-            let [a, b, c, _] = face.map(|corner| corners[corner as usize]);
+            let face @ [a, b, c, _] = face.map(|corner| corners[corner as usize]);
             // A cube with a texture for each face lacks the faces that it leaves out.
             let is_left_out = cube["uv"].as_object().is_some_and(|faces| !faces.contains_key(name));
             if a != b && b != c && !is_left_out {
-                let [a, b, c, d] = face.map(|corner| first + corner);
+                // Faces share no vertex, so that they are shaded flat.
+                let vertices @ [a, b, c, d] = [0, 1, 2, 3].map(|i| mesh.positions.len() as u32 + i);
+                mesh.positions.extend(face.map(|corner| pivot + bind * (corner - pivot)));
+                mesh.influences.extend(vertices.map(|vertex| Influence {
+                    vertex,
+                    joint: joint.0,
+                    weight: 1.0,
+                }));
                 mesh.triangles.extend([[a, b, c], [a, c, d]]);
             }
         }

@@ -69,6 +69,7 @@ fn a_model_arrives_in_blocks_with_x_mirrored() {
 fn cubes_make_a_closed_mesh_that_faces_outwards() {
     let rig = rig("{}");
     let mesh = &rig.meshes()[0];
+    assert_eq!(mesh.positions.len(), 6 * 4, "faces that share vertices are shaded as one curve");
     let low = mesh.positions.iter().fold(Vec3::MAX, |low, &at| low.min(at));
     assert_eq!(low * 16.0, Vec3::new(-9.0, -1.0, -1.0));
     let corners = mesh.triangles.iter().map(|t| t.map(|at| mesh.positions[at as usize] * 16.0));
