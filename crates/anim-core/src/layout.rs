@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Affine3;
+use glam::{Affine3, Vec3};
 
 use crate::{JointId, Result, Skeleton, Skin};
 
@@ -33,14 +33,32 @@ pub struct MatrixLayout {
     format: MatrixFormat,
     /// By joint, so that the hierarchy walk writes each matrix while it has it in registers.
     pub(crate) entries: Box<[Entry]>,
+    /// The joints that have entries, and their ancestors, by id.
+    pub(crate) steps: Box<[Step]>,
+    pub(crate) is_skinning: bool,
+    /// Whether a joint has several entries.
+    pub(crate) has_repeats: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {
-    pub joint: JointId,
+    pub slot: u32,
     /// In floats from the start of a character's matrices.
     pub offset: usize,
-    pub inverse_bind: Option<[f32; 12]>,
+    /// Row by row. Only a skinning layout reads it.
+    pub inverse_bind: [[f32; 4]; 3],
+}
+
+/// One joint of the hierarchy walk.
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub slot: u32,
+    pub depth: u32,
+    pub has_rest_scale: bool,
+    /// Where its entries start, how many it has, and a copy of the first.
+    pub start: u32,
+    pub entries: u32,
+    pub first: Entry,
 }
 
 impl MatrixLayout {
@@ -92,13 +110,37 @@ impl MatrixLayout {
         matrices: impl Iterator<Item = (JointId, Option<&'a Affine3>)>,
         format: MatrixFormat,
     ) -> Self {
-        let entry = |(index, (joint, bind)): (usize, (JointId, Option<&Affine3>))| Entry {
-            joint,
-            offset: index * format.floats(),
-            inverse_bind: bind.map(Affine3::to_cols_array),
+        let mut listed: Vec<_> = matrices.enumerate().collect();
+        listed.sort_by_key(|(_, (joint, _))| *joint);
+        let entry = |&(index, (joint, bind)): &(usize, (JointId, Option<&Affine3>))| {
+            let columns = bind.unwrap_or(&Affine3::IDENTITY).to_cols_array_2d();
+            Entry {
+                slot: skeleton.slot(joint) as u32,
+                offset: index * format.floats(),
+                inverse_bind: std::array::from_fn(|row| columns.map(|column| column[row])),
+            }
         };
-        let mut entries: Box<[Entry]> = matrices.enumerate().map(entry).collect();
-        entries.sort_by_key(|entry| entry.joint);
-        Self { skeleton: Arc::clone(skeleton), format, entries }
+        let entries: Box<[Entry]> = listed.iter().map(entry).collect();
+        let before = |end: usize| listed.partition_point(|(_, (joint, _))| joint.index() < end);
+        let step = |id: JointId| {
+            let (joint, start) = (skeleton.joint(id), before(id.index()));
+            (start < before(skeleton.subtree(id).end)).then(|| Step {
+                slot: skeleton.slot(id) as u32,
+                depth: joint.depth,
+                has_rest_scale: joint.rest.scale != Vec3::ONE,
+                start: start as u32,
+                entries: (before(id.index() + 1) - start) as u32,
+                first: entries[start],
+            })
+        };
+        let steps: Box<[Step]> = skeleton.joint_ids().filter_map(step).collect();
+        Self {
+            skeleton: Arc::clone(skeleton),
+            format,
+            is_skinning: listed.iter().any(|(_, (_, bind))| bind.is_some()),
+            has_repeats: steps.iter().any(|step| step.entries > 1),
+            entries,
+            steps,
+        }
     }
 }

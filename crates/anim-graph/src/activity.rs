@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 
 use anim_core::ClipId;
+
+use crate::decide::Step;
 use anim_core::glam::DVec3;
 
 /// A character's active states and clips, as of its last update.
@@ -16,6 +18,26 @@ pub struct Activity {
     /// The targets of the IK nodes that count in the pose, in global space.
     pub targets: Vec<DVec3>,
     pub(crate) memories: HashMap<(String, &'static str), Memory>,
+}
+
+impl Activity {
+    #[cold]
+    pub(crate) fn note_clip(&mut self, node: &str, step: &Step, clip: ClipId, time: f64) {
+        let (node, weight, fading) = (node.to_owned(), step.share.weight, step.fading);
+        self.clips.push(ActiveClip { node, clip, time, weight, fading });
+    }
+
+    #[cold]
+    pub(crate) fn remember(
+        &mut self,
+        node: &str,
+        kind: &'static str,
+        label: &str,
+        numbers: [f64; 2],
+    ) {
+        let memory = Memory { label: label.to_owned(), numbers };
+        self.memories.entry((node.to_owned(), kind)).or_insert(memory);
+    }
 }
 
 /// A state that counts in the pose.

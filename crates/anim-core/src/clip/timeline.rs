@@ -1,5 +1,8 @@
 //! From a time to the two frames around it.
 
+/// Entries of the index for each frame, so that few have more than one frame in them.
+const SLICES: usize = 2;
+
 /// A place between two frames.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Cursor {
@@ -42,7 +45,7 @@ impl Timeline {
         if !is_even || times.windows(2).any(|pair| pair[0] == pair[1]) {
             let in_earlier =
                 |slice: usize| times.partition_point(|&time| timeline.slice(time) < slice) as u32;
-            timeline.earlier = (0..=times.len()).map(in_earlier).collect();
+            timeline.earlier = (0..=SLICES * times.len()).map(in_earlier).collect();
             timeline.times = times.into();
         }
         timeline
@@ -81,7 +84,7 @@ impl Timeline {
     }
 
     /// Clamps `time` to the clip. At a jump, the later frame counts.
-    #[inline]
+    #[inline(always)]
     pub fn locate(&self, time: f64) -> Cursor {
         let time = if time > 0.0 { time } else { 0.0 };
         if time >= self.duration {
@@ -97,21 +100,33 @@ impl Timeline {
         Cursor { frame, next: (frame + 1).min(self.last_frame), alpha: alpha as f32 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn search(&self, time: f64) -> (u32, f64) {
         // The table is `f32`, so a jump typed as 0.1 must count as reached at 0.1.
         let rounded = time as f32;
-        let slice = self.slice(rounded);
-        let (first, end) = (self.earlier[slice] as usize, self.earlier[slice + 1] as usize);
-        let next = first + self.times[first..end].partition_point(|&key| key <= rounded);
+        let first = self.earlier[self.slice(rounded)] as usize;
+        let is_reached = |frame: usize| self.times.get(frame).is_some_and(|&key| key <= rounded);
+        // Without a branch, which would be wrong half the time.
+        let mut next = first + usize::from(is_reached(first));
+        if is_reached(next) {
+            next = self.count_reached(rounded);
+        }
         let start = f64::from(self.times[next - 1]);
         let alpha =
             self.times.get(next).map_or(0.0, |&end| (time - start) / (f64::from(end) - start));
         (next as u32 - 1, if alpha > 0.0 { alpha } else { 0.0 })
     }
 
-    #[inline]
+    #[inline(never)]
+    fn count_reached(&self, time: f32) -> usize {
+        let slice = self.slice(time);
+        let (first, end) = (self.earlier[slice] as usize, self.earlier[slice + 1] as usize);
+        first + self.times[first..end].partition_point(|&key| key <= time)
+    }
+
+    #[inline(always)]
     fn slice(&self, time: f32) -> usize {
-        ((f64::from(time) * self.rate) as u32).min(self.last_frame) as usize
+        let slice = (f64::from(time) * self.rate * SLICES as f64) as i32;
+        (slice as usize).min(SLICES * self.last_frame as usize)
     }
 }

@@ -1,8 +1,9 @@
 //! The difference between two poses, added to a third.
 
+use super::for_channels;
 use super::input::{Input, Kind, Morphs, Rotations, Scales, Translations, output};
 use crate::lanes::{self, Lanes, Select, SimdBase, SimdMask, Wide, f32x8};
-use crate::{BoneMask, BonePose, Simd, each, with_lanes};
+use crate::{BoneMask, BonePose, Simd, each};
 
 /// With `[base, layer, reference]` and w = `weight` times the mask, `out` becomes:
 ///
@@ -16,12 +17,7 @@ pub fn add(
     weight: f32,
     mask: Option<&BoneMask>,
 ) {
-    with_lanes!(simd, l => {
-        channel::<_, Rotations, 4>(l, out, &inputs, weight, mask);
-        channel::<_, Translations, 3>(l, out, &inputs, weight, mask);
-        channel::<_, Scales, 3>(l, out, &inputs, weight, mask);
-        channel::<_, Morphs, 1>(l, out, &inputs, weight, mask);
-    });
+    for_channels!(simd, out, &inputs, l, K => channel::<_, K, _>(l, out, &inputs, weight, mask));
 }
 
 trait Additive<const N: usize>: Kind<N> {

@@ -1,9 +1,9 @@
 //! One pose laid over another, joint by joint.
 
-use super::for_linear_channels;
-use super::input::{Input, Kind, Rotations, output};
+use super::for_channels;
+use super::input::{Input, Kind, output};
 use crate::lanes::{self, Lanes, SimdBase, SimdMask};
-use crate::{BoneMask, BonePose, Simd, each, with_lanes};
+use crate::{BoneMask, BonePose, Simd, each};
 
 /// `out` becomes `base` moved towards `input` by `weight`, in 0..=1, times the mask. At 0 and at 1
 /// a joint is an exact copy.
@@ -15,18 +15,15 @@ pub fn blend(
     weight: f32,
     mask: Option<&BoneMask>,
 ) {
-    with_lanes!(simd, l => {
-        channel::<_, Rotations, 4>(l, out, base, input, weight, mask);
-        for_linear_channels!(K => channel::<_, K, _>(l, out, base, input, weight, mask));
-    });
+    let inputs = [&base, &input];
+    for_channels!(simd, out, inputs, l, K => channel::<_, K, _>(l, out, inputs, weight, mask));
 }
 
 #[inline(always)]
 fn channel<L: Lanes, K: Kind<N>, const N: usize>(
     l: L,
     out: &mut BonePose,
-    base: Input<'_>,
-    input: Input<'_>,
+    [base, input]: [&Input<'_>; 2],
     weight: f32,
     mask: Option<&BoneMask>,
 ) {

@@ -30,7 +30,7 @@ impl<'a> Input<'a> {
     }
 
     /// A clip at a time, which is clamped to it.
-    #[inline]
+    #[inline(always)]
     pub fn clip(clip: &'a Clip, time: f64) -> Self {
         Self::between_frames(clip, clip.timeline.locate(time))
     }
@@ -59,26 +59,31 @@ impl<'a> Input<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn reader<K: Kind<N>, const N: usize>(&self) -> Reader<'a, N> {
+    pub(super) fn reader<K: Kind<N>, const N: usize>(&self) -> Reader<'_, N> {
         let plain = &*K::of(self.plain).groups;
-        let Cursor { frame, next, alpha } = self.cursor;
-        let Some(clip) = self.clip else {
+        let Some(channel) = self.clip.map(K::of_clip) else {
+            let packed = [&[][..]; 2];
             return Reader {
                 plain,
                 groups: &[],
-                packed: [&[], &[]],
+                constants: &[],
+                packed,
+                input: self,
                 channel: None,
-                cursor: self.cursor,
             };
         };
-        let channel = K::of_clip(clip);
-        let packed = [channel.packed_frame(frame), channel.packed_frame(next)];
-        Reader {
-            plain,
-            groups: &channel.groups,
-            packed,
-            channel: Some(channel),
-            cursor: Cursor { frame, next, alpha },
+        let packed =
+            [channel.packed_frame(self.cursor.frame), channel.packed_frame(self.cursor.next)];
+        let PackedChannel { groups, constants, .. } = channel;
+        Reader { plain, groups, constants, packed, input: self, channel: Some(channel) }
+    }
+
+    /// Whether it has scales or morph weights, as most clips and poses do not.
+    #[inline(always)]
+    pub(super) fn has_rare_channels(&self) -> bool {
+        match self.clip {
+            Some(clip) => clip.scales.groups.len() | clip.morphs.groups.len() != 0,
+            None => self.plain.scales.extent | self.plain.morphs.extent != 0,
         }
     }
 }
@@ -153,23 +158,25 @@ pub(super) fn output<K: Kind<N>, const N: usize>(
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a, const N: usize> {
     plain: &'a [[Row; N]],
+    /// Empty for a pose.
     groups: &'a [Group],
+    constants: &'a [[Row; N]],
+    /// The frames on both sides.
     packed: [&'a [[PackedRow; N]]; 2],
     channel: Option<&'a PackedChannel<N>>,
-    cursor: Cursor,
+    input: &'a Input<'a>,
 }
 
 impl<const N: usize> Reader<'_, N> {
     /// One group's values. Rotations (`N` = 4) have unit length.
     #[inline(always)]
     pub fn read<L: Lanes>(&self, l: L, group: usize) -> Wide<L, N> {
-        let (Some(&kind), Some(channel)) = (self.groups.get(group), self.channel) else {
-            return lanes::load(l, &self.plain[group]);
-        };
-        let alpha = lanes::splat(l, self.cursor.alpha);
-        let value = match kind {
-            Group::Constant { at } => return lanes::load(l, &channel.constants[at as usize]),
-            Group::Packed { column, range } => {
+        let cursor = &self.input.cursor;
+        let value = match self.groups.get(group) {
+            None => return lanes::load(l, &self.plain[group]),
+            Some(&Group::Constant { at }) => return lanes::load(l, &self.constants[at as usize]),
+            Some(&Group::Packed { column, range }) => {
+                let alpha = lanes::splat(l, cursor.alpha);
                 let (from, to) =
                     (&self.packed[0][column as usize], &self.packed[1][column as usize]);
                 let steps = each!(N, c => {
@@ -179,15 +186,17 @@ impl<const N: usize> Reader<'_, N> {
                 if N == 4 {
                     steps
                 } else {
-                    let middle = lanes::load(l, &channel.constants[range as usize]);
-                    let step = lanes::load(l, &channel.constants[range as usize + 1]);
+                    let middle = lanes::load(l, &self.constants[range as usize]);
+                    let step = lanes::load(l, &self.constants[range as usize + 1]);
                     each!(N, c => middle[c] + steps[c] * step[c])
                 }
             }
-            Group::Float { column } => {
-                let from = lanes::load(l, &channel.float_frame(self.cursor.frame)[column as usize]);
-                let to = lanes::load(l, &channel.float_frame(self.cursor.next)[column as usize]);
-                each!(N, c => from[c] + (to[c] - from[c]) * alpha)
+            Some(&Group::Float { column }) => {
+                unlikely();
+                let channel = self.channel.expect("only a clip has groups");
+                let from = lanes::load(l, &channel.float_frame(cursor.frame)[column as usize]);
+                let to = lanes::load(l, &channel.float_frame(cursor.next)[column as usize]);
+                each!(N, c => from[c] + (to[c] - from[c]) * cursor.alpha)
             }
         };
         if N != 4 {
@@ -198,3 +207,8 @@ impl<const N: usize> Reader<'_, N> {
         each!(N, c => unit[c % 4])
     }
 }
+
+/// Keeps the registers for the other branches.
+#[cold]
+#[inline]
+fn unlikely() {}

@@ -1,14 +1,14 @@
 //! The weighted mean of poses, as blend spaces need it.
 
-use super::for_linear_channels;
 use super::input::{Input, Kind, Rotations, output};
+use super::{for_channels, for_linear_channels};
 use crate::lanes::{self, Lanes};
 use crate::{BonePose, Simd, each, with_lanes};
 
 /// `out` becomes the input.
 pub fn copy(simd: Simd, out: &mut BonePose, input: Input<'_>) {
     #[inline(always)]
-    fn channel<L: Lanes, K: Kind<N>, const N: usize>(l: L, out: &mut BonePose, input: Input<'_>) {
+    fn channel<L: Lanes, K: Kind<N>, const N: usize>(l: L, out: &mut BonePose, input: &Input<'_>) {
         let groups = output::<K, N>(out, input.extent::<K, N>());
         if !groups.is_empty() {
             let reader = input.reader::<K, N>();
@@ -17,10 +17,7 @@ pub fn copy(simd: Simd, out: &mut BonePose, input: Input<'_>) {
             }
         }
     }
-    with_lanes!(simd, l => {
-        channel::<_, Rotations, 4>(l, out, input);
-        for_linear_channels!(K => channel::<_, K, _>(l, out, input));
-    });
+    for_channels!(simd, out, [&input], l, K => channel::<_, K, _>(l, out, &input));
 }
 
 /// `out` becomes the mean of at least one input, by positive weights that sum to 1. Each rotation
@@ -36,10 +33,8 @@ pub fn mix(simd: Simd, out: &mut BonePose, inputs: &[(Input<'_>, f32)]) {
 
 fn mix_few<const COUNT: usize>(simd: Simd, out: &mut BonePose, inputs: &[(Input<'_>, f32)]) {
     let Some(inputs) = inputs.first_chunk::<COUNT>() else { return };
-    with_lanes!(simd, l => {
-        few::<_, Rotations, 4, COUNT>(l, out, inputs);
-        for_linear_channels!(K => few::<_, K, _, COUNT>(l, out, inputs));
-    });
+    let all = inputs.iter().map(|(input, _)| input);
+    for_channels!(simd, out, all, l, K => few::<_, K, _, COUNT>(l, out, inputs));
 }
 
 /// With the count known, the sum stays in registers and each input has branches of its own.

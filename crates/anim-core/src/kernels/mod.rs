@@ -41,3 +41,23 @@ macro_rules! for_linear_channels {
     }};
 }
 use for_linear_channels;
+
+/// Runs `$kernel` on every channel of `$out`, with `$lanes` as the token and `$channel` naming each
+/// in turn. Scales and morph weights are in a function of their own, which is seldom called.
+macro_rules! for_channels {
+    ($simd:ident, $out:ident, $inputs:expr, $lanes:ident, $channel:ident => $kernel:expr) => {{
+        use $crate::kernels::input::{Input, Morphs, Rotations, Scales, Translations};
+        let is_rare = $inputs.into_iter().fold(Input::pose($out).has_rare_channels(), |any, input: &Input<'_>| any | input.has_rare_channels());
+        $crate::with_lanes!($simd, $lanes => {
+            { type $channel = Rotations; $kernel; }
+            { type $channel = Translations; $kernel; }
+        });
+        if is_rare {
+            $crate::with_lanes!($simd, $lanes => {
+                { type $channel = Scales; $kernel; }
+                { type $channel = Morphs; $kernel; }
+            });
+        }
+    }};
+}
+use for_channels;

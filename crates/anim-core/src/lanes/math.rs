@@ -95,7 +95,8 @@ pub fn normalize<L: Lanes>(l: L, q: Wide<L, 4>) -> Wide<L, 4> {
 pub fn normalize_or<L: Lanes>(l: L, q: Wide<L, 4>, fallback: Wide<L, 4>) -> Wide<L, 4> {
     let square = dot4(q, q);
     let is_sound = square.simd_gt(splat(l, 1e-24)) & square.simd_lt(splat(l, f32::INFINITY));
-    select(is_sound, scale(q, splat(l, 1.0) / square.sqrt()), fallback)
+    let unit = scale(q, splat(l, 1.0) / square.sqrt());
+    if is_sound.all_true() { unit } else { select(is_sound, unit, fallback) }
 }
 
 /// The rotation `b`, then `a`.

@@ -52,8 +52,9 @@ pub(crate) fn transpose_halves<L: Lanes>(l: L, [a, b, c, d]: [f32x8<L>; 4]) -> [
     crate::each!(4, i => l.combine_f32x4(low[i], high[i]))
 }
 
+/// Transposes a 4x4 matrix.
 #[inline(always)]
-fn transpose<L: Lanes>([a, b, c, d]: [f32x4<L>; 4]) -> [f32x4<L>; 4] {
+pub(crate) fn transpose<L: Lanes>([a, b, c, d]: [f32x4<L>; 4]) -> [f32x4<L>; 4] {
     let (ac_low, ac_high, bd_low, bd_high) =
         (a.zip_low(c), a.zip_high(c), b.zip_low(d), b.zip_high(d));
     [

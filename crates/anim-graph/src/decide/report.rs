@@ -3,7 +3,7 @@
 use anim_core::ClipId;
 
 use super::{Context, Step};
-use crate::activity::{ActiveClip, Memory};
+use crate::activity::Memory;
 use crate::limits::MAX_EVENTS;
 use crate::nodes::SharedUse;
 use crate::playback::{Event, EventKind, EventMark, Twist, WarpTarget};
@@ -132,21 +132,15 @@ impl Context<'_> {
             .any(|event| event.name == name && event.kind == EventKind::Begin && is_end(event.time))
     }
 
+    #[inline(always)]
     pub fn note_clip(&mut self, step: &Step, clip: ClipId, time: f64) {
         if let Some(activity) = self.activity.as_deref_mut().filter(|_| step.share.weight > 0.0) {
-            let node = self.graph.node_names[step.node as usize].clone();
-            activity.clips.push(ActiveClip {
-                node,
-                clip,
-                time,
-                weight: step.share.weight,
-                fading: step.fading,
-            });
+            activity.note_clip(&self.graph.node_names[step.node as usize], step, clip, time);
         }
     }
 
     /// Leaves something for the node of the same name in a graph that replaces this one.
-    #[inline]
+    #[inline(always)]
     pub fn remember(
         &mut self,
         step: &Step,
@@ -156,15 +150,12 @@ impl Context<'_> {
         numbers: [f64; 2],
     ) {
         if let Some(activity) = self.activity.as_deref_mut().filter(|_| !step.fading) {
-            let name = self.graph.node_names[node as usize].clone();
-            activity
-                .memories
-                .entry((name, kind))
-                .or_insert_with(|| Memory { label: label.to_owned(), numbers });
+            activity.remember(&self.graph.node_names[node as usize], kind, label, numbers);
         }
     }
 
     /// What [`Context::remember`] left, if this pass carries a character over.
+    #[cold]
     pub fn recall(&self, node: u32, kind: &'static str) -> Option<&Memory> {
         self.carried?.memories.get(&(self.graph.node_names[node as usize].clone(), kind))
     }

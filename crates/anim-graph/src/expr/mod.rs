@@ -82,6 +82,7 @@ impl Scalar {
     }
 }
 
+#[inline(never)]
 fn run(tokens: &[Token], values: &[f64], state: [f64; 2]) -> f64 {
     let mut stack = arrayvec::ArrayVec::<f64, MAX_EXPRESSION_DEPTH>::new();
     for token in tokens {

@@ -211,6 +211,7 @@ impl Player {
         Some(self.track.as_ref()?.phase(cx.load::<Clock>(base, self.clock?).position))
     }
 
+    #[inline(always)]
     fn follow(
         &self,
         cx: &mut Context<'_>,
@@ -231,7 +232,7 @@ impl Player {
         self.play(cx, &step, from, to, sync.is_start)
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(
         &self,
         cx: &mut Context<'_>,

@@ -31,7 +31,7 @@ pub(crate) struct Playback {
 
 impl Playback {
     /// The position wrapped into one period, to be stored.
-    #[inline]
+    #[inline(always)]
     pub fn normalize(&self, position: f64) -> f64 {
         match self.wrap {
             Wrap::PingPong => split(position, 2.0 * self.length).1,
@@ -41,7 +41,7 @@ impl Playback {
 
     /// Moves from one position to another and gives the pose there. If `is_start`, events at
     /// `from` fire too; otherwise an event fires when it is reached, and not when it is left.
-    #[inline]
+    #[inline(always)]
     pub fn play(
         &self,
         cx: &mut Context<'_>,
@@ -79,7 +79,7 @@ impl Playback {
     }
 
     /// How many lengths lie before a position, and the rest.
-    #[inline]
+    #[inline(always)]
     fn lap(&self, position: f64) -> (f64, f64) {
         if self.wrap == Wrap::Clamp {
             (0.0, if self.is_endless() { position } else { position.clamp(0.0, self.length) })
@@ -88,7 +88,7 @@ impl Playback {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn time(&self, (lap, within): (f64, f64)) -> f64 {
         let is_returning = self.wrap == Wrap::PingPong && lap % 2.0 != 0.0;
         self.start + if is_returning { self.length - within } else { within }
@@ -228,12 +228,18 @@ fn fire_between(
 }
 
 /// Whole periods, and the rest in `0..period`.
-#[inline]
+#[inline(always)]
 pub(crate) fn split(position: f64, period: f64) -> (f64, f64) {
     if position >= 0.0 && position < period {
-        return (0.0, position);
+        (0.0, position)
+    } else {
+        split_laps(position, period)
     }
-    let laps = (position / period).floor();
+}
+
+#[inline(never)]
+fn split_laps(position: f64, period: f64) -> (f64, f64) {
+    let laps = floor(position / period);
     let within = position - laps * period;
     match within {
         _ if !laps.is_finite() => (0.0, 0.0),
@@ -241,4 +247,11 @@ pub(crate) fn split(position: f64, period: f64) -> (f64, f64) {
         _ if within > 0.0 => (laps, within),
         _ => (laps, 0.0),
     }
+}
+
+/// Without a call, which `f64::floor` is on the x86-64 baseline.
+#[inline(always)]
+fn floor(value: f64) -> f64 {
+    let whole = value as i64 as f64;
+    if value.abs() < 1e18 { whole - f64::from(u8::from(whole > value)) } else { value }
 }

@@ -73,7 +73,7 @@ pub(crate) enum Make {
 }
 
 impl Make {
-    #[inline]
+    #[inline(always)]
     pub fn inputs(&self) -> &[Operand] {
         match self {
             Self::Copy(input) | Self::Held { fallback: input, .. } => std::slice::from_ref(input),
@@ -146,7 +146,7 @@ impl Recorder {
     }
 
     /// Records an operation, which uses up its inputs.
-    #[inline]
+    #[inline(always)]
     pub fn make(&mut self, make: Make) -> Operand {
         if self.is_muted {
             return Operand::Rest;

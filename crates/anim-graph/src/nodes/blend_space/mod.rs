@@ -233,7 +233,8 @@ impl Run for Mix {
                 count += 1;
             }
         }
-        for &entry in &self.timekeepers {
+        // Nothing idles while every entry counts.
+        for &entry in if count < self.inputs.len() { &*self.timekeepers } else { &[] } {
             if !found.iter().any(|&(counted, weight)| counted == entry && weight > 0.0) {
                 cx.idle(self.inputs[entry as usize], step);
             }

@@ -31,7 +31,7 @@ impl TileSolves {
     }
 
     /// Takes over the solves at the end of a character's operations.
-    #[inline]
+    #[inline(always)]
     pub fn take(
         &mut self,
         graph: &Graph,
@@ -41,7 +41,8 @@ impl TileSolves {
     ) {
         // An input comes before its user, so the program's order is right for every lane.
         let mut earlier = &mut self.waiting[..];
-        while let Some(Op::Change(register, Change::Modify { node, arguments })) = ops.list.last()
+        while !earlier.is_empty()
+            && let Some(Op::Change(register, Change::Modify { node, arguments })) = ops.list.last()
             && result == Operand::Register(*register)
             && let Some(index) = earlier.iter().rposition(|(own, _)| own == node)
             && let Some(solve) = solve_at(graph, *node)
