@@ -64,14 +64,15 @@ impl Single {
 
     #[inline(always)]
     fn emit<L: Lanes>(&self, l: L, layout: &MatrixLayout, out: &mut [f32]) {
+        let (models, is_skinning, format) = (&self.matrices[1..], layout.is_skinning, layout.format());
         for entry in &layout.entries {
-            let model = &self.matrices[entry.slot as usize + 1];
-            let [x, y, z] = if layout.is_skinning {
+            let model = &models[entry.slot as usize];
+            let [x, y, z] = if is_skinning {
                 multiply(l, model, &entry.inverse_bind)
             } else {
                 each!(3, row => f32x4::load_array_ref(l, &model[row]))
             };
-            if layout.format() == MatrixFormat::Rows3x4 {
+            if format == MatrixFormat::Rows3x4 {
                 store([x, y, z], &mut out[entry.offset..]);
             } else {
                 let last = f32x4::load_array(l, [0.0, 0.0, 0.0, 1.0]);
