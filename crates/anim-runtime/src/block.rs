@@ -132,6 +132,14 @@ impl States {
         (&mut self.words[row * words..][..words], &mut self.buffers[row * buffers..][..buffers])
     }
 
+    /// Asks for the memory that this row's pose will read, and that the next row's will start from.
+    #[inline]
+    pub fn prefetch(&self, row: usize) {
+        let mut later = self.buffers[row * self.buffers_per_row..].iter();
+        later.by_ref().take(self.buffers_per_row).for_each(Buffer::prefetch_offsets);
+        later.take(self.buffers_per_row).for_each(Buffer::prefetch);
+    }
+
     pub fn replace(&mut self, row: usize, mut state: StoredState) {
         let (words, buffers) = self.row_mut(row);
         words.copy_from_slice(&state.words);

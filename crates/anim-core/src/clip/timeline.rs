@@ -87,10 +87,9 @@ impl Timeline {
     #[inline(always)]
     pub fn locate(&self, time: f64) -> Cursor {
         let time = if time > 0.0 { time } else { 0.0 };
-        if time >= self.duration {
-            return Cursor::on(self.last_frame as usize);
-        }
-        let (frame, alpha) = if self.times.is_empty() {
+        let (frame, alpha) = if time >= self.duration {
+            (self.last_frame, 0.0)
+        } else if self.times.is_empty() {
             let position = time * self.rate;
             let frame = (position as u32).min(self.last_frame);
             (frame, position - f64::from(frame))

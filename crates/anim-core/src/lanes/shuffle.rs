@@ -84,7 +84,7 @@ pub fn gather_rows<L: Lanes>(l: L, rows: [&Row; LANES]) -> [f32x8<L>; LANES] {
 
 /// Asks for the cache line at `address`, which need not be valid.
 #[inline(always)]
-pub(crate) fn prefetch(address: *const f32) {
+pub fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults, and SSE is part of x86-64.
     unsafe {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 
 use super::{BonePose, Channel, Channels};
-use crate::lanes::{LANES, Row};
+use crate::lanes::{self, LANES, Row};
 use crate::{JointId, Result, Skeleton, error, rotation};
 
 /// For each joint a translation, a rotation vector and a change of scale, all in the parent's
@@ -77,6 +77,16 @@ impl PoseDelta {
         accumulate(&mut sum.translations, [&from.translations, &to.translations], factor, subtract);
         accumulate(&mut sum.scales, [&from.scales, &to.scales], factor, subtract);
         accumulate(&mut sum.morphs, [&from.morphs, &to.morphs], factor, subtract);
+    }
+
+    /// Asks for its rotations and translations to be fetched from memory.
+    #[doc(hidden)]
+    #[inline]
+    pub fn prefetch(&self) {
+        for channel in [&self.channels.rotations, &self.channels.translations] {
+            let rows = channel.groups[..channel.extent].as_flattened();
+            rows.iter().step_by(2).chain(rows.last()).for_each(|row| lanes::prefetch(row));
+        }
     }
 
     /// Appends the delta to a snapshot.

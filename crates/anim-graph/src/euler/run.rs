@@ -86,7 +86,7 @@ impl EulerRunner {
         out: &mut BonePose,
     ) {
         for (index, &operand) in make.inputs().iter().enumerate().take(3) {
-            self.load(graph, operand, index);
+            self.load(graph, ops, operand, index);
         }
         self.made.played = None;
         match *make {
@@ -105,7 +105,7 @@ impl EulerRunner {
             }
             Make::AddAngles(operands, amount) => {
                 for (pose, operand) in self.poses.iter_mut().zip(operands) {
-                    kernels::copy(self.simd, pose, input(graph, &runner.registers, operand));
+                    kernels::copy(self.simd, pose, input(graph, ops, &runner.registers, operand));
                 }
                 let curves = self
                     .played(operands[1])
@@ -121,21 +121,21 @@ impl EulerRunner {
                 }
             }
             _ => {
-                runner.make(graph, make, buffers, out);
+                runner.make(graph, ops, make, buffers, out);
                 self.carry(graph, make, out);
             }
         }
     }
 
-    fn load(&mut self, graph: &Graph, operand: Operand, index: usize) {
+    fn load(&mut self, graph: &Graph, ops: &Recorder, operand: Operand, index: usize) {
         let angles = &mut self.inputs[index];
         match operand {
             Operand::Register(register) | Operand::Kept(register) => {
                 angles.copy_from_slice(&self.beside[register as usize].angles)
             }
             Operand::Rest => angles.copy_from_slice(&self.rest),
-            Operand::Clip { clip, .. } => {
-                let clip = &graph.clips[clip as usize].poses;
+            Operand::Sample(sample) => {
+                let clip = &graph.clips[ops.samples[sample as usize].clip as usize].poses;
                 for ((angles, rest), joint) in
                     angles.iter_mut().zip(&self.rest).zip(clip.skeleton().joint_ids())
                 {

@@ -63,7 +63,7 @@ impl Playback {
                 return curves.play(cx, step, self.clip, time);
             }
         }
-        Operand::Clip { clip: self.clip, time }
+        cx.ops.sample(self.clip, time)
     }
 
     /// Whether it has no end, nor a beginning.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anim_core::{BonePose, PoseDelta, Result, Skeleton, error};
+use anim_core::{BonePose, PoseDelta, Result, Skeleton, error, lanes};
 
 /// One such part of one character: empty, or a pointer.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +24,28 @@ impl Buffer {
         self.0
             .as_ref()
             .map_or(0, |held| size_of::<Held>() + size_of::<f32>() * floats(held.pose.skeleton()))
+    }
+
+    /// Asks for what it points to, so that `prefetch_offsets` need not wait.
+    #[inline]
+    pub fn prefetch(&self) {
+        if let Some(held) = self.0.as_deref() {
+            for delta in [&held.offset, &held.velocity] {
+                let start = std::ptr::from_ref(delta).cast::<u8>();
+                [0, size_of::<PoseDelta>() - 1]
+                    .into_iter()
+                    .for_each(|at| lanes::prefetch(start.wrapping_add(at)));
+            }
+        }
+    }
+
+    /// Asks for its offsets and velocities, which a large crowd's caches will have lost.
+    #[inline]
+    pub fn prefetch_offsets(&self) {
+        if let Some(held) = &self.0 {
+            held.offset.prefetch();
+            held.velocity.prefetch();
+        }
     }
 
     pub(crate) fn write(&self, bytes: &mut Vec<u8>) {

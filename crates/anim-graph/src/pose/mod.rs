@@ -11,18 +11,23 @@ pub(crate) use self::ownership::ownership;
 pub(crate) use self::run::{Buffers, Runner, Subject, Workbench, input};
 use crate::decide::NodeIndex;
 
-/// A pose that an operation reads. A clip is sampled by the operation that uses it.
+/// A pose that an operation reads. It is small enough to be passed in registers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Operand {
     Rest,
-    Clip {
-        clip: u32,
-        time: f64,
-    },
+    /// One of the recorder's samples, which the operation that uses it decodes.
+    Sample(u32),
     /// Free again once it is used.
     Register(u32),
     /// A register that several nodes use.
     Kept(u32),
+}
+
+/// One of the graph's clips, at a time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample {
+    pub clip: u32,
+    pub time: f64,
 }
 
 /// How much of a second pose each joint takes.
@@ -118,6 +123,7 @@ pub(crate) const MOMENT: f64 = 1.0 / 60.0;
 #[derive(Debug, Default)]
 pub(crate) struct Recorder {
     pub list: Vec<Op>,
+    pub samples: Vec<Sample>,
     pub arguments: Vec<f64>,
     free: Vec<u32>,
     pub register_count: u32,
@@ -131,6 +137,7 @@ impl Recorder {
     pub fn with_capacity(ops: usize) -> Self {
         Self {
             list: Vec::with_capacity(ops),
+            samples: Vec::with_capacity(ops),
             arguments: Vec::with_capacity(4 * ops),
             free: Vec::with_capacity(ops),
             ..Self::default()
@@ -140,9 +147,20 @@ impl Recorder {
     #[inline]
     pub fn clear(&mut self) {
         self.list.clear();
+        self.samples.clear();
         self.arguments.clear();
         self.free.clear();
         (self.register_count, self.has_captures) = (0, false);
+    }
+
+    /// A clip at a time, for an operation to read.
+    #[inline(always)]
+    pub fn sample(&mut self, clip: u32, time: f64) -> Operand {
+        if self.is_muted {
+            return Operand::Rest;
+        }
+        self.samples.push(Sample { clip, time });
+        Operand::Sample(self.samples.len() as u32 - 1)
     }
 
     /// Records an operation, which uses up its inputs.

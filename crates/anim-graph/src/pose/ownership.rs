@@ -109,7 +109,7 @@ pub(crate) fn ownership(
     for op in &ops.list {
         match op {
             Op::Make(register, make) => {
-                registers[*register as usize] = made(graph, &registers, make, buffers)
+                registers[*register as usize] = made(graph, ops, &registers, make, buffers)
             }
             Op::Change(register, change) => {
                 let own = &mut registers[*register as usize];
@@ -122,16 +122,22 @@ pub(crate) fn ownership(
             }
         }
     }
-    read(graph, &registers, result)
+    read(graph, ops, &registers, result)
 }
 
-fn made(graph: &Graph, registers: &[Ownership], make: &Make, buffers: &[Buffer]) -> Ownership {
-    let read = |operand: Operand| read(graph, registers, operand);
+fn made(
+    graph: &Graph,
+    ops: &Recorder,
+    registers: &[Ownership],
+    make: &Make,
+    buffers: &[Buffer],
+) -> Ownership {
+    let read = |operand: Operand| read(graph, ops, registers, operand);
     match *make {
         Make::Blend([base, layer], amount) | Make::BlendInCharacter([base, layer], amount) => {
             read(base).take_in(graph, &read(layer), amount, true)
         }
-        Make::Curves { clip, .. } => read(Operand::Clip { clip, time: 0.0 }),
+        Make::Curves { clip, .. } => of_clip(graph, clip),
         Make::Add([base, layer, _], amount) | Make::AddAngles([base, layer, _], amount) => {
             read(base).take_in(graph, &read(layer), amount, false)
         }
@@ -154,20 +160,22 @@ fn made(graph: &Graph, registers: &[Ownership], make: &Make, buffers: &[Buffer])
     }
 }
 
-fn read(graph: &Graph, registers: &[Ownership], operand: Operand) -> Ownership {
+fn read(graph: &Graph, ops: &Recorder, registers: &[Ownership], operand: Operand) -> Ownership {
     match operand {
         Operand::Rest => Ownership::uniform(graph, false),
         Operand::Register(register) | Operand::Kept(register) => {
             registers[register as usize].clone()
         }
-        Operand::Clip { clip, .. } => {
-            let (skeleton, clip) = (graph.skeleton(), &graph.clips[clip as usize].poses);
-            Ownership {
-                joints: skeleton.joint_ids().map(|joint| clip.channels(joint)).collect(),
-                morphs: (0..skeleton.morphs().len())
-                    .map(|morph| clip.has_morph(MorphId::new(morph)))
-                    .collect(),
-            }
-        }
+        Operand::Sample(sample) => of_clip(graph, ops.samples[sample as usize].clip),
+    }
+}
+
+fn of_clip(graph: &Graph, clip: u32) -> Ownership {
+    let (skeleton, clip) = (graph.skeleton(), &graph.clips[clip as usize].poses);
+    Ownership {
+        joints: skeleton.joint_ids().map(|joint| clip.channels(joint)).collect(),
+        morphs: (0..skeleton.morphs().len())
+            .map(|morph| clip.has_morph(MorphId::new(morph)))
+            .collect(),
     }
 }

@@ -7,7 +7,7 @@ use anim_core::kernels::{self, Input};
 use anim_core::{BonePose, CharacterPose, Simd};
 
 use super::character_blend::blend_in_character;
-use super::{Buffer, BufferPool, Change, MOMENT, Make, Op, Operand, Recorder};
+use super::{Buffer, BufferPool, Change, MOMENT, Make, Op, Operand, Recorder, Sample};
 use crate::euler::EulerRunner;
 use crate::nodes::Run;
 use crate::{Graph, Placement};
@@ -105,7 +105,7 @@ impl Runner {
             match op {
                 // `out` doubles as the spare pose, as a result may go to an input's register.
                 Op::Make(register, make) => {
-                    self.make(graph, make, subject.buffers.get(), out);
+                    self.make(graph, ops, make, subject.buffers.get(), out);
                     if index + 1 == ops.list.len() && result == Operand::Register(*register) {
                         return;
                     }
@@ -116,7 +116,7 @@ impl Runner {
                 }
             }
         }
-        self.give(graph, result, out);
+        self.give(graph, ops, result, out);
     }
 
     #[inline(never)]
@@ -131,11 +131,11 @@ impl Runner {
         let mut euler = self.euler.take();
         euler.iter_mut().for_each(|euler| euler.run(self, graph, ops, &mut subject, out));
         self.euler = euler;
-        self.give(graph, result, out);
+        self.give(graph, ops, result, out);
     }
 
     #[inline(always)]
-    fn give(&mut self, graph: &Graph, result: Operand, out: &mut BonePose) {
+    fn give(&mut self, graph: &Graph, ops: &Recorder, result: Operand, out: &mut BonePose) {
         match result {
             Operand::Register(register) => {
                 std::mem::swap(out, &mut self.registers[register as usize])
@@ -143,27 +143,32 @@ impl Runner {
             _ => kernels::copy(
                 self.bench.simd,
                 out,
-                input(graph, &self.registers, result).up_to(self.groups),
+                input(graph, ops, &self.registers, result).up_to(self.groups),
             ),
         }
     }
 
     #[inline(always)]
-    pub fn make(&mut self, graph: &Graph, make: &Make, buffers: &[Buffer], out: &mut BonePose) {
+    pub fn make(
+        &mut self,
+        graph: &Graph,
+        ops: &Recorder,
+        make: &Make,
+        buffers: &[Buffer],
+        out: &mut BonePose,
+    ) {
         let (simd, registers, groups) = (self.bench.simd, &self.registers, self.groups);
-        let read = |operand: Operand| input(graph, registers, operand).up_to(groups);
+        let read = |operand: Operand| input(graph, ops, registers, operand).up_to(groups);
         let held = |buffer: u32| buffers[buffer as usize].0.as_deref();
         match *make {
             Make::Copy(source) => kernels::copy(simd, out, read(source)),
-            Make::Mix { inputs: [a, b, _], weights, count: 2 } => {
-                kernels::mix(simd, out, &[(read(a), weights[0]), (read(b), weights[1])]);
-            }
-            Make::Mix { inputs: [a, b, c], weights, .. } => {
-                kernels::mix(
-                    simd,
-                    out,
-                    &[(read(a), weights[0]), (read(b), weights[1]), (read(c), weights[2])],
-                );
+            Make::Mix { ref inputs, ref weights, count } => {
+                let mut all = [(Input::rest(graph.skeleton()), 0.0); 3];
+                let all = &mut all[..count.into()];
+                for (slot, (&operand, &weight)) in all.iter_mut().zip(inputs.iter().zip(weights)) {
+                    *slot = (input(graph, ops, registers, operand).up_to(groups), weight);
+                }
+                kernels::mix(simd, out, all);
             }
             Make::Blend([base, layer], amount) => {
                 kernels::blend(
@@ -258,11 +263,15 @@ impl Runner {
 #[inline(always)]
 pub(crate) fn input<'a>(
     graph: &'a Graph,
+    ops: &Recorder,
     registers: &'a [BonePose],
     operand: Operand,
 ) -> Input<'a> {
     match operand {
-        Operand::Clip { clip, time } => Input::clip(&graph.clips[clip as usize].poses, time),
+        Operand::Sample(sample) => {
+            let Sample { clip, time } = ops.samples[sample as usize];
+            Input::clip(&graph.clips[clip as usize].poses, time)
+        }
         Operand::Register(register) | Operand::Kept(register) => {
             Input::pose(&registers[register as usize])
         }

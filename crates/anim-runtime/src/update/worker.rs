@@ -88,6 +88,9 @@ impl Worker {
             if !block.controls[row].is_alive {
                 continue;
             }
+            if block.lod.rows.is_empty() {
+                block.states.prefetch(row);
+            }
             self.decide(block, row, dt);
             ik.begin_row(&self.evaluator, block, row, dt);
             physics::begin_row(block, row, dt, &self.evaluator);

@@ -64,7 +64,8 @@ impl Single {
 
     #[inline(always)]
     fn emit<L: Lanes>(&self, l: L, layout: &MatrixLayout, out: &mut [f32]) {
-        let (models, is_skinning, format) = (&self.matrices[1..], layout.is_skinning, layout.format());
+        let (models, is_skinning, format) =
+            (&self.matrices[1..], layout.is_skinning, layout.format());
         for entry in &layout.entries {
             let model = &models[entry.slot as usize];
             let [x, y, z] = if is_skinning {

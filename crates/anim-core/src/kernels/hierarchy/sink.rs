@@ -37,15 +37,14 @@ impl<'a> Sink<'a> {
         }
     }
 
-    /// Asks for as much of the next tile's memory as one matrix of each lane takes. The buffer is
+    /// Asks for as much of the next tile's memory as one `write` fills. The buffer is
     /// too large to stay cached, and fetching it now overlaps the arithmetic.
     #[inline(always)]
-    pub fn prefetch<const FLOATS: usize>(&mut self) {
+    fn prefetch(&mut self) {
         let (line, moves) = self.ahead;
-        for index in 0..FLOATS * LANES / LINE_FLOATS {
-            lanes::prefetch(line.wrapping_add(index * LINE_FLOATS));
-        }
-        self.ahead.0 = line.wrapping_add(moves * FLOATS * LANES);
+        lanes::prefetch(line);
+        lanes::prefetch(line.wrapping_add(LINE_FLOATS));
+        self.ahead.0 = line.wrapping_add(moves * 2 * LINE_FLOATS);
     }
 
     /// Writes four floats of each lane.
@@ -53,8 +52,9 @@ impl<'a> Sink<'a> {
     /// # Safety
     /// `offset + 4` must be at most the layout's floats.
     #[inline(always)]
-    pub unsafe fn write<L: Lanes>(&self, l: L, values: Wide<L, 4>, offset: usize) {
+    pub unsafe fn write<L: Lanes>(&mut self, l: L, values: Wide<L, 4>, offset: usize) {
         debug_assert!(offset + 4 <= self.layout.floats());
+        self.prefetch();
         for (lane, pair) in lanes::transpose_halves(l, values).into_iter().enumerate() {
             let (low, high) = l.split_f32x8(pair);
             // SAFETY: `new` checked that each row holds the layout's floats.

@@ -80,8 +80,6 @@ impl Tile {
                 for entry in &layout.entries[step.start as usize..][..step.entries as usize] {
                     write_entry(l, model, entry, &mut sink);
                 }
-            } else {
-                sink.prefetch::<12>();
             }
         }
     }
@@ -94,14 +92,13 @@ fn write_entry<L: Lanes>(l: L, model: &Matrix, entry: &Entry, sink: &mut Sink<'_
         rows = each!(3, row => bound(l, rows[row], entry));
     }
     if sink.layout.format() == MatrixFormat::Rows3x4 {
-        sink.prefetch::<12>();
         for (row, values) in rows.into_iter().enumerate() {
             // SAFETY: an entry's three rows lie within its layout's floats.
             unsafe { sink.write(l, values, entry.offset + 4 * row) };
         }
         return;
     }
-    sink.prefetch::<16>();
+
     for column in 0..4 {
         let last = lanes::splat(l, f32::from(column == 3));
         let values = [rows[0][column], rows[1][column], rows[2][column], last];
