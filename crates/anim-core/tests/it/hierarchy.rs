@@ -92,3 +92,13 @@ fn a_row_outside_the_buffer_is_never_written() {
     let mut output = MatrixRows { layout: &layout, buffer: &mut [0.0; 71], stride: 36 };
     Hierarchy::new(&random.skeleton).write(Simd::auto(), &[random.pose()], &[1], &mut output);
 }
+
+#[test]
+#[should_panic(expected = "buffer")]
+fn a_tile_with_a_row_outside_the_buffer_is_never_written() {
+    let mut random = Random::new(0, 3);
+    let layout = MatrixLayout::model(&random.skeleton, MatrixFormat::Rows3x4);
+    let mut output = MatrixRows { layout: &layout, buffer: &mut [0.0; 179], stride: 36 };
+    let poses = [(); 5].map(|()| random.pose());
+    Hierarchy::new(&random.skeleton).write(Simd::auto(), &poses, &[0, 4, 1, 2, 3], &mut output);
+}

@@ -58,7 +58,9 @@ impl Hierarchy {
         assert_eq!(layout.skeleton().fingerprint(), self.fingerprint);
         if count <= FEW {
             for (pose, row) in poses.iter().zip(rows) {
-                self.single.write(simd, pose, layout, &mut output.buffer[row * output.stride..]);
+                let out = output.buffer.get_mut(row.saturating_mul(output.stride)..);
+                let out = out.and_then(|rest| rest.get_mut(..layout.floats()));
+                self.single.write(simd, pose, layout, out.expect("the row lies within the buffer"));
             }
             return;
         }

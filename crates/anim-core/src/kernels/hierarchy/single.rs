@@ -29,7 +29,7 @@ impl Single {
         }
     }
 
-    /// Fills the start of `out`.
+    /// `out` has the layout's floats.
     pub fn write(&mut self, simd: Simd, pose: &BonePose, layout: &MatrixLayout, out: &mut [f32]) {
         with_lanes!(simd, l => {
             self.compose(l, pose);

@@ -28,7 +28,7 @@ impl<'a> Sink<'a> {
         assert!(last.saturating_mul(stride).saturating_add(floats) <= output.buffer.len());
         let base = output.buffer.as_mut_ptr();
         // After eight rows that lie end to end, the next eight are likely.
-        let is_dense = last - rows[0] == LANES - 1 && stride < floats + LINE_FLOATS;
+        let is_dense = rows[0] + LANES - 1 == last && stride < floats + LINE_FLOATS;
         Self {
             layout: output.layout,
             rows: each!(LANES, lane => base.wrapping_add(rows[lane] * stride)),
