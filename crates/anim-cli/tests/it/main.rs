@@ -7,6 +7,7 @@ mod export;
 mod feet;
 mod graphs;
 mod lod;
+mod manual;
 mod pictures;
 mod rigs;
 mod sandbox;
