@@ -1,7 +1,7 @@
 //! One tick of a ragdoll: from the animated pose to motor commands.
 
 use anim_core::{BonePose, JointId, Result, Transform, ensure, rotation};
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::memory::Activity;
 use super::{Ragdoll, RagdollState};
@@ -34,6 +34,7 @@ impl Ragdoll {
 
         self.previous.copy_from_slice(&self.memory.targets);
         self.aim_at_animation(animated);
+        self.follow_jump_in_pose(dt);
         self.aim_get_up();
         self.aim_steps(dt);
         self.aim_joints();
@@ -109,18 +110,35 @@ impl Ragdoll {
 
     /// Carries the bodies along with a character that jumped, rather than drag them there.
     fn follow_teleport(&mut self, place: &Frame) {
-        let memory = &mut self.memory;
-        let distance = place.position.distance(memory.place.position);
-        let has_jumped = distance > memory.tuning.teleport_distance * self.rig.size;
-        if !has_jumped || memory.activity == Activity::Animated {
-            return;
+        if self.is_teleport(place.position - self.memory.place.position) {
+            let jump = *place * self.memory.place.inverse();
+            self.memory.targets.iter_mut().for_each(|target| target.frame = jump * target.frame);
+            self.carry_bodies(jump);
         }
-        let jump = *place * memory.place.inverse();
-        for (body, target) in memory.bodies.iter_mut().zip(&mut memory.targets) {
+    }
+
+    /// The same where the pose jumps, as a clip that travels does when it loops.
+    fn follow_jump_in_pose(&mut self, dt: f32) {
+        let way = self.memory.targets[0].frame.position - self.previous[0].frame.position;
+        let is_standing = matches!(self.state(), RagdollState::Normal | RagdollState::Stagger);
+        if is_standing && self.is_teleport(way) {
+            let jump = Frame::new(way - self.memory.bodies[0].velocity * dt, Quat::IDENTITY);
+            self.previous.iter_mut().for_each(|target| target.frame = jump * target.frame);
+            self.carry_bodies(jump);
+        }
+    }
+
+    fn is_teleport(&self, way: Vec3) -> bool {
+        self.memory.activity != Activity::Animated
+            && way.length() > self.memory.tuning.teleport_distance * self.rig.size
+    }
+
+    fn carry_bodies(&mut self, jump: Frame) {
+        let memory = &mut self.memory;
+        for body in &mut memory.bodies {
             body.frame = jump * body.frame;
             body.velocity = jump.rotation * body.velocity;
             body.angular_velocity = jump.rotation * body.angular_velocity;
-            target.frame = jump * target.frame;
         }
         memory.stance.carry(&jump);
         memory.get_up.carry(&jump);

@@ -13,6 +13,7 @@ use crate::frame::{horizontal, unscaled};
 const HUMAN_LENGTH: f32 = 1.48;
 /// Soles end this far above the ground, so that a standing foot does not press on it.
 const SOLE_CLEARANCE: f32 = 0.01;
+const THINNEST_FOOT: f32 = 0.06;
 /// Iterative solvers converge badly on bodies that turn much more easily than they swing, so each
 /// inertia is this many times the shape's largest. Legs, being long, need less.
 const INERTIA_FACTOR: f32 = 3.0;
@@ -117,14 +118,13 @@ impl<'a> Builder<'a> {
             / HUMAN_LENGTH;
         let axes = if clip.is_some() { human.axes_in(&pose) } else { human.axes };
         let forward = horizontal(axes.forward).normalize_or(Vec3::Z);
-        let bulk = size * size * size;
         let definition = RagdollDefinition {
             version: VERSION,
             scale,
             stance: clip,
             forward,
-            anchor_force: ANCHOR_FORCE * bulk,
-            anchor_torque: HIPS.torque * bulk * size,
+            anchor_force: ANCHOR_FORCE * brawn(size),
+            anchor_torque: HIPS.torque * brawn(size) * size,
             chest: String::new(),
             feet: Vec::new(),
             hands: Vec::new(),
@@ -230,7 +230,7 @@ impl<'a> Builder<'a> {
     }
 
     fn leg(&mut self, side: &str, leg: &Limb) {
-        let [mut upper, lower] =
+        let [mut upper, mut lower] =
             self.limb(leg, -self.forward, [(UPPER_LEG, 0.075), (LOWER_LEG, 0.055)]);
         // A hip folds the other way from its knee.
         upper.axes *= Quat::from_rotation_y(std::f32::consts::PI);
@@ -241,12 +241,19 @@ impl<'a> Builder<'a> {
         let ball =
             ball.filter(|ball| ball.length() > 0.03 * size).unwrap_or(self.forward * (0.14 * size));
         // Most rigs stand on height 0, but some have their hips there.
-        let height = if (0.03..0.2).contains(&(ankle.y / size)) { ankle.y } else { 0.08 * size };
-        let height = height - SOLE_CLEARANCE * size;
+        let above = if (-0.01..0.25).contains(&(ankle.y / size)) { ankle.y } else { 0.08 * size };
+        let sole = ankle.with_y(ankle.y - above + SOLE_CLEARANCE * size);
+        // Some have their ankles on the ground, and a shin that ends there would stand on it.
+        let height = (ankle.y - sole.y).max(THINNEST_FOOT * size);
+        if let Shape::Capsule { half_height, .. } = &mut lower.shape {
+            let cut = ((sole.y + height - ankle.y) / 2.0).clamp(0.0, 0.9 * *half_height);
+            *half_height -= cut;
+            lower.shape_frame.position -= lower.axes * Vec3::Y * cut;
+        }
         let shape =
             Shape::Box { half_extents: Vec3::new(0.045 * size, height / 2.0, 0.7 * ball.length()) };
         let shape_frame =
-            Frame::new(ankle + ball * 0.35 - Vec3::Y * (height / 2.0), axes(Vec3::Y, ball));
+            Frame::new(sole + ball * 0.35 + Vec3::Y * (height / 2.0), axes(Vec3::Y, ball));
         let axes = axes(-Vec3::Y, ball);
         let foot = Piece {
             name: String::new(),
@@ -312,7 +319,7 @@ impl<'a> Builder<'a> {
                 parent_frame: (into(self.bones[parent]).rotation * middle).normalize(),
                 min: -max,
                 max,
-                torque: part.torque * bulk * self.size,
+                torque: part.torque * brawn(self.size) * self.size,
             }
         });
         let (mass, extents) = (part.mass * bulk, shape.half_extents());
@@ -341,6 +348,12 @@ impl<'a> Builder<'a> {
             format!("#{}", bone.0)
         }
     }
+}
+
+/// The force of a body of this size, over a human's. A small one must still carry its weight, and
+/// a large one must cover its longer way in the same time, since its clips are no slower.
+fn brawn(size: f32) -> f32 {
+    size * size * size * size.max(1.0)
 }
 
 /// Axes with Y along `along`, and Z as near to `towards` as that leaves it. A positive turn about

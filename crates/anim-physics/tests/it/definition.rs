@@ -53,10 +53,12 @@ fn knees_fold_backwards_and_elbows_forwards() {
 }
 
 #[test]
-fn doubled_scale_gives_eight_times_the_mass_and_sixteen_times_the_torque() {
-    let [one, two] = [1.0, 2.0].map(|scale| RagdollDefinition::humanoid(&RIG, scale).unwrap());
+fn torque_grows_with_inertia_on_a_giant_and_with_weight_on_a_dwarf() {
+    let [tiny, small, one, two] =
+        [0.25, 0.5, 2.0, 4.0].map(|scale| RagdollDefinition::humanoid(&RIG, scale).unwrap());
     assert!((two.bodies[5].mass / one.bodies[5].mass - 8.0).abs() < 1e-3);
-    assert!((two.anchor_torque / one.anchor_torque - 16.0).abs() < 1e-3);
+    assert!((two.anchor_torque / one.anchor_torque - 32.0).abs() < 1e-3);
+    assert!((small.anchor_torque / tiny.anchor_torque - 16.0).abs() < 1e-3);
 }
 
 #[test]

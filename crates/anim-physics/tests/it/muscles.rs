@@ -100,6 +100,15 @@ fn bodies_start_at_the_animated_pose_and_velocity() {
 }
 
 #[test]
+fn pose_that_jumps_takes_the_bodies_along() {
+    let mut puppet = Puppet::simulated();
+    puppet.pose.set_translation(joint("root"), Vec3::X * -3.0);
+    puppet.drive(DT);
+    assert!((puppet.ragdoll.bodies()[0].frame.position.x + 3.0).abs() < 1e-4);
+    assert!(puppet.ragdoll.commands().anchor.motor_velocity.length() < 1e-2);
+}
+
+#[test]
 fn teleported_character_takes_its_bodies_along() {
     let mut puppet = Puppet::simulated();
     puppet.world.translation.x = 40.0;
