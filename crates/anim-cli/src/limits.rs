@@ -6,6 +6,10 @@ pub const MAX_TEXT_BYTES: u64 = 64 << 20;
 /// Bytes in a ragdoll trace: over an hour of one character at 60 Hz.
 pub const MAX_TRACE_BYTES: u64 = 1 << 30;
 
+/// Ragdolls in a benchmark.
+#[cfg(feature = "rapier")]
+pub const MAX_BENCH_RAGDOLLS: usize = 20_000;
+
 /// Updates in a scenario: over four hours at 60 Hz.
 pub const MAX_UPDATES: u64 = 1_000_000;
 

@@ -8,7 +8,10 @@ mod feet;
 mod graphs;
 mod lod;
 mod manual;
+mod physics;
 mod pictures;
+#[cfg(feature = "rapier")]
+mod ragdolls;
 mod rigs;
 mod sandbox;
 mod scenarios;

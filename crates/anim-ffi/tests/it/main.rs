@@ -15,6 +15,7 @@ mod ik;
 mod memory;
 mod lod;
 mod ik_crowd;
+mod physics;
 mod poses;
 mod random_calls;
 mod refusals;

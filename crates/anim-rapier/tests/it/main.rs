@@ -1,5 +1,7 @@
 //! Ragdolls in a real Rapier world. The accuracy figures are tested through `anim bench ragdoll`.
 
+mod c_abi;
+mod crowds;
 mod falls;
 mod muscles;
 mod stage;

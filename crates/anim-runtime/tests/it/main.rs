@@ -24,3 +24,4 @@ mod sync;
 mod transitions;
 mod version_1;
 mod warping;
+mod physics;

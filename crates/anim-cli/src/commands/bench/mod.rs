@@ -1,6 +1,8 @@
 //! `anim bench`: times a workload's crowd through the C ABI.
 
 mod output;
+#[cfg(feature = "rapier")]
+mod ragdoll;
 mod times;
 
 use std::path::PathBuf;
@@ -21,6 +23,7 @@ use crate::files;
 
 /// Updates before those that are measured. They touch all memory and fill the pools.
 const WARM_UP: u32 = 30;
+const RAGDOLL: &str = "ragdoll";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,10 +33,10 @@ pub struct Args {
     /// In place of the mannequin. The first gives the skeleton and the others add clips
     #[arg(long, value_name = "FILE")]
     rig: Vec<PathBuf>,
-    /// The size of the crowd
-    #[arg(long, value_name = "N", default_value_t = 10_000)]
+    /// The size of the crowd [default: 10000; for `ragdoll` 200, and then the most at 60 Hz]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = value_parser!(u32).range(1..=MAX_CHARACTERS as i64))]
-    characters: u32,
+    characters: Option<u32>,
     /// Updates to measure, after a fixed warm-up
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(1..))]
     frames: u32,
@@ -48,6 +51,10 @@ pub struct Args {
     /// cull the rest
     #[arg(long)]
     lod: bool,
+    /// Seeded knock-downs, for `ragdoll`
+    #[cfg(feature = "rapier")]
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(..=100_000))]
+    falls: u32,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -74,6 +81,10 @@ struct Report {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    #[cfg(feature = "rapier")]
+    if args.workload == RAGDOLL {
+        return ragdoll::run(&args);
+    }
     let report = measure(&args)?;
     if args.json {
         console::json(&report)
@@ -86,12 +97,14 @@ pub fn run(args: Args) -> Result<()> {
 
 fn workload_names() -> PossibleValuesParser {
     let value = |workload: &Workload| PossibleValue::new(workload.name).help(workload.about);
-    PossibleValuesParser::new(WORKLOADS.iter().map(value))
+    let ragdoll = PossibleValue::new(RAGDOLL).help("Powered ragdolls on Rapier: accuracy and cost");
+    let ragdoll = cfg!(feature = "rapier").then_some(ragdoll);
+    PossibleValuesParser::new(WORKLOADS.iter().map(value).chain(ragdoll))
 }
 
 fn measure(args: &Args) -> Result<Report> {
     let (workload, rig) = (Workload::find(&args.workload)?, Arc::new(files::rig(&args.rig)?));
-    let characters = args.characters as usize;
+    let characters = args.characters.unwrap_or(10_000) as usize;
     let threads = if args.threads == 0 { cores() } else { args.threads as usize };
     let mut run = workload.start(&rig, &Settings { characters, threads, simd: args.simd })?;
     if args.lod {

@@ -1,0 +1,4 @@
+//! The physics stage, without an engine.
+
+mod ragdolls;
+mod seam;
