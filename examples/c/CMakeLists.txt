@@ -4,8 +4,10 @@ project(anim_c_examples C)
 
 find_package(anim REQUIRED)
 
+enable_testing()
 foreach(example crowd no_graph)
   add_executable(${example} ${example}.c)
   target_compile_features(${example} PRIVATE c_std_99)
   target_link_libraries(${example} PRIVATE anim::anim)
+  add_test(NAME ${example} COMMAND ${example})
 endforeach()

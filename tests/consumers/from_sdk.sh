@@ -1,0 +1,31 @@
+#!/bin/bash
+# Builds the SDK archive, unpacks it outside the checkout, and builds and runs the example hosts
+# against it: with CMake, static and shared, and with pkg-config. Arguments go to sdk.cmake.
+# The hosts run under $RUNNER, such as valgrind, if that is set.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+outside=$(mktemp -d)
+trap 'rm -rf "$outside"' EXIT
+
+rm -f target/sdk/*.tar.gz
+cmake "$@" -P bindings/cmake/sdk.cmake
+tar xzf target/sdk/*.tar.gz -C "$outside" --strip-components=1
+cd "$outside"
+
+# build LANGUAGE SHARED
+build() {
+  cmake -S "share/anim/examples/$1" -B "$1" -DCMAKE_PREFIX_PATH="$outside" -DANIM_SHARED="$2" --log-level=WARNING
+  cmake --build "$1"
+}
+read -ra runner <<<"${RUNNER:-env}"
+
+build c OFF
+"${runner[@]}" c/no_graph
+"${runner[@]}" c/crowd 20
+
+build cpp ON
+"${runner[@]}" cpp/jobs
+
+read -ra flags <<<"$(PKG_CONFIG_PATH=lib/pkgconfig pkg-config --cflags --libs anim)"
+cc share/anim/examples/c/crowd.c "${flags[@]}" -Wl,-rpath,"$outside/lib" -o crowd
+./crowd 20
