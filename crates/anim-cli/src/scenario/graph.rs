@@ -58,8 +58,8 @@ impl Scenario {
                 (read.map_err(|e| e.at("graph"))?, "graph".into())
             }
             (None, Some(clip)) => {
-                let clip = rig.find_clip(clip).map_err(|e| e.at("clip"))?;
-                (GraphDef::looping(format!("#{}", clip.index())), "clip".into())
+                rig.find_clip(clip).map_err(|e| e.at("clip"))?;
+                (GraphDef::looping(clip), "clip".into())
             }
             (None, None) => return Ok(None),
         };

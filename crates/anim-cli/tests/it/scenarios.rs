@@ -126,9 +126,13 @@ fn a_new_graph_keeps_parameters_and_play_positions_by_name() {
 }
 
 #[test]
-fn a_new_rig_prints_a_new_header() {
+fn a_new_rig_prints_a_new_header_and_plays_its_clip_of_the_same_name() {
     let sandbox = with_pole();
-    sandbox.write("other.gltf", pole().replace("\"tip\"", "\"flag\""));
+    let mut other: Value = serde_json::from_str(&pole().replace("\"tip\"", "\"flag\"")).unwrap();
+    let clips = other["animations"].as_array_mut().unwrap();
+    clips.push(clips[0].clone());
+    (clips[0]["name"], clips[0]["channels"][0]["target"]["node"]) = ("hoist".into(), 0.into());
+    sandbox.write("other.gltf", other.to_string());
     let steps = json!([{"dt": 0.25}, {"rig": "other.gltf", "dt": 0.25}]);
     let lines = sandbox.play(json!({"rig": "pole.gltf", "clip": "rise", "steps": steps}));
     assert_eq!(lines[1]["joints"][1]["name"], "flag");
