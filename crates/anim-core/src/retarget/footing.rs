@@ -5,6 +5,7 @@
 
 use glam::{Mat3, Vec3};
 
+use super::floor::lower;
 use super::stance::arc;
 use super::transfer::Transfer;
 
@@ -17,9 +18,9 @@ const FADE: [f32; 2] = [0.25, 0.6];
 /// Damps the solve near a straight knee, as a share of the leg's length.
 const DAMPING: f32 = 0.05;
 
-pub(super) fn keep_feet(transfer: &mut Transfer<'_>) {
+pub(super) fn keep_feet(transfer: &mut Transfer<'_>, floor: f32) {
     let rigs = transfer.rigs;
-    let wanted = [0, 1].map(|side| rigs.source.lift(&transfer.source, side) * rigs.scale);
+    let wanted = [0, 1].map(|side| (rigs.source.lift(&transfer.source, side) - floor) * rigs.scale);
     let height = lower(wanted) / rigs.target.leg_length;
     let weight = ((FADE[1] - height) / (FADE[1] - FADE[0])).clamp(0.0, 1.0);
     let lifts =
@@ -35,10 +36,6 @@ pub(super) fn keep_feet(transfer: &mut Transfer<'_>) {
     }
     transfer.compose();
     settle(transfer);
-}
-
-fn lower([a, b]: [f32; 2]) -> f32 {
-    if b < a { b } else { a }
 }
 
 /// Turns thigh and shin as little as will raise the ankle by `rise` and give it the source's

@@ -4,8 +4,10 @@
 //! pose as its counterpart does, in model space, so names, joint axes, rest poses and joint counts
 //! do not matter. The hips travel in proportion to the legs, and the feet keep their height.
 
+mod floor;
 mod footing;
 mod links;
+mod neutral;
 mod rig;
 mod stance;
 mod transfer;
@@ -14,6 +16,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
+use self::floor::Floor;
 use self::links::Link;
 use self::stance::Stance;
 use self::transfer::Transfer;
@@ -96,8 +99,9 @@ impl Retargeter {
         let times = sample_times(clip, turned.len() + moved.len())?;
         let mut rotations: Vec<Vec<Quat>> = vec![Vec::new(); turned.len()];
         let mut translations: Vec<Vec<Vec3>> = vec![Vec::new(); moved.len()];
+        let floor = self.keeps_feet.then(|| Floor::new(&self.source, clip));
         for &time in &times {
-            let pose = transfer.pose(clip, time.into());
+            let pose = transfer.pose(clip, time.into(), floor.as_ref());
             rotations.iter_mut().zip(&turned).for_each(|(keys, &j)| keys.push(pose.rotation(j)));
             translations
                 .iter_mut()

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use glam::{Mat3, Quat, Vec3, Vec3Swizzles};
 
+use super::neutral;
 use crate::matching::{heading, leg_length, quantile};
 use crate::source::{SourceRig, Track};
 use crate::{
@@ -21,7 +22,8 @@ const SPREAD_COSINE: f32 = 0.966;
 pub(super) struct Stance {
     pub skeleton: Arc<Skeleton>,
     pub body: Humanoid,
-    /// The rest pose if that is a body standing up, else the first frame of the first clip.
+    /// The rest pose if that is a body standing up, else the first frame of the first clip; or a
+    /// mean of poses, if that one is in mid-stride.
     pub reference: CharacterPose,
     /// By joint: turns it from `reference` into the T pose, which faces +Z.
     pub to_t_pose: Vec<Quat>,
@@ -49,11 +51,14 @@ impl Stance {
         if let Some(clip) = rig.clips.first().filter(|_| !is_rest_sound) {
             clip.sample(0.0, &mut pose);
         }
+        let is_plain = neutral::has_feet_together(&body, &pose.to_character(), leg_length);
+        let mean = if is_plain { None } else { neutral::mean_stance(rig, &body) };
+        let (is_mean, pose) = (mean.is_some(), mean.unwrap_or(pose));
         let (reference, axes) = (pose.to_character(), body.axes_in(&pose));
         let handedness = axes.left.cross(axes.up).dot(axes.forward).signum();
         let quarter_turns = (heading(axes.forward.xz()) / FRAC_PI_2).round();
         let mut stance = Self {
-            to_t_pose: to_t_pose(&body, &reference, axes, handedness),
+            to_t_pose: to_t_pose(&body, &reference, axes, handedness, is_mean),
             to_body: Quat::from_rotation_y(-quarter_turns * FRAC_PI_2),
             planted: body.legs.map(|leg| heights(&reference, &leg)),
             carrier: carrier(rig, body.hips),
@@ -63,7 +68,10 @@ impl Stance {
             handedness,
             leg_length,
         };
-        stance.find_ground(rig);
+        let lowest = stance.planted.as_flattened().iter().copied().fold(f32::INFINITY, f32::min);
+        if is_mean || !(-0.03..0.35).contains(&(lowest / leg_length)) {
+            stance.find_ground(rig);
+        }
         Ok(stance)
     }
 
@@ -89,10 +97,6 @@ impl Stance {
 
     /// A rest pose that hangs in the air says nothing of the ground, so the clips have to.
     fn find_ground(&mut self, rig: &SourceRig) {
-        let lowest = self.planted.as_flattened().iter().copied().fold(f32::INFINITY, f32::min);
-        if (-0.03..0.35).contains(&(lowest / self.leg_length)) {
-            return;
-        }
         let mut pose = BonePose::rest(&self.skeleton);
         let mut samples = Vec::new();
         for clip in &rig.clips {
@@ -126,7 +130,13 @@ fn stands_up(body: &Humanoid, pose: &CharacterPose) -> bool {
 
 /// Arms go straight out and legs straight down. The trunk, head, collarbones and feet stay as they
 /// are, since rigs differ there by convention and not by pose.
-fn to_t_pose(body: &Humanoid, pose: &CharacterPose, axes: BodyAxes, handedness: f32) -> Vec<Quat> {
+fn to_t_pose(
+    body: &Humanoid,
+    pose: &CharacterPose,
+    axes: BodyAxes,
+    handedness: f32,
+    has_flat_feet: bool,
+) -> Vec<Quat> {
     let skeleton = pose.skeleton();
     let up = if axes.up.y > 0.7 { Vec3::Y } else { axes.up };
     let side = up.cross(axes.forward).normalize_or(Vec3::X);
@@ -144,7 +154,7 @@ fn to_t_pose(body: &Humanoid, pose: &CharacterPose, axes: BodyAxes, handedness: 
             let along = (turn * direction(pose, joint, next)).normalize_or(wanted);
             turns[skeleton.subtree(joint)].fill(arc(along, wanted) * turn);
         }
-        let follows = wanted != Vec3::NEG_Y || is_spread;
+        let follows = wanted != Vec3::NEG_Y || is_spread && !has_flat_feet;
         let end = if follows { turns[limb.lower.index()] } else { upright };
         turns[skeleton.subtree(limb.end)].fill(end);
     }

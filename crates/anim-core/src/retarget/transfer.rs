@@ -2,6 +2,7 @@
 
 use glam::{Affine3, Mat3, Quat, Vec3};
 
+use super::floor::Floor;
 use super::{Retargeter, footing};
 use crate::source::SourceClip;
 use crate::{BonePose, CharacterPose, JointId, Transform, rotation};
@@ -48,14 +49,14 @@ impl<'a> Transfer<'a> {
         (linked.chain(target.carrier).collect(), moved.chain(target.carrier).collect())
     }
 
-    /// The target's pose for a moment of the source's clip.
-    pub fn pose(&mut self, clip: &SourceClip, time: f64) -> &BonePose {
+    /// The target's pose for a moment of the source's clip. With its floor, the feet keep their height.
+    pub fn pose(&mut self, clip: &SourceClip, time: f64, floor: Option<&Floor>) -> &BonePose {
         clip.sample(time, &mut self.sampled);
         self.source.walk(&self.sampled);
         self.turn_bones();
         self.place_body();
-        if self.rigs.keeps_feet {
-            footing::keep_feet(self);
+        if let Some(floor) = floor {
+            footing::keep_feet(self, floor.height(time));
         }
         &self.bone
     }

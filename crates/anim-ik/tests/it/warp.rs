@@ -12,7 +12,8 @@ static MANNEQUIN: LazyLock<Rig> = LazyLock::new(anim_import::mannequin);
 
 /// The furthest that the ball of a foot strays in one stance, when an in-place clip is warped and
 /// carried along at `scale` times its velocity, turned by `angle`. Stance is where the plain clip
-/// has that joint within 3 mm of its usual height on the ground.
+/// has that joint within 3 mm of its usual height on the ground, and slower over it than a tenth of
+/// the body: a clip may drag its toes as they leave, warped or not.
 fn slide(rig: &Rig, name: &str, scale: f32, angle: f32, is_warped: bool) -> f32 {
     let (body, clip) = (rig.humanoid().unwrap(), rig.clip(rig.find_clip(name).unwrap()).unwrap());
     let stride = StrideWarp::new(rig.skeleton(), &body.legs).unwrap();
@@ -23,20 +24,28 @@ fn slide(rig: &Rig, name: &str, scale: f32, angle: f32, is_warped: bool) -> f32 
     for toes in body.legs.map(|leg| leg.toes.unwrap()) {
         let at = |frame: usize| {
             let time = clip.duration() * frame as f64 / 100.0;
-            pose.sample(clip, time % clip.duration()).unwrap();
-            let height = pose.model_matrix(toes).translation.y;
+            let mut plain = |time: f64| {
+                pose.sample(clip, time.rem_euclid(clip.duration())).unwrap();
+                pose.model_matrix(toes).translation
+            };
+            let step = clip.duration() / 100.0;
+            let (before, now) = (plain(time - step), plain(time));
+            let skid = ((now - before) / step as f32 + velocity).xz().length();
+            let ground = (now.y, skid < 0.1 * velocity.length());
             if is_warped {
                 stride.apply(&mut pose, velocity, scale).unwrap();
                 orientation.apply(&mut pose, angle, 1.0).unwrap();
             }
             let travel = Quat::from_rotation_y(angle) * velocity * scale * time as f32;
-            (height, pose.model_matrix(toes).translation + travel)
+            (ground, pose.model_matrix(toes).translation + travel)
         };
-        let track: Vec<(f32, Vec3)> = (0..200).map(at).collect();
-        let mut heights: Vec<f32> = track.iter().map(|(height, _)| *height).collect();
+        let track: Vec<((f32, bool), Vec3)> = (0..200).map(at).collect();
+        let mut heights: Vec<f32> = track.iter().map(|((height, _), _)| *height).collect();
         heights.sort_by(f32::total_cmp);
-        let is_down = |(height, _): &(f32, Vec3)| (height - heights[20]).abs() < 0.003;
-        assert!(track.iter().filter(|sample| is_down(sample)).count() >= 10);
+        let is_down = |&((height, is_still), _): &((f32, bool), Vec3)| {
+            is_still && (height - heights[20]).abs() < 0.003
+        };
+        assert!(track.iter().filter(|sample| is_down(sample)).count() >= 6);
         for stance in track.split(|sample| !is_down(sample)) {
             worst = stance.iter().map(|(_, at)| at.distance(stance[0].1)).fold(worst, f32::max);
         }

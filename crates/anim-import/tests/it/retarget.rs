@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use anim_core::source::{SourceClip, SourceJoint, SourceRig};
+use anim_core::source::{Keys, SourceClip, SourceJoint, SourceRig, Track};
 use anim_core::{
     BakeOptions, BonePose, CharacterPose, Humanoid, JointId, Retargeter, Rig, Skeleton, Transform,
     rotation,
@@ -93,6 +93,27 @@ fn names_axes_size_facing_and_an_a_pose_do_not_change_the_motion() {
 }
 
 #[test]
+fn a_source_that_rests_in_mid_stride_over_a_sunken_floor_gives_the_same_walk() {
+    let (skeleton, mut rest) = (&MANNEQUIN.skeleton, BonePose::rest(&MANNEQUIN.skeleton));
+    clip(&MANNEQUIN, "sprint").sample(0.05, &mut rest);
+    let mut source = rebuilt(rest.to_character().matrices());
+    let (walk, root) = (clip(&MANNEQUIN, "walk"), JointId(0));
+    let mut sunken = walk.clone();
+    sunken.tracks.retain(|track| !matches!(track, Track::Translation(joint, _) if *joint == root));
+    sunken.tracks.push(Track::Translation(root, Keys::constant(Vec3::Y * -0.03)));
+    source.clips = ["sprint", "walk", "jog"].map(|name| clip(&MANNEQUIN, name).clone()).into();
+
+    let moved = Retargeter::new(&source, &MANNEQUIN).unwrap().retarget(&sunken).unwrap();
+    let body = Humanoid::detect(skeleton).unwrap();
+    for (wanted, got) in poses(&MANNEQUIN, walk, 0.0).iter().zip(poses(&MANNEQUIN, &moved, 0.0)) {
+        let gap = |joint: JointId| wanted[joint].translation.distance(got[joint].translation);
+        let feet = body.legs.iter().flat_map(|leg| [leg.end, leg.toes.unwrap()]).map(gap);
+        let (feet, head) = (feet.fold(0.0, f32::max), gap(body.head));
+        assert!(feet < 0.02 && head < 0.06, "feet are {feet} m off, and the head {head}");
+    }
+}
+
+#[test]
 fn a_rig_that_is_no_humanoid_is_refused() {
     let stick = [SourceJoint::new("stick", None, Transform::IDENTITY)];
     let stick = SourceRig::new(Skeleton::new("stick", &stick, vec![]).unwrap().0);
@@ -156,7 +177,9 @@ fn captured_clips_keep_limb_directions_and_footing_on_other_rigs() {
             println!(
                 "{path} on {rig}: limbs within {angle:.2} deg, sinks {sink_cm:.2} cm, floats {float_cm:.2} cm"
             );
-            is_within &= angle < 5.0 && sink < 0.02 && float < 0.02;
+            // The robot is over twice as tall as a person.
+            let limit = if target.skeleton.size() > 4.0 { 0.04 } else { 0.02 };
+            is_within &= angle < 5.0 && sink < limit && float < limit;
         }
     }
     assert!(is_within);
