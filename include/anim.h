@@ -26,57 +26,6 @@
 // The level of the ABI that this header describes. It rises when functions or fields are added.
 #define ANIM_ABI_LEVEL 1
 
-// Take the bodies out of the world, if they are in it. The other commands mean nothing.
-#define ANIM_BODIES_REMOVE 0
-
-// Put them in the world as anim_ragdoll_get_bodies has them, then obey the rest.
-#define ANIM_BODIES_PLACE 1
-
-// Leave them where the last step put them, and obey the rest.
-#define ANIM_BODIES_KEEP 2
-
-// A flinch of one limb.
-#define ANIM_IMPACT_BULLET 0
-
-// A heavier flinch.
-#define ANIM_IMPACT_ARROW 1
-
-// On the trunk, a stagger.
-#define ANIM_IMPACT_MELEE 2
-
-// A stagger, and often a fall.
-#define ANIM_IMPACT_SHOTGUN 3
-
-// Nearly always a fall.
-#define ANIM_IMPACT_EXPLOSION 4
-
-// A push that weakens nothing.
-#define ANIM_IMPACT_SHOVE 5
-
-// A ball: its radius is `half_extents.x`.
-#define ANIM_SHAPE_SPHERE 0
-
-// Along Y: its radius is `half_extents.x`, and `half_extents.y` includes it.
-#define ANIM_SHAPE_CAPSULE 1
-
-// A box.
-#define ANIM_SHAPE_BOX 2
-
-// It follows the animation, and flinches where it is hit.
-#define ANIM_RAGDOLL_NORMAL 0
-
-// It gives way to a hit, and steps to catch itself.
-#define ANIM_RAGDOLL_STAGGER 1
-
-// It is limp, and will get up once it lies still.
-#define ANIM_RAGDOLL_DOWN 2
-
-// It is rising where it fell.
-#define ANIM_RAGDOLL_GETTING_UP 3
-
-// It is limp until it is revived.
-#define ANIM_RAGDOLL_DEAD 4
-
 // The most corners of a support polygon.
 #define ANIM_MAX_SUPPORT_CORNERS 32
 
@@ -667,6 +616,9 @@ typedef struct AnimBodyState {
   struct AnimVec3 angular_velocity;
 } AnimBodyState;
 
+// What to do with a ragdoll's bodies.
+typedef uint32_t AnimBodyAction;
+
 // Orders for the joint without limits that holds the pelvis to the world. All is in world axes.
 typedef struct AnimAnchorCommand {
   // Where the pelvis should be, at most 0.5 m and 1 rad from where it is. While the pelvis is
@@ -689,7 +641,7 @@ typedef struct AnimAnchorCommand {
 // A ragdoll's orders for one physics step, besides those of its bodies.
 typedef struct AnimRagdollCommand {
   // An ANIM_BODIES_.
-  uint32_t action;
+  AnimBodyAction action;
   // The hold on the pelvis.
   struct AnimAnchorCommand anchor;
   // For every shape. It is 0 on a character that stands, whose feet would otherwise drag.
@@ -747,6 +699,9 @@ typedef struct AnimImpact {
   float knock_down_chance;
 } AnimImpact;
 
+// A common kind of hit.
+typedef uint32_t AnimImpactPreset;
+
 // Scale, then rotation, then translation.
 typedef struct AnimTransform {
   struct AnimVec3 translation;
@@ -764,6 +719,9 @@ typedef struct AnimRagdollRigInfo {
   float mass;
 } AnimRagdollRigInfo;
 
+// What a body collides as.
+typedef uint32_t AnimShape;
+
 // One rigid body, and the ball joint at its origin. The joint's rotation is
 // q = (parent * parent_frame)^-1 * (body * frame).
 typedef struct AnimBodyInfo {
@@ -778,7 +736,7 @@ typedef struct AnimBodyInfo {
   // About every axis through the centre of mass, in kg m^2.
   float inertia;
   // An ANIM_SHAPE_. Treat one that you do not know as a box.
-  uint32_t shape;
+  AnimShape shape;
   // Half of each side of the box around the shape.
   struct AnimVec3 half_extents;
   // The shape in the body's frame. Its position is the centre of mass.
@@ -797,10 +755,13 @@ typedef struct AnimBodyInfo {
   uint32_t is_extremity;
 } AnimBodyInfo;
 
+// What a ragdoll is doing.
+typedef uint32_t AnimRagdollState;
+
 // What a ragdoll is doing. Points are in the world, and mean little while it has no bodies.
 typedef struct AnimRagdollInfo {
   // An ANIM_RAGDOLL_.
-  uint32_t state;
+  AnimRagdollState state;
   // In 0..1. It builds with each hit, and at 1 halves all strength.
   float fatigue;
   // In 0..1. It builds with each hit, until one staggers or fells the character.
@@ -1135,6 +1096,57 @@ typedef struct AnimSkinInfo {
 
 // 16 floats, as in AnimMatrix.
 #define ANIM_MATRIX_4X4 1
+
+// Take the bodies out of the world, if they are in it. The other commands mean nothing.
+#define ANIM_BODIES_REMOVE 0
+
+// Put them in the world as anim_ragdoll_get_bodies has them, then obey the rest.
+#define ANIM_BODIES_PLACE 1
+
+// Leave them where the last step put them, and obey the rest.
+#define ANIM_BODIES_KEEP 2
+
+// A flinch of one limb.
+#define ANIM_IMPACT_BULLET 0
+
+// A heavier flinch.
+#define ANIM_IMPACT_ARROW 1
+
+// On the trunk, a stagger.
+#define ANIM_IMPACT_MELEE 2
+
+// A stagger, and often a fall.
+#define ANIM_IMPACT_SHOTGUN 3
+
+// Nearly always a fall.
+#define ANIM_IMPACT_EXPLOSION 4
+
+// A push that weakens nothing.
+#define ANIM_IMPACT_SHOVE 5
+
+// A ball: its radius is `half_extents.x`.
+#define ANIM_SHAPE_SPHERE 0
+
+// Along Y: its radius is `half_extents.x`, and `half_extents.y` includes it.
+#define ANIM_SHAPE_CAPSULE 1
+
+// A box.
+#define ANIM_SHAPE_BOX 2
+
+// It follows the animation, and flinches where it is hit.
+#define ANIM_RAGDOLL_NORMAL 0
+
+// It gives way to a hit, and steps to catch itself.
+#define ANIM_RAGDOLL_STAGGER 1
+
+// It is limp, and will get up once it lies still.
+#define ANIM_RAGDOLL_DOWN 2
+
+// It is rising where it fell.
+#define ANIM_RAGDOLL_GETTING_UP 3
+
+// It is limp until it is revived.
+#define ANIM_RAGDOLL_DEAD 4
 
 // A joint's translation: 3 floats a value.
 #define ANIM_TRACK_TRANSLATION 0
@@ -2137,7 +2149,7 @@ AnimStatus anim_crowd_add_ragdoll_rig(struct AnimCrowd *crowd,
 // Fills an impact from a preset, an ANIM_IMPACT_. The default is a bullet.
 //
 // Ownership: none. Threads: any.
-AnimStatus anim_impact_init(struct AnimImpact *impact, size_t size, uint32_t preset);
+AnimStatus anim_impact_init(struct AnimImpact *impact, size_t size, AnimImpactPreset preset);
 
 // Hits the body that carries `joint`. `direction` and `point` are in the world; a NULL `point` is
 // the body's centre of mass. The state changes at once, and the impulse goes out with the next

@@ -48,7 +48,7 @@ namespace Anim
         /// <typeparam name="T">Floats, or a matrix of the layout's format.</typeparam>
         public void Write<T>(ReadOnlySpan<AnimPose> poses, Span<T> matrices) where T : unmanaged
         {
-            using var held = new HeldPoses(poses);
+            using var held = new Held<AnimPose>(poses);
             fixed (IntPtr* from = held.Addresses)
             fixed (T* to = matrices)
                 Check(anim_layout_write(this, from, poses.Length, (float*)to, Bytes(matrices), 0));

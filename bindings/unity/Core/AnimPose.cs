@@ -41,7 +41,7 @@ namespace Anim
         public void Mix(ReadOnlySpan<AnimPose> inputs, ReadOnlySpan<float> weights)
         {
             CheckLength(nameof(weights), weights.Length, inputs.Length);
-            using var held = new HeldPoses(inputs);
+            using var held = new Held<AnimPose>(inputs);
             fixed (IntPtr* poses = held.Addresses)
             fixed (float* shares = weights)
                 Check(anim_pose_mix(this, poses, shares, inputs.Length));

@@ -903,6 +903,17 @@ namespace Anim
         public AnimVec3 AngularVelocity;
     }
 
+    /// <summary>What to do with a ragdoll's bodies.</summary>
+    public enum AnimBodyAction : uint
+    {
+        /// <summary>Take the bodies out of the world, if they are in it. The other commands mean nothing.</summary>
+        Remove = 0,
+        /// <summary>Put them in the world as anim_ragdoll_get_bodies has them, then obey the rest.</summary>
+        Place = 1,
+        /// <summary>Leave them where the last step put them, and obey the rest.</summary>
+        Keep = 2,
+    }
+
     /// <summary>Orders for the joint without limits that holds the pelvis to the world. All is in world axes.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimAnchorCommand
@@ -928,7 +939,7 @@ namespace Anim
     public unsafe partial struct AnimRagdollCommand
     {
         /// <summary>An ANIM_BODIES_.</summary>
-        public int Action;
+        public AnimBodyAction Action;
         /// <summary>The hold on the pelvis.</summary>
         public AnimAnchorCommand Anchor;
         /// <summary>For every shape. It is 0 on a character that stands, whose feet would otherwise drag.</summary>
@@ -987,6 +998,23 @@ namespace Anim
         public float KnockDownChance;
     }
 
+    /// <summary>A common kind of hit.</summary>
+    public enum AnimImpactPreset : uint
+    {
+        /// <summary>A flinch of one limb.</summary>
+        Bullet = 0,
+        /// <summary>A heavier flinch.</summary>
+        Arrow = 1,
+        /// <summary>On the trunk, a stagger.</summary>
+        Melee = 2,
+        /// <summary>A stagger, and often a fall.</summary>
+        Shotgun = 3,
+        /// <summary>Nearly always a fall.</summary>
+        Explosion = 4,
+        /// <summary>A push that weakens nothing.</summary>
+        Shove = 5,
+    }
+
     /// <summary>Scale, then rotation, then translation.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimTransform
@@ -1008,6 +1036,17 @@ namespace Anim
         public float Mass;
     }
 
+    /// <summary>What a body collides as.</summary>
+    public enum AnimShape : uint
+    {
+        /// <summary>A ball: its radius is `half_extents.x`.</summary>
+        Sphere = 0,
+        /// <summary>Along Y: its radius is `half_extents.x`, and `half_extents.y` includes it.</summary>
+        Capsule = 1,
+        /// <summary>A box.</summary>
+        Box = 2,
+    }
+
     /// <summary>One rigid body, and the ball joint at its origin. The joint's rotation is q = (parent * parent_frame)^-1 * (body * frame).</summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct AnimBodyInfo
@@ -1023,7 +1062,7 @@ namespace Anim
         /// <summary>About every axis through the centre of mass, in kg m^2.</summary>
         public float Inertia;
         /// <summary>An ANIM_SHAPE_. Treat one that you do not know as a box.</summary>
-        public int Shape;
+        public AnimShape Shape;
         /// <summary>Half of each side of the box around the shape.</summary>
         public AnimVec3 HalfExtents;
         /// <summary>The shape in the body's frame. Its position is the centre of mass.</summary>
@@ -1043,12 +1082,27 @@ namespace Anim
         internal int IsExtremityFlag;
     }
 
+    /// <summary>What a ragdoll is doing.</summary>
+    public enum AnimRagdollState : uint
+    {
+        /// <summary>It follows the animation, and flinches where it is hit.</summary>
+        Normal = 0,
+        /// <summary>It gives way to a hit, and steps to catch itself.</summary>
+        Stagger = 1,
+        /// <summary>It is limp, and will get up once it lies still.</summary>
+        Down = 2,
+        /// <summary>It is rising where it fell.</summary>
+        GettingUp = 3,
+        /// <summary>It is limp until it is revived.</summary>
+        Dead = 4,
+    }
+
     /// <summary>What a ragdoll is doing. Points are in the world, and mean little while it has no bodies.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimRagdollInfo
     {
         /// <summary>An ANIM_RAGDOLL_.</summary>
-        public int State;
+        public AnimRagdollState State;
         /// <summary>In 0..1. It builds with each hit, and at 1 halves all strength.</summary>
         public float Fatigue;
         /// <summary>In 0..1. It builds with each hit, until one staggers or fells the character.</summary>
@@ -1317,23 +1371,6 @@ namespace Anim
     internal static unsafe partial class Native
     {
         internal const int ANIM_ABI_LEVEL = unchecked((int)1);
-        internal const int ANIM_BODIES_REMOVE = unchecked((int)0);
-        internal const int ANIM_BODIES_PLACE = unchecked((int)1);
-        internal const int ANIM_BODIES_KEEP = unchecked((int)2);
-        internal const int ANIM_IMPACT_BULLET = unchecked((int)0);
-        internal const int ANIM_IMPACT_ARROW = unchecked((int)1);
-        internal const int ANIM_IMPACT_MELEE = unchecked((int)2);
-        internal const int ANIM_IMPACT_SHOTGUN = unchecked((int)3);
-        internal const int ANIM_IMPACT_EXPLOSION = unchecked((int)4);
-        internal const int ANIM_IMPACT_SHOVE = unchecked((int)5);
-        internal const int ANIM_SHAPE_SPHERE = unchecked((int)0);
-        internal const int ANIM_SHAPE_CAPSULE = unchecked((int)1);
-        internal const int ANIM_SHAPE_BOX = unchecked((int)2);
-        internal const int ANIM_RAGDOLL_NORMAL = unchecked((int)0);
-        internal const int ANIM_RAGDOLL_STAGGER = unchecked((int)1);
-        internal const int ANIM_RAGDOLL_DOWN = unchecked((int)2);
-        internal const int ANIM_RAGDOLL_GETTING_UP = unchecked((int)3);
-        internal const int ANIM_RAGDOLL_DEAD = unchecked((int)4);
         internal const int ANIM_MAX_SUPPORT_CORNERS = unchecked((int)32);
         internal const int ANIM_NONE = unchecked((int)4294967295);
         internal const int ANIM_MAX_MIXED_POSES = unchecked((int)32);
@@ -1747,7 +1784,7 @@ namespace Anim
         internal static extern AnimStatus anim_crowd_add_ragdoll_rig(AnimCrowd @crowd, AnimRagdollRig @ragdollRig);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_impact_init(AnimImpact* @impact, nint @size, int @preset);
+        internal static extern AnimStatus anim_impact_init(AnimImpact* @impact, nint @size, AnimImpactPreset @preset);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_ragdoll_hit(AnimRagdoll @ragdoll, int @joint, AnimVec3* @direction, AnimVec3* @point, AnimImpact* @impact);

@@ -10,6 +10,10 @@ namespace Anim.Unity
         [SerializeField] Crowd crowd;
         [Tooltip("Whether root motion moves this Transform.")]
         public bool applyRootMotion;
+        [Tooltip("Another copy of the model, outside this one, with Rigidbodies. While it is active, they are blended in.")]
+        public Transform ragdoll;
+        [Range(0, 1)]
+        public float physicsWeight = 1;
 
         Stage stage;
 
@@ -54,9 +58,19 @@ namespace Anim.Unity
         /// <summary>Sets a rotation, given in Unity's space.</summary>
         public void Set(int parameter, Quaternion value) => Core.Set(Id, parameter, value.ToAnim());
 
+        /// <summary>Activates <see cref="ragdoll"/> in the pose that is shown.</summary>
+        public void StartRagdoll() => Follower.Ragdoll.Start(Follower.Bones);
+
+        /// <summary>Deactivates it. Begin a transition in the same frame, and that starts from where it lies.</summary>
+        public void StopRagdoll() => Follower.Ragdoll.Stop(stage.Nodes);
+
         internal void Raise(in AnimEvent happened) => Event?.Invoke(happened);
 
-        AnimCrowd Core => Id != default ? stage.Crowd : throw new InvalidOperationException($"\"{name}\" is in no crowd");
+        AnimCrowd Core => Joined.Crowd;
+
+        Follower Follower => Joined.Followers.Find(Id);
+
+        Stage Joined => Id != default ? stage : throw new InvalidOperationException($"\"{name}\" is in no crowd");
 
         void OnEnable()
         {

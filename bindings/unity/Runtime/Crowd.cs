@@ -11,7 +11,7 @@ namespace Anim.Unity
     [DefaultExecutionOrder(-100), DisallowMultipleComponent, AddComponentMenu("anim/Crowd")]
     public sealed class Crowd : MonoBehaviour
     {
-        /// <summary>Like the next four, it is read when the crowd is first used.</summary>
+        [Header("Read when the crowd is first used")]
         public RigAsset rig;
         public GraphAsset graph;
         [Tooltip("The model's prefab, in the rig's rest pose.")]
@@ -20,6 +20,14 @@ namespace Anim.Unity
         public int threads = 1;
         [Tooltip("Whether characters from Spawn walk where their root motion takes them.")]
         public bool applyRootMotion;
+        [Tooltip("Whether the spring bones of a rig from a VRM file swing.")]
+        public bool swingSprings;
+        [Tooltip("By rising distance from the main camera.")]
+        public LodLevel[] levelsOfDetail = Array.Empty<LodLevel>();
+        [Tooltip("Feet are placed on these layers, if there are any. Leave the characters' own out.")]
+        public LayerMask ground;
+
+        [Header("Read in every frame")]
         [Tooltip("Turn this off to call Advance yourself.")]
         public bool updatesItself = true;
 
@@ -78,7 +86,7 @@ namespace Anim.Unity
             foreach (var happened in running.Crowd.ReadEvents())
             {
                 Event?.Invoke(happened);
-                running.Followers.Find(happened.Character)?.Raise(happened);
+                running.Followers.Find(happened.Character)?.Character.Raise(happened);
             }
         }
 

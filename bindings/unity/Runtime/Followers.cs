@@ -23,6 +23,7 @@ namespace Anim.Unity
         NativeArray<Bone> bones;
         NativeArray<AnimMatrix3x4> matrices;
         AnimPlacement[] placements;
+        AnimLodOutcome[] outcomes;
         float[] morphs;
 
         internal Followers(Stage stage)
@@ -35,17 +36,16 @@ namespace Anim.Unity
 
         internal Span<AnimCharacter> Ids => Arrays.Reserve(ref ids, all.Count);
 
-        internal Character Find(AnimCharacter id) => indices.TryGetValue(id, out int index) ? all[index].Character : null;
+        internal Follower Find(AnimCharacter id) => indices.TryGetValue(id, out int index) ? all[index] : null;
 
         internal void Add(Character character)
         {
-            var found = stage.Nodes.FindBones(character.transform, stage.Binding.Bones);
             var follower = new Follower(character, stage);
             character.Id = stage.Crowd.Spawn();
             indices.Add(character.Id, all.Count);
             all.Add(follower);
             Ids[all.Count - 1] = character.Id;
-            foreach (var bone in found) transforms.Add(bone);
+            foreach (var bone in follower.Bones) transforms.Add(bone);
         }
 
         internal void Remove(Character character)
@@ -78,11 +78,14 @@ namespace Anim.Unity
         {
             if (all.Count == 0) return;
             stage.Crowd.GetPlacements(Ids, placements.AsSpan(0, all.Count));
+            stage.Crowd.GetLodOutcomes(Ids, Arrays.Reserve(ref outcomes, all.Count));
             NativeArrays.Reserve(ref rows, all.Count);
             for (int i = 0; i < all.Count; i++)
             {
-                rows[i] = ids[i].Row();
-                all[i].AfterUpdate(placements[i], morphs.AsSpan(rows[i] * MorphCount, MorphCount));
+                bool isWritten = outcomes[i] == AnimLodOutcome.Posed || outcomes[i] == AnimLodOutcome.Interpolated;
+                rows[i] = isWritten ? ids[i].Row() : AnimRig.None;
+                all[i].AfterUpdate(placements[i]);
+                if (isWritten) all[i].SetBlendShapes(morphs.AsSpan(rows[i] * MorphCount, MorphCount));
             }
             new WriteBones { Bones = bones, Matrices = matrices, Rows = rows }.Schedule(transforms).Complete();
         }
@@ -108,6 +111,7 @@ namespace Anim.Unity
             public void Execute(int index, TransformAccess transform)
             {
                 int count = Bones.Length, bone = index % count;
+                if (Rows[index / count] == AnimRig.None) return;
                 var row = Matrices.AsReadOnlySpan().Slice(Rows[index / count] * count, count);
                 if (!transform.isValid || !Bones[bone].TryGetLocal(row, bone, out var local)) return;
                 transform.localPosition = UnitySpace.Copy(local.Translation);

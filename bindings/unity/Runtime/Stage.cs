@@ -1,4 +1,5 @@
 using System;
+using UnityEngine;
 
 namespace Anim.Unity
 {
@@ -13,6 +14,8 @@ namespace Anim.Unity
         internal readonly Followers Followers;
 
         readonly Crowd owner;
+        readonly bool hasLod;
+        readonly Ground ground = new Ground();
         Instances instances;
 
         internal Stage(Crowd owner)
@@ -27,6 +30,18 @@ namespace Anim.Unity
                 var options = AnimCrowdOptions.Default;
                 (options.Threads, options.AppliesRootMotion) = (owner.threads, owner.applyRootMotion);
                 Crowd = AnimCrowd.Create(Graph, options);
+                if (owner.ground != 0)
+                {
+                    using var feet = AnimFeet.Create(Rig);
+                    Crowd.SetFeet(feet);
+                }
+                if (owner.swingSprings)
+                {
+                    using var springs = AnimSprings.Create(Rig);
+                    Crowd.SetSprings(springs);
+                }
+                hasLod = owner.levelsOfDetail.Length > 0;
+                if (hasLod) Crowd.SetLod(owner.levelsOfDetail);
                 Nodes = new ModelNodes(owner.model.transform);
                 Binding = new ModelBinding(Rig, Nodes.Sources);
                 Followers = new Followers(this);
@@ -44,6 +59,8 @@ namespace Anim.Unity
             if (renderer != null) instances ??= new Instances(owner.model, Nodes, Binding);
             int rows = Crowd.RowCount;
             Followers.BeforeUpdate();
+            if (owner.ground != 0) ground.Answer(Crowd, owner.gameObject.scene.GetPhysicsScene(), owner.ground);
+            FindCamera();
             Crowd.Update(seconds, Followers.Bones(rows), Followers.Morphs(rows),
                 renderer != null ? instances.Buffer(rows) : default);
             Followers.AfterUpdate();
@@ -59,10 +76,17 @@ namespace Anim.Unity
         public void Dispose()
         {
             instances?.Dispose();
+            ground.Dispose();
             Followers?.Dispose();
             Crowd?.Dispose();
             Graph?.Dispose();
             Rig?.Dispose();
+        }
+
+        void FindCamera()
+        {
+            var camera = hasLod ? Camera.main : null;
+            if (camera != null) Crowd.MeasureDistances(stackalloc AnimDVec3[] { camera.transform.position.ToAnim() });
         }
 
         CrowdRenderer ActiveRenderer() =>

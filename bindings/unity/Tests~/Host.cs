@@ -12,9 +12,9 @@ namespace Anim.Tests
     /// </summary>
     static class Host
     {
-        public static void Run(string graphPath, int count, int frames, string outputPath)
+        public static void Run(string graphPath, int count, int frames, string outputPath, string rigPath)
         {
-            using var rig = AnimRig.Mannequin();
+            using var rig = rigPath != null ? AnimRig.Load(rigPath) : AnimRig.Mannequin();
             using var graph = AnimGraph.Load(rig, graphPath);
             using var crowd = AnimCrowd.Create(graph);
             using var layout = AnimLayout.Model(rig);

@@ -11,7 +11,7 @@ namespace Anim.Tests
         {
             if (args.Length == 0) return RunTests();
             if (args[0] == "layouts") Layouts.Print();
-            else Host.Run(args[0], int.Parse(args[1]), int.Parse(args[2]), args[3]);
+            else Host.Run(args[0], int.Parse(args[1]), int.Parse(args[2]), args[3], args.ElementAtOrDefault(4));
             return 0;
         }
 

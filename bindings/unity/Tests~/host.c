@@ -1,4 +1,4 @@
-// Host.cs in C, to compare with: host GRAPH CHARACTERS FRAMES MATRICES
+// Host.cs in C, to compare with: host GRAPH CHARACTERS FRAMES MATRICES [RIG]
 #define _POSIX_C_SOURCE 200112L
 #include <anim.h>
 #include <stdio.h>
@@ -18,14 +18,14 @@ static double nanoseconds(void) {
 }
 
 int main(int argc, char **argv) {
-    if (argc != 5) return 2;
+    if (argc < 5) return 2;
     uint32_t count = atoi(argv[2]), frames = atoi(argv[3]), x, y;
     AnimRig *rig;
     AnimGraph *graph;
     AnimCrowd *crowd;
     AnimLayout *layout;
     size_t row;
-    check(anim_rig_create_mannequin(&rig));
+    check(argc > 5 ? anim_rig_load((const char *const *)&argv[5], 1, &rig) : anim_rig_create_mannequin(&rig));
     check(anim_graph_load(rig, argv[1], NULL, &graph));
     check(anim_graph_find(graph, ANIM_NAME_PARAMETER, "x", &x));
     check(anim_graph_find(graph, ANIM_NAME_PARAMETER, "y", &y));

@@ -5,9 +5,11 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
-use anim_core::glam::DVec3;
+use anim_core::glam::{Affine3, DVec3, Vec3};
+use anim_core::source::{SourceClip, SourceJoint, SourceRig};
+use anim_core::{BonePose, Rig, Skeleton, Transform};
 use anim_runtime::graph::{Graph, GraphDef};
-use anim_runtime::{Crowd, CrowdOptions, Outputs};
+use anim_runtime::{Crowd, CrowdOptions, FootConfig, GroundHit, GroundRay, Outputs};
 
 const DEMO: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/demo");
 
@@ -20,6 +22,33 @@ fn the_demos_graph_jogs_as_far_as_the_smoke_test_expects() {
     crowd.set(id, graph.find_parameter("speed").unwrap(), &[3.0]).unwrap();
     (0..120).for_each(|_| crowd.update(1.0 / 60.0, Outputs::new()).unwrap());
     assert!(crowd.placement(id).unwrap().position.distance(DVec3::Z * 6.0) < 0.05);
+}
+
+#[test]
+fn a_foot_rises_onto_a_step_as_far_as_the_smoke_test_expects() {
+    let mut crowd = crowd_of(anim_import::mannequin(), "idle");
+    crowd.set_foot_placement(Some(&FootConfig::DEFAULT)).unwrap();
+    crowd.spawn().unwrap();
+    let before = height(&crowd, "foot.L");
+    for _ in 0..90 {
+        let rays: Vec<_> = crowd.ground_rays().filter(|ray| ray.origin.x > 0.02).collect();
+        let hit = |ray: &GroundRay| GroundHit::new(ray.origin.with_y(0.2), Vec3::Y);
+        crowd.answer_ground(&rays, &rays.iter().map(hit).collect::<Vec<_>>()).unwrap();
+        crowd.update(1.0 / 60.0, Outputs::new()).unwrap();
+    }
+    assert!((height(&crowd, "foot.L") - before - 0.2).abs() < 0.01);
+}
+
+#[test]
+fn a_lone_bone_without_tracks_follows_its_body_as_the_smoke_test_expects() {
+    let bone = SourceJoint::new("body", None, Transform::IDENTITY);
+    let mut source = SourceRig::new(Skeleton::new("", &[bone], Vec::new()).unwrap().0);
+    source.clips.push(SourceClip::new("still", Vec::new()));
+    let mut crowd = crowd_of(Rig::compile(source).unwrap(), "still");
+    let id = crowd.spawn().unwrap();
+    crowd.set_physics_pose(id, &[Affine3::from_translation(Vec3::NEG_Y)], &[1.0]).unwrap();
+    crowd.update(1.0 / 60.0, Outputs::new()).unwrap();
+    assert_eq!(height(&crowd, "body"), -1.0);
 }
 
 #[test]
@@ -56,6 +85,17 @@ fn the_smoke_test_passes_if_godot_is_on_the_path() {
         godot(&["--script", "res://smoke_test.gd", "--fixed-fps", "60", "--quit-after", "2000"]);
     let has_passed = ran.contains("smoke test: 0 failures") && !ran.contains("ERROR");
     assert!(has_passed, "{imported}\n{ran}");
+}
+
+fn crowd_of(rig: Rig, clip: &str) -> Crowd {
+    let graph = Graph::compile(&GraphDef::looping(clip), &Arc::new(rig)).unwrap();
+    Crowd::new(&graph, CrowdOptions::default()).unwrap()
+}
+
+fn height(crowd: &Crowd, joint: &str) -> f32 {
+    let mut pose = BonePose::rest(crowd.graph().skeleton());
+    crowd.read_pose(crowd.ids().next().unwrap(), &mut pose).unwrap();
+    pose.model_matrix(pose.skeleton().find_joint(joint).unwrap()).translation.y
 }
 
 fn copy(from: &Path, to: &Path) {

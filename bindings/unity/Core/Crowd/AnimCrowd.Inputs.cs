@@ -67,17 +67,9 @@ namespace Anim
         /// <summary>Copies a pose into a host_pose node, until it is replaced. Null clears it.</summary>
         public void SetHostPose(AnimCharacter character, int input, AnimPose pose)
         {
-            bool isHeld = false;
-            pose?.DangerousAddRef(ref isHeld);
-            try
-            {
-                var address = pose?.DangerousGetHandle() ?? IntPtr.Zero;
-                Check(anim_crowd_set_host_poses(this, &character, 1, input, &address));
-            }
-            finally
-            {
-                if (isHeld) pose.DangerousRelease();
-            }
+            using var held = new Held(pose);
+            var address = held.Address;
+            Check(anim_crowd_set_host_poses(this, &character, 1, input, &address));
         }
 
         void SetEach<T>(ReadOnlySpan<AnimCharacter> characters, int parameter, ReadOnlySpan<T> values) where T : unmanaged

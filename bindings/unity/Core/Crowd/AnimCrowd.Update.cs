@@ -9,6 +9,8 @@ namespace Anim
 
     public sealed unsafe partial class AnimCrowd
     {
+        enum Part { Whole, Animate, Finish }
+
         /// <summary>If set, updates run on the host's threads, not on the crowd's own.</summary>
         public JobScheduler Scheduler { get; set; }
 
@@ -16,57 +18,60 @@ namespace Anim
         /// Lets <paramref name="dt"/> seconds pass for every character, and writes the buffers. With
         /// none, no pose is made, and clocks, events and root motion still run.
         /// </summary>
-        public void Update(double dt, AnimBuffer a = default, AnimBuffer b = default, AnimBuffer c = default, AnimBuffer d = default)
-        {
-            var outputs = stackalloc AnimOutput[4];
-            int count = 0;
-            var (holdsA, holdsB, holdsC, holdsD) = (false, false, false, false);
-            fixed (float* toA = a.Floats, toB = b.Floats, toC = c.Floats, toD = d.Floats)
-            {
-                try
-                {
-                    if (a.IsGiven) outputs[count++] = Hold(a, toA, ref holdsA);
-                    if (b.IsGiven) outputs[count++] = Hold(b, toB, ref holdsB);
-                    if (c.IsGiven) outputs[count++] = Hold(c, toC, ref holdsC);
-                    if (d.IsGiven) outputs[count++] = Hold(d, toD, ref holdsD);
-                    Run(dt, outputs, count);
-                }
-                finally
-                {
-                    if (holdsA) a.Layout.DangerousRelease();
-                    if (holdsB) b.Layout.DangerousRelease();
-                    if (holdsC) c.Layout.DangerousRelease();
-                    if (holdsD) d.Layout.DangerousRelease();
-                }
-            }
-        }
+        public void Update(double dt, AnimBuffer a = default, AnimBuffer b = default, AnimBuffer c = default, AnimBuffer d = default) =>
+            Write(Part.Whole, dt, a, b, c, d);
+
+        /// <summary>An update before a physics step. It leaves the rows that physics drives to <see cref="Finish"/>.</summary>
+        public void Animate(double dt, AnimBuffer a = default, AnimBuffer b = default, AnimBuffer c = default, AnimBuffer d = default) =>
+            Write(Part.Animate, dt, a, b, c, d);
+
+        /// <summary>After the physics step: blends it in, and writes those rows.</summary>
+        public void Finish(AnimBuffer a = default, AnimBuffer b = default, AnimBuffer c = default, AnimBuffer d = default) =>
+            Write(Part.Finish, 0, a, b, c, d);
 
         /// <summary>For a <see cref="Scheduler"/>: runs up to this many of the jobs that are left.</summary>
         public void RunJobs(int count = int.MaxValue) => Check(anim_crowd_run_jobs(this, count));
 
-        static AnimOutput Hold(in AnimBuffer buffer, float* pinned, ref bool holdsLayout)
+        void Write(Part part, double dt, in AnimBuffer a, in AnimBuffer b, in AnimBuffer c, in AnimBuffer d)
         {
-            buffer.Layout?.DangerousAddRef(ref holdsLayout);
-            return new AnimOutput
+            using Held ofA = new Held(a.Layout), ofB = new Held(b.Layout), ofC = new Held(c.Layout), ofD = new Held(d.Layout);
+            var outputs = stackalloc AnimOutput[4];
+            int count = 0;
+            fixed (float* toA = a.Floats, toB = b.Floats, toC = c.Floats, toD = d.Floats)
             {
-                Kind = buffer.Kind,
-                Layout = buffer.Layout?.DangerousGetHandle() ?? IntPtr.Zero,
-                Data = pinned,
-                Size = Bytes(buffer.Floats),
-                Stride = buffer.Stride,
-            };
+                if (a.IsGiven) outputs[count++] = Output(a, ofA, toA);
+                if (b.IsGiven) outputs[count++] = Output(b, ofB, toB);
+                if (c.IsGiven) outputs[count++] = Output(c, ofC, toC);
+                if (d.IsGiven) outputs[count++] = Output(d, ofD, toD);
+                var lent = ground;
+                lent?.Begin();
+                try
+                {
+                    Check(Run(part, dt, outputs, count));
+                }
+                finally
+                {
+                    lent?.End();
+                }
+            }
         }
 
-        void Run(double dt, AnimOutput* outputs, int count)
+        static AnimOutput Output(in AnimBuffer buffer, in Held layout, float* pinned) => new AnimOutput
         {
+            Kind = buffer.Kind, Layout = layout.Address, Data = pinned, Size = Bytes(buffer.Floats), Stride = buffer.Stride,
+        };
+
+        AnimStatus Run(Part part, double dt, AnimOutput* outputs, int count)
+        {
+            if (part == Part.Finish) return anim_crowd_finish(this, outputs, count);
             var scheduler = Scheduler;
             if (scheduler == null)
-            {
-                Check(anim_crowd_update(this, dt, outputs, count));
-                return;
-            }
+                return part == Part.Whole ? anim_crowd_update(this, dt, outputs, count) : anim_crowd_animate(this, dt, outputs, count);
             int jobCount;
-            Check(anim_crowd_begin(this, dt, outputs, count, &jobCount));
+            Check(part == Part.Whole
+                ? anim_crowd_begin(this, dt, outputs, count, &jobCount)
+                : anim_crowd_begin_animate(this, dt, outputs, count, &jobCount));
+            AnimStatus status;
             try
             {
                 scheduler(this, jobCount);
@@ -74,10 +79,9 @@ namespace Anim
             finally
             {
                 // The buffers must stay pinned while a job runs, even if the scheduler did not wait.
-                AnimStatus status;
                 while ((status = anim_crowd_end(this)) == AnimStatus.WrongState) Thread.Yield();
-                Check(status);
             }
+            return status;
         }
     }
 }

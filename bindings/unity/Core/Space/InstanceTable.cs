@@ -8,6 +8,7 @@ namespace Anim
         readonly AnimLayout layout;
         AnimCharacter[] characters;
         AnimMatrix[] worlds;
+        AnimLodOutcome[] outcomes;
 
         /// <summary>By row, and then in the layout's order.</summary>
         internal AnimMatrix3x4[] Bones;
@@ -29,9 +30,11 @@ namespace Anim
             var all = Arrays.Reserve(ref characters, crowd.Count);
             crowd.GetCharacters(all);
             crowd.GetWorldMatrices(all, Arrays.Reserve(ref worlds, all.Length));
+            crowd.GetLodOutcomes(all, Arrays.Reserve(ref outcomes, all.Length));
             Arrays.Reserve(ref Placements, crowd.RowCount).Clear();
             for (int i = 0; i < all.Length; i++)
             {
+                if (outcomes[i] == AnimLodOutcome.Culled) continue;
                 AnimMatrix3x4 m = worlds[i];
                 (m.M00, m.M01, m.M02, m.M03) = (-m.M00, -m.M01, -m.M02, -m.M03);
                 Placements[all[i].Row()] = m;

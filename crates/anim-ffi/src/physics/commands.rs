@@ -6,12 +6,14 @@ use super::bodies::check_room;
 use crate::boundary::{AnimStatus, call};
 use crate::{AnimFrame, AnimQuat, AnimRagdoll, AnimVec3};
 
+/// What to do with a ragdoll's bodies.
+pub type AnimBodyAction = u32;
 /// Take the bodies out of the world, if they are in it. The other commands mean nothing.
-pub const ANIM_BODIES_REMOVE: u32 = 0;
+pub const ANIM_BODIES_REMOVE: AnimBodyAction = 0;
 /// Put them in the world as anim_ragdoll_get_bodies has them, then obey the rest.
-pub const ANIM_BODIES_PLACE: u32 = 1;
+pub const ANIM_BODIES_PLACE: AnimBodyAction = 1;
 /// Leave them where the last step put them, and obey the rest.
-pub const ANIM_BODIES_KEEP: u32 = 2;
+pub const ANIM_BODIES_KEEP: AnimBodyAction = 2;
 
 /// One body's orders for one step: the motor of the joint to its parent, and any hit.
 ///
@@ -66,7 +68,7 @@ pub struct AnimAnchorCommand {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AnimRagdollCommand {
     /// An ANIM_BODIES_.
-    pub action: u32,
+    pub action: AnimBodyAction,
     /// The hold on the pelvis.
     pub anchor: AnimAnchorCommand,
     /// For every shape. It is 0 on a character that stands, whose feet would otherwise drag.

@@ -8,18 +8,20 @@ use crate::boundary::{AnimStatus, Options, call, options};
 use crate::plain::choice;
 use crate::{AnimRagdoll, AnimVec3};
 
+/// A common kind of hit.
+pub type AnimImpactPreset = u32;
 /// A flinch of one limb.
-pub const ANIM_IMPACT_BULLET: u32 = 0;
+pub const ANIM_IMPACT_BULLET: AnimImpactPreset = 0;
 /// A heavier flinch.
-pub const ANIM_IMPACT_ARROW: u32 = 1;
+pub const ANIM_IMPACT_ARROW: AnimImpactPreset = 1;
 /// On the trunk, a stagger.
-pub const ANIM_IMPACT_MELEE: u32 = 2;
+pub const ANIM_IMPACT_MELEE: AnimImpactPreset = 2;
 /// A stagger, and often a fall.
-pub const ANIM_IMPACT_SHOTGUN: u32 = 3;
+pub const ANIM_IMPACT_SHOTGUN: AnimImpactPreset = 3;
 /// Nearly always a fall.
-pub const ANIM_IMPACT_EXPLOSION: u32 = 4;
+pub const ANIM_IMPACT_EXPLOSION: AnimImpactPreset = 4;
 /// A push that weakens nothing.
-pub const ANIM_IMPACT_SHOVE: u32 = 5;
+pub const ANIM_IMPACT_SHOVE: AnimImpactPreset = 5;
 
 const IMPACTS: [Impact; 6] = [
     Impact::BULLET,
@@ -77,7 +79,7 @@ unsafe impl Options for AnimImpact {
 pub unsafe extern "C" fn anim_impact_init(
     impact: *mut AnimImpact,
     size: usize,
-    preset: u32,
+    preset: AnimImpactPreset,
 ) -> AnimStatus {
     call(|| {
         let preset = AnimImpact::new(choice(&IMPACTS, preset, "ANIM_IMPACT_ preset")?);

@@ -10,12 +10,14 @@ use crate::boundary::pointer::entry;
 use crate::boundary::{AnimStatus, call, handle};
 use crate::{ANIM_NONE, AnimFrame, AnimQuat, AnimRig, AnimString, AnimVec3};
 
+/// What a body collides as.
+pub type AnimShape = u32;
 /// A ball: its radius is `half_extents.x`.
-pub const ANIM_SHAPE_SPHERE: u32 = 0;
+pub const ANIM_SHAPE_SPHERE: AnimShape = 0;
 /// Along Y: its radius is `half_extents.x`, and `half_extents.y` includes it.
-pub const ANIM_SHAPE_CAPSULE: u32 = 1;
+pub const ANIM_SHAPE_CAPSULE: AnimShape = 1;
 /// A box.
-pub const ANIM_SHAPE_BOX: u32 = 2;
+pub const ANIM_SHAPE_BOX: AnimShape = 2;
 
 /// A ragdoll's bodies and joints, bound to a rig. Immutable.
 pub struct AnimRagdollRig {
@@ -51,7 +53,7 @@ pub struct AnimBodyInfo {
     /// About every axis through the centre of mass, in kg m^2.
     pub inertia: f32,
     /// An ANIM_SHAPE_. Treat one that you do not know as a box.
-    pub shape: u32,
+    pub shape: AnimShape,
     /// Half of each side of the box around the shape.
     pub half_extents: AnimVec3,
     /// The shape in the body's frame. Its position is the centre of mass.

@@ -7,16 +7,18 @@ use crate::boundary::pointer::fill;
 use crate::boundary::{AnimStatus, call};
 use crate::{AnimRagdoll, AnimVec3};
 
+/// What a ragdoll is doing.
+pub type AnimRagdollState = u32;
 /// It follows the animation, and flinches where it is hit.
-pub const ANIM_RAGDOLL_NORMAL: u32 = 0;
+pub const ANIM_RAGDOLL_NORMAL: AnimRagdollState = 0;
 /// It gives way to a hit, and steps to catch itself.
-pub const ANIM_RAGDOLL_STAGGER: u32 = 1;
+pub const ANIM_RAGDOLL_STAGGER: AnimRagdollState = 1;
 /// It is limp, and will get up once it lies still.
-pub const ANIM_RAGDOLL_DOWN: u32 = 2;
+pub const ANIM_RAGDOLL_DOWN: AnimRagdollState = 2;
 /// It is rising where it fell.
-pub const ANIM_RAGDOLL_GETTING_UP: u32 = 3;
+pub const ANIM_RAGDOLL_GETTING_UP: AnimRagdollState = 3;
 /// It is limp until it is revived.
-pub const ANIM_RAGDOLL_DEAD: u32 = 4;
+pub const ANIM_RAGDOLL_DEAD: AnimRagdollState = 4;
 
 /// The most corners of a support polygon.
 pub const ANIM_MAX_SUPPORT_CORNERS: u32 = 32;
@@ -26,7 +28,7 @@ pub const ANIM_MAX_SUPPORT_CORNERS: u32 = 32;
 #[derive(Clone, Copy, Debug)]
 pub struct AnimRagdollInfo {
     /// An ANIM_RAGDOLL_.
-    pub state: u32,
+    pub state: AnimRagdollState,
     /// In 0..1. It builds with each hit, and at 1 halves all strength.
     pub fatigue: f32,
     /// In 0..1. It builds with each hit, until one staggers or fells the character.
