@@ -20,6 +20,9 @@ const LEAST_GAIN: f32 = 0.05;
 /// A row this close to the playing one, in seconds, is not worth a jump.
 const NEARBY: f64 = 0.2;
 
+/// Nor is one that played this many seconds ago: the same half of a step would repeat on and on.
+const JUST_PLAYED: f64 = 0.5;
+
 /// Seconds in which steering closes most of an error in heading.
 const STEERING_TIME: f32 = 0.4;
 
@@ -184,9 +187,9 @@ impl Player {
         };
         let Some(best) = database.search(simd, &query, goal.filter, limit) else { return false };
         let (segment, time) = database.locate(best.row);
-        let gap = (time - self.time).abs();
-        let gap = if playing.looped { gap.min(playing.duration - gap) } else { gap };
-        if may_stay && segment == self.segment && gap < NEARBY {
+        let lap = if playing.looped { playing.duration } else { 0.0 };
+        let is_near = |laps: f64| (-JUST_PLAYED..NEARBY).contains(&(time - self.time + laps * lap));
+        if may_stay && segment == self.segment && [-1.0, 0.0, 1.0].into_iter().any(is_near) {
             return false;
         }
         let before = self.rates(database);
