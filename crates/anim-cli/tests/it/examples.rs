@@ -88,6 +88,15 @@ fn locomotion_travels_at_the_velocity_that_is_set() {
 }
 
 #[test]
+fn locomotion_keeps_to_a_speed_between_its_idle_and_its_walk() {
+    let steps = json!([{"set": {"forward": 0.7}, "frames": 60}]);
+    let lines =
+        Sandbox::new().play(json!({"graph": example("graphs/locomotion.json"), "steps": steps}));
+    let place = translation(&lines[59]["world"]);
+    assert!((place.z - 0.7).abs() < 0.02, "{place}");
+}
+
+#[test]
 fn the_jump_passes_through_each_state_once() {
     assert_eq!(states(&play("jump", &[])), ["move", "take_off", "fall", "land", "move"]);
 }
