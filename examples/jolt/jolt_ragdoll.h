@@ -171,7 +171,7 @@ class JoltRagdoll {
     JPH::RayCastResult hit;
     const bool is_hit = system_.GetNarrowPhaseQuery().CastRay(ray, hit, {}, {}, OnlyStatic());
     const float height = float(ray.GetPointOnRay(hit.mFraction).GetY());
-    check(anim_ragdoll_set_ground(ragdoll_, is_hit ? &height : nullptr));
+    check(anim_ragdoll_set_ground_height(ragdoll_, is_hit ? &height : nullptr));
   }
 
   void set_self_collision() {

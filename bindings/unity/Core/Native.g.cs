@@ -303,7 +303,7 @@ namespace Anim
         Culled = 3,
     }
 
-    /// <summary>A rotation. One that you pass is normalised, and must not be zero.</summary>
+    /// <summary>A rotation. One that you pass may have any length but zero.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimQuat
     {
@@ -673,7 +673,7 @@ namespace Anim
         /// <summary>A planted foot that moves faster than this is lifted, in metres per second. 1.</summary>
         public float LiftSpeed;
         /// <summary>Time in which a lifted foot makes up half of what it was held back, in seconds. 0.06.</summary>
-        public float CatchUpHalflife;
+        public float CatchUpHalfLife;
         /// <summary>Share of the slope under its feet that a body on three or more legs pitches by, in 0..1. 1.</summary>
         public float BodyPitch;
         /// <summary>Not 0 for toes that bend to stay out of the ground. 1.</summary>
@@ -1640,7 +1640,7 @@ namespace Anim
         internal static extern AnimStatus anim_feet_get_legs(AnimFeet @feet, AnimLimb* @legs, int @capacity, int* @count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_feet_state_size(AnimFeet @feet, nint* @size);
+        internal static extern AnimStatus anim_feet_get_state_size(AnimFeet @feet, nint* @size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_feet_place(AnimFeet @feet, AnimPose @pose, float* @state, nint @stateSize, AnimFootStep* @step, IntPtr @ground, void* @user);
@@ -1688,7 +1688,7 @@ namespace Anim
         internal static extern void anim_springs_release(IntPtr @springs);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_springs_state_size(AnimSprings @springs, nint* @size);
+        internal static extern AnimStatus anim_springs_get_state_size(AnimSprings @springs, nint* @size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_springs_solve(AnimSprings @springs, AnimPose @pose, float* @state, nint @stateSize, AnimMatrix* @world, float @dt);
@@ -1697,7 +1697,7 @@ namespace Anim
         internal static extern AnimStatus anim_target_init(AnimTarget* @target, nint @size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_target_ease(AnimTarget* @wanted, float @positionHalflife, float @weightHalflife, float @dt, AnimEasedTarget* @eased);
+        internal static extern AnimStatus anim_target_ease(AnimTarget* @wanted, float @positionHalfLife, float @weightHalfLife, float @dt, AnimEasedTarget* @eased);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_layout_create_model(AnimRig @rig, AnimMatrixFormat @format, IntPtr* @layout);
@@ -1754,7 +1754,7 @@ namespace Anim
         internal static extern AnimStatus anim_ragdoll_get_velocities(IntPtr* @ragdolls, int @count, float @dt, AnimBodyState* @states, int @capacity, nint @stride);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_ragdoll_set_ground(AnimRagdoll @ragdoll, float* @height);
+        internal static extern AnimStatus anim_ragdoll_set_ground_height(AnimRagdoll @ragdoll, float* @height);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_ragdoll_set_torques(AnimRagdoll @ragdoll, AnimVec3* @torques, int @count);
@@ -1823,7 +1823,7 @@ namespace Anim
         internal static extern AnimStatus anim_ragdoll_rig_create(AnimRig @rig, float @scale, IntPtr* @ragdollRig);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_ragdoll_rig_compile(AnimRig @rig, void* @json, nint @size, IntPtr* @ragdollRig);
+        internal static extern AnimStatus anim_ragdoll_rig_compile(AnimRig @rig, byte[] @json, nint @size, IntPtr* @ragdollRig);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern void anim_ragdoll_rig_retain(IntPtr @ragdollRig);
@@ -2006,7 +2006,7 @@ namespace Anim
         internal static extern AnimStatus anim_database_options_init(AnimDatabaseOptions* @options, nint @size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_rig_add_database(AnimRig @source, byte[] @name, int* @clips, int @clipCount, AnimMatchingTag* @tags, int @tagCount, AnimDatabaseOptions* @options, IntPtr* @rig);
+        internal static extern AnimStatus anim_rig_with_database(AnimRig @source, byte[] @name, int* @clips, int @clipCount, AnimMatchingTag* @tags, int @tagCount, AnimDatabaseOptions* @options, IntPtr* @rig);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_rig_load(byte** @paths, int @count, IntPtr* @rig);

@@ -236,7 +236,8 @@ pub unsafe extern "C" fn anim_graph_get_info(
     })
 }
 
-/// The id of the parameter, curve, event, slot, velocity input or host pose with this name.
+/// The id of a name in one of the graph's lists. Joints and clips are the rig's: see
+/// anim_rig_find_joint and anim_rig_find_clip.
 ///
 /// Ownership: none. Threads: any.
 #[unsafe(no_mangle)]

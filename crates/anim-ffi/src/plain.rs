@@ -18,7 +18,7 @@ pub struct AnimVec3 {
     pub z: f32,
 }
 
-/// A rotation. One that you pass is normalised, and must not be zero.
+/// A rotation. One that you pass may have any length but zero.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[allow(missing_docs)]

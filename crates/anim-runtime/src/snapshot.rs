@@ -83,10 +83,10 @@ impl Crowd {
             ensure!(
                 count <= MAX_CHARACTERS,
                 LimitExceeded,
-                "{count} slots are more than the limit of {MAX_CHARACTERS}"
+                "{count} rows are more than the limit of {MAX_CHARACTERS}"
             );
             (0..count)
-                .map(|slot| self.read_slot(bytes).map_err(|e| e.at(format_args!("slot {slot}"))))
+                .map(|slot| self.read_slot(bytes).map_err(|e| e.at(format_args!("row {slot}"))))
                 .collect::<Result<Vec<_>>>()
         })?;
         let present = self.blocks.iter().map(|block| block.controls.len()).sum();

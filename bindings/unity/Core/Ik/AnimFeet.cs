@@ -28,7 +28,7 @@ namespace Anim
         public float[] CreateState()
         {
             nint size;
-            Check(anim_feet_state_size(this, &size));
+            Check(anim_feet_get_state_size(this, &size));
             return new float[size / sizeof(float)];
         }
 

@@ -50,10 +50,10 @@ namespace Anim
     public unsafe partial struct AnimEasedTarget
     {
         /// <summary>Moves towards the wanted position and weight for this many seconds.</summary>
-        public void Follow(AnimTarget wanted, float positionHalflife, float weightHalflife, float dt)
+        public void Follow(AnimTarget wanted, float positionHalfLife, float weightHalfLife, float dt)
         {
             fixed (AnimEasedTarget* eased = &this)
-                Check(anim_target_ease(&wanted, positionHalflife, weightHalflife, dt, eased));
+                Check(anim_target_ease(&wanted, positionHalfLife, weightHalfLife, dt, eased));
         }
     }
 }

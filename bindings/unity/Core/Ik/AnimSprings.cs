@@ -48,7 +48,7 @@ namespace Anim
         public float[] CreateState()
         {
             nint size;
-            Check(anim_springs_state_size(this, &size));
+            Check(anim_springs_get_state_size(this, &size));
             return new float[size / sizeof(float)];
         }
 

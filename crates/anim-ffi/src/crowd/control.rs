@@ -82,6 +82,7 @@ pub unsafe extern "C" fn anim_crowd_seek(
 }
 
 /// Multiplies the `dt` of each character's updates. 1 at first; a negative one plays in reverse.
+/// This is the speed of time: how fast a character walks is up to its graph's parameters.
 ///
 /// Ownership: none. Threads: changes `crowd`.
 #[unsafe(no_mangle)]

@@ -274,7 +274,8 @@ pub unsafe extern "C" fn anim_crowd_get_graph(
 
 /// Replaces the graph, which may be for another rig. Characters keep their ids, clocks and
 /// placements, and by name their parameters, states and play positions. A running transition ends
-/// at once. Ids of parameters and the like must be found again.
+/// at once. Ids of parameters and the like must be found again. The crowd keeps its feet, ground,
+/// springs and levels of detail; the call fails if the feet or springs do not fit the new graph.
 ///
 /// Ownership: none. Threads: changes `crowd`.
 #[unsafe(no_mangle)]

@@ -8,7 +8,8 @@ use super::{AnimCharacter, AnimCrowd, living};
 use crate::boundary::pointer::fill;
 use crate::boundary::{AnimStatus, call};
 
-/// Sets a float, an int, a bool or a trigger. It shows from the next update on.
+/// Sets a float, an int, a bool or a trigger. It shows from the next update on. For a vector or a
+/// rotation, use anim_crowd_set_parameters.
 ///
 /// Ownership: none. Threads: changes `crowd`.
 #[unsafe(no_mangle)]

@@ -73,7 +73,8 @@ pub struct AnimRootMotion {
 }
 
 /// Places characters in the world. Matrices stay in model space; a placement tells IK where its
-/// targets and the ground are, and is what root motion moves.
+/// targets and the ground are, and is what root motion moves. Root motion does not follow the
+/// ground, so set the height before each update.
 ///
 /// Ownership: none. Threads: changes `crowd`.
 #[unsafe(no_mangle)]
@@ -113,7 +114,7 @@ pub unsafe extern "C" fn anim_crowd_get_placements(
     })
 }
 
-/// The placements as matrices, for drawing.
+/// The placements as matrices, for drawing. Read them after the update, which may move them.
 ///
 /// Ownership: none. Threads: reads `crowd`.
 #[unsafe(no_mangle)]

@@ -10,6 +10,7 @@ use crate::boundary::{AnimStatus, call};
 
 /// Writes every character's state and which ids are in use, and gives the size in bytes. With a
 /// `capacity` of 0 it gives only the size, which grows while characters are in transitions.
+/// The crowd's own settings are not in it: feet, ground, springs and levels of detail.
 ///
 /// Ownership: none. Threads: changes `crowd`.
 #[unsafe(no_mangle)]
@@ -28,7 +29,8 @@ pub unsafe extern "C" fn anim_crowd_save(
 }
 
 /// Becomes the crowd that anim_crowd_save wrote, with the same graph and rig. Characters that were
-/// despawned since are back, and later spawns get the ids that they got the first time.
+/// despawned since are back, and later spawns get the ids that they got the first time. Give a new
+/// crowd its feet, springs and ragdoll rigs first. The last update's events are dropped.
 ///
 /// Ownership: none. Threads: changes `crowd`.
 #[unsafe(no_mangle)]

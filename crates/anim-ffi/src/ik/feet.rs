@@ -52,7 +52,7 @@ pub struct AnimFootOptions {
     /// A planted foot that moves faster than this is lifted, in metres per second. 1.
     pub lift_speed: f32,
     /// Time in which a lifted foot makes up half of what it was held back, in seconds. 0.06.
-    pub catch_up_halflife: f32,
+    pub catch_up_half_life: f32,
     /// Share of the slope under its feet that a body on three or more legs pitches by, in 0..1. 1.
     pub body_pitch: f32,
     /// Not 0 for toes that bend to stay out of the ground. 1.
@@ -79,7 +79,7 @@ unsafe impl Options for AnimFootOptions {
             max_lock_distance: USUAL.max_lock_distance,
             plant_speed: USUAL.plant_speed,
             lift_speed: USUAL.lift_speed,
-            catch_up_halflife: USUAL.catch_up_halflife,
+            catch_up_half_life: USUAL.catch_up_half_life,
             body_pitch: USUAL.body_pitch,
             bend_toes: USUAL.bend_toes as u32,
         }
@@ -115,7 +115,7 @@ impl AnimFootOptions {
         config.max_lock_distance = self.max_lock_distance;
         config.plant_speed = self.plant_speed;
         config.lift_speed = self.lift_speed;
-        config.catch_up_halflife = self.catch_up_halflife;
+        config.catch_up_half_life = self.catch_up_half_life;
         config.body_pitch = self.body_pitch;
         config.bend_toes = self.bend_toes != 0;
         Ok(config)
@@ -295,7 +295,7 @@ pub unsafe extern "C" fn anim_feet_get_legs(
 ///
 /// Ownership: none. Threads: any.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn anim_feet_state_size(
+pub unsafe extern "C" fn anim_feet_get_state_size(
     feet: *const AnimFeet,
     size: *mut usize,
 ) -> AnimStatus {

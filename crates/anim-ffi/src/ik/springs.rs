@@ -110,7 +110,7 @@ pub unsafe extern "C" fn anim_springs_release(springs: *const AnimSprings) {
 ///
 /// Ownership: none. Threads: any.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn anim_springs_state_size(
+pub unsafe extern "C" fn anim_springs_get_state_size(
     springs: *const AnimSprings,
     size: *mut usize,
 ) -> AnimStatus {

@@ -76,15 +76,15 @@ pub unsafe extern "C" fn anim_target_init(target: *mut AnimTarget, size: usize) 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_target_ease(
     wanted: *const AnimTarget,
-    position_halflife: f32,
-    weight_halflife: f32,
+    position_half_life: f32,
+    weight_half_life: f32,
     dt: f32,
     eased: *mut AnimEasedTarget,
 ) -> AnimStatus {
     call(|| {
         let AnimEasedTarget { position: AnimVec3 { x, y, z }, weight } = *borrow!(eased);
         let mut state: EasedTarget = bytemuck::cast([x, y, z, weight]);
-        let easing = Easing::new(position_halflife, weight_halflife)?;
+        let easing = Easing::new(position_half_life, weight_half_life)?;
         let now = easing.advance(&mut state, options!(wanted).into(), dt)?;
         output!(eased).write(AnimEasedTarget { position: now.position.into(), weight: now.weight });
         Ok(())

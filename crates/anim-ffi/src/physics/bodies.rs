@@ -179,7 +179,7 @@ pub unsafe extern "C" fn anim_ragdoll_get_velocities(
 ///
 /// Ownership: none. Threads: changes `ragdoll`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn anim_ragdoll_set_ground(
+pub unsafe extern "C" fn anim_ragdoll_set_ground_height(
     ragdoll: *mut AnimRagdoll,
     height: *const f32,
 ) -> AnimStatus {

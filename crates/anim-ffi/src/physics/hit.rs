@@ -72,7 +72,7 @@ unsafe impl Options for AnimImpact {
     const DEFAULT: Self = Self::new(Impact::BULLET);
 }
 
-/// Fills an impact from a preset, an ANIM_IMPACT_. The default is a bullet.
+/// Fills an impact from a preset, an ANIM_IMPACT_.
 ///
 /// Ownership: none. Threads: any.
 #[unsafe(no_mangle)]

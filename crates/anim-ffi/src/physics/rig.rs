@@ -1,6 +1,6 @@
 //! The bodies and joints that a host makes in its engine.
 
-use std::ffi::{c_char, c_void};
+use std::ffi::c_char;
 use std::sync::Arc;
 
 use anim_core::{Result, Rig};
@@ -100,7 +100,7 @@ pub unsafe extern "C" fn anim_ragdoll_rig_create(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_ragdoll_rig_compile(
     rig: *const AnimRig,
-    json: *const c_void,
+    json: *const c_char,
     size: usize,
     ragdoll_rig: *mut *mut AnimRagdollRig,
 ) -> AnimStatus {

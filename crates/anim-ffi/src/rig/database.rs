@@ -93,7 +93,7 @@ pub unsafe extern "C" fn anim_database_options_init(
 ///
 /// Ownership: the caller releases `*rig`. Threads: any.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn anim_rig_add_database(
+pub unsafe extern "C" fn anim_rig_with_database(
     source: *const AnimRig,
     name: *const c_char,
     clips: *const u32,

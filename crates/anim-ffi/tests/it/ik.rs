@@ -96,7 +96,7 @@ fn spring_settles_where_stiffness_and_gravity_balance() {
     };
     let springs =
         Owned(get!(anim_springs_create(rig.0, &spring, 1, null(), 0)), anim_springs_release);
-    let (size, pose) = (get!(anim_springs_state_size(springs.0)), rest_pose(&rig));
+    let (size, pose) = (get!(anim_springs_get_state_size(springs.0)), rest_pose(&rig));
     let mut state = vec![0.0; size / 4];
     refused!(
         anim_springs_solve(springs.0, pose.0, state.as_mut_ptr(), 4, &world, 0.1),
@@ -148,7 +148,7 @@ fn detected_left_foot_steps_down_a_ledge() {
             anim_feet_release,
         );
         assert_eq!(get!(anim_feet_get_legs(feet.0, null_mut(), 0)), 2);
-        let (size, pose) = (get!(anim_feet_state_size(feet.0)), rest_pose(&rig));
+        let (size, pose) = (get!(anim_feet_get_state_size(feet.0)), rest_pose(&rig));
         let height = |joint: u32| {
             let local = |id: JointId| {
                 let mut local = AnimTransform::default();

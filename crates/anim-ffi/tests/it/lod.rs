@@ -49,11 +49,11 @@ fn a_database_made_from_a_rigs_clips_drives_a_graph() {
     let tag = AnimMatchingTag { name: c"low".as_ptr(), clip: clips[2], start: 0.0, end: 99.0 };
     let (name, clips) = (c"gaits".as_ptr(), clips.as_ptr());
     refused!(
-        anim_rig_add_database(plain.0, name, clips, 2, &tag, 1, null(), &mut null_mut()),
+        anim_rig_with_database(plain.0, name, clips, 2, &tag, 1, null(), &mut null_mut()),
         ANIM_NOT_FOUND,
         "tag 0"
     );
-    let rig = get!(anim_rig_add_database(plain.0, name, clips, 3, &tag, 1, null()));
+    let rig = get!(anim_rig_with_database(plain.0, name, clips, 3, &tag, 1, null()));
     let graph = r#"{"version": 2, "root_motion": {}, "nodes": {"root": {"type": "motion_matching",
         "velocity": [0, 0, 1.4], "tags": {"low": true}, "steering": 0}}}"#;
     let crowd = crowd_of(&Owned(rig, anim_rig_release), graph);

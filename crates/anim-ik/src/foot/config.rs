@@ -41,7 +41,7 @@ pub struct FootConfig {
     /// A planted foot that moves faster than this is lifted, in metres per second. 1.
     pub lift_speed: f32,
     /// Time in which a lifted foot makes up half of what it was held back, in seconds. 0.06.
-    pub catch_up_halflife: f32,
+    pub catch_up_half_life: f32,
     /// Share of the slope under its feet that a body on three or more legs pitches by, in 0..=1. 1.
     pub body_pitch: f32,
     /// Whether toes bend to stay out of the ground. True.
@@ -94,7 +94,7 @@ impl FootConfig {
         max_lock_distance: 0.2,
         plant_speed: 0.3,
         lift_speed: 1.0,
-        catch_up_halflife: 0.06,
+        catch_up_half_life: 0.06,
         body_pitch: 1.0,
         bend_toes: true,
         states: Vec::new(),
@@ -118,7 +118,7 @@ impl FootConfig {
             ("max_lock_distance", self.max_lock_distance, LARGE),
             ("plant_speed", self.plant_speed, LARGE),
             ("lift_speed", self.lift_speed, LARGE),
-            ("catch_up_halflife", self.catch_up_halflife, LARGE),
+            ("catch_up_half_life", self.catch_up_half_life, LARGE),
             ("body_pitch", self.body_pitch, 1.0),
         ] {
             let is_in_range = (0.0..=most).contains(&value);

@@ -48,7 +48,7 @@ pub(super) fn hold<T: Real>(
     let pinned = held - slip.zero_unless(is_told | is_walking);
     let pinned = pinned.no_longer_than(distance.constant(config.max_lock_distance));
     // The series of 2^(dt / half-life), whose inverse is in 0..=1 for any step.
-    let x = motion.dt * (std::f32::consts::LN_2 / config.catch_up_halflife.at_least(1e-6));
+    let x = motion.dt * (std::f32::consts::LN_2 / config.catch_up_half_life.at_least(1e-6));
     let freed = held * ((x * 0.5 + 1.0) * x + 1.0).inverse();
     let freed = freed.zero_unless(freed.square().above(1e-10 * length * length));
     state.held = Vector::pick(is_planted, pinned, freed);

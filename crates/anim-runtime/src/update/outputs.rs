@@ -124,7 +124,7 @@ impl<'a> Outputs<'a> {
             ensure!(
                 given >= needed,
                 BufferTooSmall,
-                "output {index}: {rows} slots need {needed} floats, and the buffer has {given}"
+                "output {index}: {rows} rows need {needed} floats, and the buffer has {given}"
             );
         }
         Ok(())
