@@ -1,6 +1,7 @@
 // anim for C++17: handles that release themselves, spans and results, over anim.h.
 // It throws nothing and needs no RTTI. anim.h documents each call, and `get()` reaches the calls
-// that have no method here.
+// that have no method here. Ownership and threads are as it says: text and arrays that a method
+// gives are borrowed, and copies of a handle are one object.
 
 #ifndef ANIM_HPP
 #define ANIM_HPP
@@ -305,6 +306,33 @@ class Graph : public Handle<AnimGraph, anim_graph_retain, anim_graph_release> {
   Status write(AnimGraphText form, std::string &text) const { return detail::fill(text, anim_graph_write, get(), form); }
 };
 
+class Feet : public Handle<AnimFeet, anim_feet_retain, anim_feet_release> {
+ public:
+  using Handle::Handle;
+
+  static Result<Feet> create(const Rig &rig, Span<const AnimLimb> legs = {}, const AnimFootOptions *options = nullptr) {
+    return detail::make<Feet>(anim_feet_create, rig.get(), legs.data(), legs.count(), options);
+  }
+};
+
+class Springs : public Handle<AnimSprings, anim_springs_retain, anim_springs_release> {
+ public:
+  using Handle::Handle;
+
+  static Result<Springs> create(const Rig &rig, Span<const AnimSpringJoint> joints = {},
+                                Span<const AnimSpringCollider> colliders = {}) {
+    return detail::make<Springs>(anim_springs_create, rig.get(), joints.data(), joints.count(),
+                                 colliders.data(), colliders.count());
+  }
+};
+
+// These only own what the C calls give: `anim::World world(raw);`
+using Solver = Handle<AnimSolver, anim_solver_retain, anim_solver_release>;
+using RagdollRig = Handle<AnimRagdollRig, anim_ragdoll_rig_retain, anim_ragdoll_rig_release>;
+using Ragdoll = Handle<AnimRagdoll, anim_ragdoll_retain, anim_ragdoll_release>;
+using World = Handle<AnimWorld, anim_world_retain, anim_world_release>;
+using Trace = Handle<AnimTrace, anim_trace_retain, anim_trace_release>;
+
 // A character's row in every output.
 constexpr uint32_t row(AnimCharacter character) { return uint32_t(character); }
 
@@ -364,6 +392,18 @@ class Crowd : public Handle<AnimCrowd, anim_crowd_retain, anim_crowd_release> {
   Status stop(Characters who, uint32_t slot, double fade_out) {
     return anim_crowd_stop(get(), who.data(), who.count(), slot, fade_out);
   }
+
+  // An empty handle turns feet or springs off.
+  Status set_feet(const Feet &feet, const AnimFootGate *gate = nullptr) { return anim_crowd_set_feet(get(), feet.get(), gate); }
+  Status set_ground(AnimGroundFn ground, void *user = nullptr) { return anim_crowd_set_ground(get(), ground, user); }
+  Status set_springs(const Springs &springs) { return anim_crowd_set_springs(get(), springs.get()); }
+  Status set_lod(Span<const AnimLodLevel> levels, const AnimLodOptions *options = nullptr) {
+    return anim_crowd_set_lod(get(), levels.data(), levels.count(), options);
+  }
+  Status measure_distances(Span<const AnimDVec3> viewers) {
+    return anim_crowd_measure_distances(get(), viewers.data(), viewers.count());
+  }
+  Status lod_outcomes(Characters who, Span<AnimLodOutcome> out) const { return each(anim_crowd_get_lod_outcomes, who, out); }
 
   Status update(double dt, Span<const AnimOutput> outputs = {}) {
     return anim_crowd_update(get(), dt, outputs.data(), outputs.count());

@@ -35,7 +35,7 @@ fn host(example: &str) -> Command {
             .arg(&executable)
             .arg(format!("-L{}", library_dir().display()))
             .arg(format!("-Wl,-rpath,{}", library_dir().display()))
-            .arg("-lanim"),
+            .args(["-lanim", "-lm"]),
     );
     let mut command = Command::new(executable);
     // Cargo's own search path may lead to the library of an earlier build first.
@@ -74,6 +74,32 @@ fn a_c_host_runs_ten_thousand_characters_from_a_file() {
     // The skin's 53, and the node above them.
     assert!(report.starts_with("10000 characters of 54 joints\n"), "{report}");
     assert!((1.4..2.1).contains(&figures(&report)[2]), "{report}");
+}
+
+#[cfg(feature = "import")]
+#[test]
+fn a_c_game_crosses_hills_flinches_and_replays_to_the_same_bits() {
+    let report = output(&mut host("examples/c/game.c"));
+    let [distance, left, right, lowest, highest, miss, flinch, _] = figures(&report)[..] else {
+        panic!("{report}")
+    };
+    // The inputs ask for 10.8 m, on a path that bends by 0.9 rad.
+    assert!((10.8 * 0.9..10.8).contains(&distance), "{report}");
+    // Six seconds at two or three steps a second, on each foot in turn.
+    assert!((12.0..=18.0).contains(&(left + right)) && (left - right).abs() <= 1.0, "{report}");
+    // Without foot placement, these slopes would put an ankle 0.07 m higher or lower.
+    assert!(lowest > 0.07 && highest < 0.13, "{report}");
+    // The player walks 0.35 rad to the right of the enemy, and the hand is a little off centre.
+    assert!(miss < 0.15, "{report}");
+    // 35 degrees, half a metre below the head.
+    assert!((0.2..0.35).contains(&flinch), "{report}");
+    assert!(report.ends_with("\n175 of 175 replayed frames have the same bits\n"), "{report}");
+}
+
+#[cfg(feature = "import")]
+#[test]
+fn the_cpp_wrappers_reach_feet_springs_and_levels_of_detail() {
+    output(&mut host("crates/anim-ffi/tests/it/stages.cpp"));
 }
 
 #[cfg(feature = "import")]
