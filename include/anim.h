@@ -1,17 +1,25 @@
 // anim: a skeletal animation runtime. MIT OR Apache-2.0.
 // Generated from crates/anim-ffi by `cargo run -p anim-header`; do not edit.
 //
+// Start     anim_rig_load, anim_graph_load, anim_layout_create_skin, anim_crowd_create and
+//           anim_crowd_spawn; then in each frame anim_crowd_set_parameters, anim_crowd_update and
+//           anim_crowd_get_events. examples/c/game.c is a whole game loop.
+// Also      Rigs from your own arrays: anim_builder_. Animation without a crowd: anim_pose_,
+//           anim_mask_, anim_solver_. Feet and hair: anim_feet_, anim_springs_. Physics:
+//           anim_ragdoll_, anim_world_, anim_trace_.
 // Space     Right-handed, Y up, in metres, radians and seconds. Quaternions are (x, y, z, w).
+//           Model or character space is the rig's own; global space is the world's.
 // Errors    A call that can fail returns an AnimStatus. After a failure anim_error_message() says
 //           why, and nothing has changed, the outputs included.
 // Pointers  They are aligned, valid for the stated count, and not NULL unless the function says so
 //           or the count is 0. Outputs overlap no other argument. Strings that you pass are UTF-8
 //           and end in NUL. Every stride is in bytes, and 0 means tightly packed.
 // Options   An options struct starts with its own size. Fill it with its _init function, passing
-//           `sizeof`, then change fields. NULL in its place means the defaults.
-// Ownership Handles are reference-counted. Each _create, _load, _compile, _build and _retain is
-//           paired with one _release, in any order: a handle keeps alive what it needs. "None"
-//           below means that the call keeps no pointer and hands over no reference.
+//           `sizeof`, then change fields. NULL in its place means the defaults. A field's comment
+//           gives its default. Other structs never change: new data comes with new functions.
+// Ownership Handles are reference-counted. Each handle that a call gives you, and each _retain,
+//           is paired with one _release, in any order: a handle keeps alive what it needs. "None"
+//           below means that your memory is free again on return, and you have nothing to release.
 // Threads   "Any": at any time, from any thread. "Reads x": beside other readers of x. "Changes x":
 //           while no other call uses x. A call that breaks this gives ANIM_WRONG_STATE.
 
@@ -198,7 +206,7 @@ typedef struct AnimDVec3 {
 // What an update did with a character's pose.
 typedef uint32_t AnimLodOutcome;
 
-// A rotation. One that you pass is normalised, and must not be zero.
+// A rotation. One that you pass may have any length but zero.
 typedef struct AnimQuat {
   float x;
   float y;
@@ -446,7 +454,7 @@ typedef struct AnimFootOptions {
   // A planted foot that moves faster than this is lifted, in metres per second. 1.
   float lift_speed;
   // Time in which a lifted foot makes up half of what it was held back, in seconds. 0.06.
-  float catch_up_halflife;
+  float catch_up_half_life;
   // Share of the slope under its feet that a body on three or more legs pitches by, in 0..1. 1.
   float body_pitch;
   // Not 0 for toes that bend to stay out of the ground. 1.
@@ -1264,7 +1272,8 @@ AnimStatus anim_crowd_get_graph(const struct AnimCrowd *crowd, struct AnimGraph 
 
 // Replaces the graph, which may be for another rig. Characters keep their ids, clocks and
 // placements, and by name their parameters, states and play positions. A running transition ends
-// at once. Ids of parameters and the like must be found again.
+// at once. Ids of parameters and the like must be found again. The crowd keeps its feet, ground,
+// springs and levels of detail; the call fails if the feet or springs do not fit the new graph.
 //
 // Ownership: none. Threads: changes `crowd`.
 AnimStatus anim_crowd_set_graph(struct AnimCrowd *crowd, const struct AnimGraph *graph);
@@ -1290,6 +1299,7 @@ AnimStatus anim_crowd_seek(struct AnimCrowd *crowd,
                            size_t stride);
 
 // Multiplies the `dt` of each character's updates. 1 at first; a negative one plays in reverse.
+// This is the speed of time: how fast a character walks is up to its graph's parameters.
 //
 // Ownership: none. Threads: changes `crowd`.
 AnimStatus anim_crowd_set_speeds(struct AnimCrowd *crowd,
@@ -1417,7 +1427,8 @@ AnimStatus anim_crowd_get_lod_outcomes(const struct AnimCrowd *crowd,
                                        AnimLodOutcome *outcomes,
                                        size_t stride);
 
-// Sets a float, an int, a bool or a trigger. It shows from the next update on.
+// Sets a float, an int, a bool or a trigger. It shows from the next update on. For a vector or a
+// rotation, use anim_crowd_set_parameters.
 //
 // Ownership: none. Threads: changes `crowd`.
 AnimStatus anim_crowd_set_parameter(struct AnimCrowd *crowd,
@@ -1465,7 +1476,8 @@ AnimStatus anim_crowd_reset_parameters(struct AnimCrowd *crowd,
                                        uint32_t count);
 
 // Places characters in the world. Matrices stay in model space; a placement tells IK where its
-// targets and the ground are, and is what root motion moves.
+// targets and the ground are, and is what root motion moves. Root motion does not follow the
+// ground, so set the height before each update.
 //
 // Ownership: none. Threads: changes `crowd`.
 AnimStatus anim_crowd_set_placements(struct AnimCrowd *crowd,
@@ -1481,7 +1493,7 @@ AnimStatus anim_crowd_get_placements(const struct AnimCrowd *crowd,
                                      struct AnimPlacement *placements,
                                      size_t stride);
 
-// The placements as matrices, for drawing.
+// The placements as matrices, for drawing. Read them after the update, which may move them.
 //
 // Ownership: none. Threads: reads `crowd`.
 AnimStatus anim_crowd_get_world_matrices(const struct AnimCrowd *crowd,
@@ -1559,12 +1571,14 @@ AnimStatus anim_crowd_get_activity(struct AnimCrowd *crowd,
 
 // Writes every character's state and which ids are in use, and gives the size in bytes. With a
 // `capacity` of 0 it gives only the size, which grows while characters are in transitions.
+// The crowd's own settings are not in it: feet, ground, springs and levels of detail.
 //
 // Ownership: none. Threads: changes `crowd`.
 AnimStatus anim_crowd_save(struct AnimCrowd *crowd, void *bytes, size_t capacity, size_t *size);
 
 // Becomes the crowd that anim_crowd_save wrote, with the same graph and rig. Characters that were
-// despawned since are back, and later spawns get the ids that they got the first time.
+// despawned since are back, and later spawns get the ids that they got the first time. Give a new
+// crowd its feet, springs and ragdoll rigs first. The last update's events are dropped.
 //
 // Ownership: none. Threads: changes `crowd`.
 AnimStatus anim_crowd_restore(struct AnimCrowd *crowd, const void *bytes, size_t size);
@@ -1688,7 +1702,8 @@ void anim_graph_release(const struct AnimGraph *graph);
 // Ownership: none. Threads: any.
 AnimStatus anim_graph_get_info(const struct AnimGraph *graph, struct AnimGraphInfo *info);
 
-// The id of the parameter, curve, event, slot, velocity input or host pose with this name.
+// The id of a name in one of the graph's lists. Joints and clips are the rig's: see
+// anim_rig_find_joint and anim_rig_find_clip.
 //
 // Ownership: none. Threads: any.
 AnimStatus anim_graph_find(const struct AnimGraph *graph,
@@ -1819,7 +1834,7 @@ AnimStatus anim_feet_get_legs(const struct AnimFeet *feet,
 // The size of one character's state, in bytes.
 //
 // Ownership: none. Threads: any.
-AnimStatus anim_feet_state_size(const struct AnimFeet *feet, size_t *size);
+AnimStatus anim_feet_get_state_size(const struct AnimFeet *feet, size_t *size);
 
 // Places the feet of one animated pose; a crowd does it for eight at once, and far faster. `state`
 // is yours to keep between frames, zero at first. `ground` is called on this thread.
@@ -1928,7 +1943,7 @@ void anim_springs_release(const struct AnimSprings *springs);
 // The size of one character's state, in bytes.
 //
 // Ownership: none. Threads: any.
-AnimStatus anim_springs_state_size(const struct AnimSprings *springs, size_t *size);
+AnimStatus anim_springs_get_state_size(const struct AnimSprings *springs, size_t *size);
 
 // Advances by `dt` seconds and turns the joints of the animated pose. `state` is yours to keep
 // between frames: zero it at first, and to start again.
@@ -1950,8 +1965,8 @@ AnimStatus anim_target_init(struct AnimTarget *target, size_t size);
 //
 // Ownership: none. Threads: any.
 AnimStatus anim_target_ease(const struct AnimTarget *wanted,
-                            float position_halflife,
-                            float weight_halflife,
+                            float position_half_life,
+                            float weight_half_life,
                             float dt,
                             struct AnimEasedTarget *eased);
 
@@ -2073,7 +2088,7 @@ AnimStatus anim_ragdoll_get_velocities(const struct AnimRagdoll *const *ragdolls
 // the lowest point of its bodies serves, which is too low on a slope.
 //
 // Ownership: none. Threads: changes `ragdoll`.
-AnimStatus anim_ragdoll_set_ground(struct AnimRagdoll *ragdoll, const float *height);
+AnimStatus anim_ragdoll_set_ground_height(struct AnimRagdoll *ragdoll, const float *height);
 
 // Takes the torque that each body's motor applied in the last step, in N m about the motor's axes,
 // with the anchor's for the pelvis. Only traces read it.
@@ -2146,7 +2161,7 @@ AnimStatus anim_crowd_set_ragdoll_budget(struct AnimCrowd *crowd, uint32_t max_a
 AnimStatus anim_crowd_add_ragdoll_rig(struct AnimCrowd *crowd,
                                       const struct AnimRagdollRig *ragdoll_rig);
 
-// Fills an impact from a preset, an ANIM_IMPACT_. The default is a bullet.
+// Fills an impact from a preset, an ANIM_IMPACT_.
 //
 // Ownership: none. Threads: any.
 AnimStatus anim_impact_init(struct AnimImpact *impact, size_t size, AnimImpactPreset preset);
@@ -2227,7 +2242,7 @@ AnimStatus anim_ragdoll_rig_create(const struct AnimRig *rig,
 //
 // Ownership: the caller releases `*ragdoll_rig`. Threads: any.
 AnimStatus anim_ragdoll_rig_compile(const struct AnimRig *rig,
-                                    const void *json,
+                                    const char *json,
                                     size_t size,
                                     struct AnimRagdollRig **ragdoll_rig);
 
@@ -2637,14 +2652,14 @@ AnimStatus anim_database_options_init(struct AnimDatabaseOptions *options, size_
 // rig. It needs no importer; `options` may be NULL.
 //
 // Ownership: the caller releases `*rig`. Threads: any.
-AnimStatus anim_rig_add_database(const struct AnimRig *source,
-                                 const char *name,
-                                 const uint32_t *clips,
-                                 uint32_t clip_count,
-                                 const struct AnimMatchingTag *tags,
-                                 uint32_t tag_count,
-                                 const struct AnimDatabaseOptions *options,
-                                 struct AnimRig **rig);
+AnimStatus anim_rig_with_database(const struct AnimRig *source,
+                                  const char *name,
+                                  const uint32_t *clips,
+                                  uint32_t clip_count,
+                                  const struct AnimMatchingTag *tags,
+                                  uint32_t tag_count,
+                                  const struct AnimDatabaseOptions *options,
+                                  struct AnimRig **rig);
 
 // Loads a glTF, GLB, VRM, FBX, BVH, Bedrock or baked file. With several, the first gives the
 // skeleton and the others add clips. A build without importers reads one baked file.

@@ -20,7 +20,7 @@ namespace Anim
             var chosen = options ?? AnimDatabaseOptions.Default;
             IntPtr rig;
             fixed (int* first = databaseClips)
-                Check(anim_rig_add_database(this, Utf8(name), first, databaseClips.Length, pins.Add(native), tags.Length, &chosen, &rig));
+                Check(anim_rig_with_database(this, Utf8(name), first, databaseClips.Length, pins.Add(native), tags.Length, &chosen, &rig));
             return new AnimRig(rig);
         }
     }

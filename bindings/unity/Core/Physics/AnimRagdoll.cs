@@ -102,7 +102,7 @@ namespace Anim
         public void SetGround(float? height)
         {
             float given = height.GetValueOrDefault();
-            Check(anim_ragdoll_set_ground(this, height.HasValue ? &given : null));
+            Check(anim_ragdoll_set_ground_height(this, height.HasValue ? &given : null));
         }
 
         /// <summary>Takes the torque that each body's motor applied. Only traces read it.</summary>

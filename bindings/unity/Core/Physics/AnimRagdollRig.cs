@@ -22,7 +22,7 @@ namespace Anim
         {
             var text = Encoding.UTF8.GetBytes(json);
             IntPtr made;
-            fixed (byte* first = text) Check(anim_ragdoll_rig_compile(rig, first, text.Length, &made));
+            Check(anim_ragdoll_rig_compile(rig, text, text.Length, &made));
             return new AnimRagdollRig(made);
         }
 
