@@ -31,7 +31,7 @@ pub const EXPRESSION: Target = Target {
             "clamp(a * 2 - 1e-3, 0, 1) % 0.5",
             "!go && (a >= 1 || a != pi) ? -sqrt(abs(a)) : lerp(min(a, 1), max(a, 2), .5)",
             "state_time > 0.1 && state_progress < smoothstep(0, 1, sin(a) / cos(floor(a)))",
-            "length(v.x, v.y, v.z) == atan2(true, false)",
+            "length(v) + v.x == atan2(true, false) * curve('c') + 'a'",
         ])
     },
 };
