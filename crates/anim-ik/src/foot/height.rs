@@ -131,7 +131,8 @@ pub(super) fn settle<T: Real>(
     let drop = pelvis::drop_for(stance.hip, ankle.with_y(ankle.y + wanted), stance.reach);
     let is_reachable =
         has_ground & drop.below(config.max_pelvis_drop) & wanted.magnitude().below(f32::INFINITY);
-    state.wanted = T::pick(is_reachable, wanted, state.wanted);
+    let descent = motion.stair.positive_part();
+    state.wanted = T::pick(is_reachable, wanted, state.wanted + descent);
 
     let was_engaged = !snaps & (state.engaged.above(0.0) | state.rise.magnitude().above(0.0));
     let goal = dt.constant(1.0).zero_unless(is_reachable);
@@ -144,8 +145,9 @@ pub(super) fn settle<T: Real>(
     let along_slope = (normal.level().dot(stride) / normal.y).magnitude().zero_unless(has_ground);
     let (step, stay) = (dt * config.max_foot_speed + along_slope, motion.back.y + shift.y);
     let stay = (stay * weight).zero_unless(is_reachable);
-    let (lowest, highest) =
-        (state.rise - (-stay).positive_part(), state.rise + stay.positive_part());
+    // But a foot does not ride down a stair, which is a jump of the character alone.
+    let lowest = state.rise - (-stay).positive_part() + descent * weight;
+    let highest = (state.rise + stay.positive_part()).at_least(lowest);
     let rise = state.wanted * weight;
     state.rise = T::pick(was_engaged, rise.at_least(lowest - step).at_most(highest + step), rise);
 }

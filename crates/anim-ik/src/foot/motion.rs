@@ -25,6 +25,8 @@ pub(super) struct Motion<T: Real> {
     pub is_new: T::Mask,
     /// The squared distance that something standing may move in this update.
     pub still_square: T,
+    /// How far its origin jumped down at a stair, or up if negative.
+    pub stair: T,
 }
 
 impl<T: Real> Motion<T> {
@@ -42,7 +44,21 @@ impl<T: Real> Motion<T> {
         let is_new = !(age.above(0.0) & back.square().less(far * far));
         let still = dt * (STANDING_SPEED * config.scale);
         let turn = to_model.after(&was.basis());
-        Self { dt, weight, world, to_model, turn, back, is_new, still_square: still * still }
+        let (still_square, stair) = (still * still, dt.constant(0.0));
+        Self { dt, weight, world, to_model, turn, back, is_new, still_square, stair }
+    }
+
+    /// Sets `stair`, on ground of this velocity. Returns 1 if the character rose or fell steeply:
+    /// once is a stair, and for longer is a jump or a fall.
+    #[inline(always)]
+    pub fn find_stair(&mut self, config: &FootConfig, velocity: Vector<T>, was_steep: T) -> T {
+        let moved = self.back + self.ground_shift(velocity);
+        let gentle = moved.level().length() + self.dt * config.max_foot_speed;
+        let is_steep = !self.is_new & gentle.less(moved.y.magnitude());
+        let is_stair =
+            is_steep & was_steep.below(0.5) & moved.y.magnitude().below(config.max_step_up);
+        self.stair = moved.y.zero_unless(is_stair);
+        was_steep.constant(1.0).zero_unless(is_steep)
     }
 
     /// Where a point of the last update's model space is now, had it stood still in the world.

@@ -79,8 +79,10 @@ packed! {
         age: T,
         /// 1 if the next rays go ahead of the toes, 0 if under the ankles.
         phase: T,
-        /// How far the pelvis is sunk.
+        /// How far the pelvis is sunk; below zero just after a stair down.
         drop: T,
+        /// 1 if the character rose or fell steeply in the last update.
+        was_steep: T,
     }
 
     /// The ground where a ray met it. A zero normal means that none did.

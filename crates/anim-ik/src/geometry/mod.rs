@@ -11,5 +11,5 @@ mod vector;
 pub(crate) use self::frame::{Frame, Local, Path, Poses, PosesMut};
 pub(crate) use self::real::Real;
 pub(crate) use self::rotor::Rotor;
-pub(crate) use self::tile::{Mask, Posed, Tile};
+pub(crate) use self::tile::{Mask, Posed, Tile, apart, run_apart};
 pub(crate) use self::vector::{Basis, Vector};

@@ -8,6 +8,24 @@ use super::{Local, Poses, PosesMut, Real, Rotor, Vector};
 
 pub(crate) type Mask<L> = <f32x8<L> as Real>::Mask;
 
+/// Evaluates an expression in a function of its own, which keeps the instruction set. One huge
+/// function would be slow to compile, and would hold a copy of each step for each use.
+macro_rules! apart {
+    ($lanes:expr, $body:expr) => {
+        $crate::geometry::run_apart(
+            $lanes,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+pub(crate) use apart;
+
+#[inline(never)]
+pub(crate) fn run_apart<L: Lanes, R>(lanes: L, body: impl FnOnce() -> R) -> R {
+    lanes.vectorize(body)
+}
+
 /// Something that has a pose to solve.
 pub(crate) trait Posed {
     fn pose(&self) -> &BonePose;
@@ -66,17 +84,19 @@ impl<L: Lanes, P: Posed> PosesMut<f32x8<L>> for Tile<'_, L, P> {
 
     #[inline(always)]
     fn turn(&mut self, joint: JointId, rotation: Rotor<f32x8<L>>, mask: Mask<L>) {
-        let Rotor { v, w } = rotation;
-        let flag = w.constant(1.0).zero_unless(mask & rotation.is_finite());
-        self.scatter(
-            [v.x, v.y, v.z, w, flag],
-            #[inline(always)]
-            |member, [x, y, z, w, flag]| {
-                if flag > 0.0 {
-                    member.pose_mut().set_rotation(joint, Quat::from_xyzw(x, y, z, w));
+        #[inline(never)]
+        fn write(members: &mut [impl Posed], joint: JointId, [x, y, z, w, flag]: &[Row; 5]) {
+            for (lane, member) in members.iter_mut().take(LANES).enumerate() {
+                if flag.0[lane] > 0.0 {
+                    let rotation = Quat::from_xyzw(x.0[lane], y.0[lane], z.0[lane], w.0[lane]);
+                    member.pose_mut().set_rotation(joint, rotation);
                 }
-            },
-        );
+            }
+        }
+        let (Rotor { v, w }, mut rows) = (rotation, [Row::ZERO; 5]);
+        let flag = w.constant(1.0).zero_unless(mask & rotation.is_finite());
+        lanes::store([v.x, v.y, v.z, w, flag], &mut rows);
+        write(self.members, joint, &rows);
     }
 
     #[inline(always)]

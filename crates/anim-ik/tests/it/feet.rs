@@ -176,6 +176,27 @@ fn planted_feet_hold_on_slopes_stairs_and_moving_bases() {
 }
 
 #[test]
+fn neither_hips_nor_feet_jump_with_the_character_at_a_stair() {
+    for (rise, is_late) in [(0.15, false), (-0.15, false), (-0.15, true)] {
+        let mut stage = Stage {
+            is_late,
+            ..Stage::new(&MANNEQUIN, "walk_travel", stairs(0.6, 0.3, rise)).walking()
+        };
+        let heights = |stage: &mut Stage| {
+            stage.run(1);
+            Vec3::from(["hips", "foot.L", "foot.R"].map(|name| stage.place(joint(name)).y))
+        };
+        let all: Vec<_> = (0..400).map(|_| heights(&mut stage)).collect();
+        let moves = all.windows(2).map(|pair| pair[1] - pair[0]);
+        let (down, up) =
+            moves.fold((Vec3::ZERO, Vec3::ZERO), |(down, up), by| (down.max(-by), up.max(by)));
+        println!("stairs of {rise} m, in one update: down {down:.3}, up {up:.3}");
+        // On the way up a swinging foot may take the jump, which helps it over the next stair.
+        assert!(down.max_element() < 0.08 && up.x < 0.08);
+    }
+}
+
+#[test]
 fn lock_hides_a_speed_that_is_a_tenth_off() {
     let slide = |weight: f32| {
         let stage = Stage::new(&MANNEQUIN, "walk_travel", slope(0.0)).walking();

@@ -1,7 +1,7 @@
 //! Foot placement, a tile at a time.
 
 use anim_core::glam::Affine3;
-use anim_core::lanes::LANES;
+use anim_core::lanes::{self, LANES};
 use anim_core::{BonePose, Result, Simd};
 use anim_graph::Graph;
 use anim_graph::eval::Evaluator;
@@ -12,6 +12,9 @@ use super::gate::{self, Gate, Ties};
 use super::{GroundFn, run_of, run_of_mut};
 use crate::CharacterId;
 use crate::block::Block;
+
+/// In a cache line.
+const LINE_FLOATS: usize = 16;
 
 #[derive(Clone)]
 pub(super) struct FootStage {
@@ -75,6 +78,9 @@ impl FootStage {
     #[inline]
     pub fn begin_row(&self, evaluator: &Evaluator, block: &mut Block, row: usize, dt: f32) {
         let (column, words) = (&mut block.ik.feet, block.states.row(row).0);
+        // The tile's poses are made in the time that this takes to arrive.
+        let state = run_of(&column.states, row, column.state_len);
+        state.chunks(LINE_FLOATS).for_each(|line| lanes::prefetch(line.as_ptr()));
         let own = &mut column.rows[row];
         own.gate.advance(
             self.ties.weight(evaluator, words),

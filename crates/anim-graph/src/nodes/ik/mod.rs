@@ -114,6 +114,9 @@ impl Run for Solve {
             let placed = position + rotation.as_dquat() * point * f64::from(scale);
             activity.targets.push(if self.is_global { point } else { placed });
         }
+        if self.pole.is_none() && self.rotation.is_none() {
+            return cx.ops.modify(pose, self.index, &[point.x, point.y, point.z, weight]);
+        }
         let mut arguments = [0.0; Self::ARGUMENTS];
         arguments[..4].copy_from_slice(&[point.x, point.y, point.z, weight]);
         let extras = self.pole.iter().flatten().chain(self.rotation.iter().flatten());
