@@ -25,6 +25,9 @@ pub fn start(rig: &Arc<Rig>, settings: &Settings) -> Result<Run> {
     let cast = Cast::spawn(rig, &graph(rig)?, settings)?;
     let places: Vec<_> = (0..settings.characters).map(place).collect();
     put_on_the_ground(&cast, &places)?;
+    // Offsets last for 0.87 s of each stay, so this many is never reached.
+    let transitions = (settings.characters / 2 + 100).min(settings.characters);
+    call!(anim_crowd_reserve_transitions(cast.crowd.0, transitions as u32))?;
 
     // In a cycle of two stays, each character crouches at its own frame and rises one stay later.
     let (mut due, mut crouches) = (vec![Vec::new(); 2 * STAY], Vec::new());

@@ -251,7 +251,7 @@ fn split_laps(position: f64, period: f64) -> (f64, f64) {
 
 /// Without a call, which `f64::floor` is on the x86-64 baseline.
 #[inline(always)]
-fn floor(value: f64) -> f64 {
+pub(super) fn floor(value: f64) -> f64 {
     let whole = value as i64 as f64;
     if value.abs() < 1e18 { whole - f64::from(u8::from(whole > value)) } else { value }
 }

@@ -5,7 +5,7 @@ use anim_core::source::Marker;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::play::split;
+use super::play::floor;
 
 /// A step of a phase crosses at most this many markers one by one, and then goes on at their pace.
 const MAX_PIECES: usize = 512;
@@ -56,13 +56,20 @@ impl SyncTrack {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn position(&self, phase: f64) -> f64 {
-        let (laps, within) =
-            split(phase * self.markers_per_cycle, (self.positions.len() - 1) as f64);
-        let piece = within as usize;
-        let (from, to) = (self.positions[piece], self.positions[piece + 1]);
-        laps * self.length + from + (to - from) * (within - piece as f64)
+        let markers = phase * self.markers_per_cycle;
+        let (passed, laps, [from, to]) = self.piece(markers);
+        laps as f64 * self.length + from + (to - from) * (markers - passed)
+    }
+
+    /// The whole markers and laps in a count of markers, and the positions of the two around it.
+    #[inline(always)]
+    fn piece(&self, markers: f64) -> (f64, i64, [f64; 2]) {
+        let passed = floor(markers);
+        let (count, pieces) = (passed as i64, self.positions.len() as i64 - 1);
+        let piece = count.rem_euclid(pieces) as usize;
+        (passed, count.div_euclid(pieces), [self.positions[piece], self.positions[piece + 1]])
     }
 
     /// The phase of a position within the clip's length.
@@ -82,15 +89,11 @@ impl SyncTrack {
         if self.length <= 0.0 || speed <= 0.0 {
             return;
         }
-        let pieces = (self.positions.len() - 1) as f64;
-        let (laps, within) =
-            split(pace.phase * self.markers_per_cycle + pace.direction * NUDGE, pieces);
-        let piece = within as usize;
-        let end = (laps * pieces + piece as f64 + pace.direction.max(0.0)) / self.markers_per_cycle;
+        let (passed, _, [from, to]) =
+            self.piece(pace.phase * self.markers_per_cycle + pace.direction * NUDGE);
+        let end = (passed + pace.direction.max(0.0)) / self.markers_per_cycle;
         pace.reach = pace.reach.min((end - pace.phase).abs());
-        pace.seconds +=
-            weight * (self.positions[piece + 1] - self.positions[piece]) * self.markers_per_cycle
-                / speed;
+        pace.seconds += weight * (to - from) * self.markers_per_cycle / speed;
         pace.weight += weight;
     }
 }
