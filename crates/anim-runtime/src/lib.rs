@@ -43,3 +43,7 @@ pub use self::id::CharacterId;
 pub use self::ik::GroundFn;
 pub use self::lod::{LodLevel, LodOutcome, LodSettings};
 pub use self::update::{Outputs, TRANSFORM_FLOATS, Update};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/lod.md")]
+struct Manual;

@@ -48,6 +48,16 @@ fn a_c_host_blends_its_own_rig_without_a_graph() {
     assert_eq!(output(&mut host("examples/c/no_graph.c")), "the hand is at x = 1.00, y = 1.00\n");
 }
 
+#[cfg(feature = "import")]
+#[test]
+fn the_readmes_example_runs() {
+    let readme = std::fs::read_to_string(repository().join("README.md")).unwrap();
+    let code = readme.split("```").find_map(|block| block.strip_prefix("c\n")).unwrap();
+    let path = format!("{}/readme.c", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(&path, code).unwrap();
+    assert_eq!(output(&mut host(&path)), "1000 characters walked for a second\n");
+}
+
 /// The number that each line starts with.
 #[cfg(feature = "import")]
 fn figures(report: &str) -> Vec<f64> {
