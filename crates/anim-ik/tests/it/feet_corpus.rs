@@ -58,7 +58,8 @@ fn standing_ankles_are_within_a_centimetre_on_slopes_and_a_step() {
 fn captured_walk_neither_slides_nor_sinks_up_a_slope_or_stairs() {
     let Some(source) = source("fbx/ozz_pab_locomotions.fbx", "walk") else { return };
     let rig = Rig::compile(source).unwrap();
-    let grounds: [(&str, fn(f32) -> Profile); 5] = [
+    type FromStart = fn(f32) -> Profile;
+    let grounds: [(&str, FromStart); 5] = [
         ("flat", |_| slope(0.0)),
         ("15 degrees", |_| slope(15.0)),
         ("25 degrees", |_| slope(25.0)),
