@@ -134,7 +134,8 @@ pub fn assert_near(found: f32, expected: f32) {
     assert!((found - expected).abs() < 1e-3, "{found} is not {expected}");
 }
 
-/// How many times longer than usual the tests that can run for any time do.
-pub fn scale() -> usize {
-    std::env::var("ANIM_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap())
+/// The length of a test that can run for any time: its usual one, times `ANIM_TEST_SCALE`.
+pub fn scaled(usual: usize) -> usize {
+    let scale: f64 = std::env::var("ANIM_TEST_SCALE").map_or(1.0, |scale| scale.parse().unwrap());
+    (usual as f64 * scale).ceil() as usize
 }

@@ -11,12 +11,15 @@ mod crowds;
 #[cfg(unix)]
 mod examples;
 mod graphs;
+#[cfg(unix)]
+mod header;
 mod ik;
 mod ik_crowd;
 mod lod;
 mod memory;
 mod physics;
 mod poses;
+#[cfg(feature = "import")]
 mod random_calls;
 mod refusals;
 #[cfg(feature = "import")]

@@ -6,7 +6,7 @@ use std::ptr::null;
 
 use anim::*;
 
-use crate::host::{rest_pose, scale};
+use crate::host::{rest_pose, scaled};
 use crate::troupe::{CONTROLLER, ROW, Troupe, compile, output};
 
 thread_local! {
@@ -84,7 +84,7 @@ fn a_steady_frame_of_a_host_allocates_nothing() {
 /// 5,000 frames, times `ANIM_TEST_SCALE`.
 #[test]
 fn churning_characters_and_graphs_keeps_memory_flat_and_gives_it_all_back() {
-    let (frames, before) = (5_000 * scale(), LIVE_BYTES.get());
+    let (frames, before) = (scaled(5_000), LIVE_BYTES.get());
     let peaks = churn(frames);
     assert_eq!(LIVE_BYTES.get(), before);
     let [early, late] = peaks.map(|peak| peak - before);

@@ -1,6 +1,7 @@
 //! A crowd, and who is in it.
 
 mod control;
+mod pool;
 mod read;
 mod replace;
 
@@ -8,9 +9,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
 
-use anim_core::{Result, Simd, ensure, error};
+use anim_core::{Result, Simd, ensure};
 use anim_graph::{Graph, Placement, RootMotion};
 
+use self::pool::Pool;
 use crate::block::{BLOCK, Block, Control};
 use crate::limits::{MAX_CHARACTERS, MAX_THREADS};
 use crate::lod::{LodRow, Scheduler};
@@ -60,7 +62,7 @@ impl CrowdOptions {
 pub struct Crowd {
     pub(crate) workshop: Workshop,
     pub(crate) options: CrowdOptions,
-    pub(crate) threads: Option<rayon::ThreadPool>,
+    pub(crate) threads: Option<Pool>,
     pub(crate) blocks: Vec<Block>,
     pub(crate) lod: Option<Scheduler>,
     pub(crate) physics: crate::physics::Shared,
@@ -81,21 +83,12 @@ impl Crowd {
             LimitExceeded,
             "{count} threads are more than the limit of {MAX_THREADS}"
         );
-        let start = || {
-            rayon::ThreadPoolBuilder::new()
-                .num_threads(count)
-                .thread_name(|index| format!("anim-{index}"))
-                .build()
-        };
-        let threads = (count != 1)
-            .then(start)
-            .transpose()
-            .map_err(|e| error!(Io, "cannot start the crowd's threads: {e}"))?;
+        let threads = (count != 1).then(|| Pool::new(count)).transpose()?;
         Ok(Self {
             workshop: Workshop::new(
                 graph,
                 options.simd,
-                threads.as_ref().map_or(1, rayon::ThreadPool::current_num_threads),
+                threads.as_ref().map_or(1, |pool| pool.rayon.current_num_threads()),
             ),
             options,
             threads,

@@ -31,7 +31,7 @@ impl Crowd {
             .map(|block| (block, outputs.take_rows(BLOCK)))
             .filter(|(block, _)| block.physics.0.iter().flatten().any(|row| row.is_waiting()));
         let run = |(block, outputs)| finish_block(&self.workshop, block, outputs);
-        match &self.threads {
+        match self.threads.as_ref().map(|pool| &pool.rayon) {
             Some(threads) if used > 1 => threads.install(|| jobs.par_bridge().for_each(run)),
             _ => jobs.for_each(run),
         }

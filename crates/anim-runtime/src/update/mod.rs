@@ -60,7 +60,10 @@ impl Crowd {
             events,
             has_dropped_events,
         });
-        Ok((Update { workshop: &self.workshop, dt, job_count, queue }, self.threads.as_ref()))
+        Ok((
+            Update { workshop: &self.workshop, dt, job_count, queue },
+            self.threads.as_ref().map(|pool| &pool.rayon),
+        ))
     }
 }
 

@@ -12,7 +12,7 @@ use crate::troupe::{CONTROLLER, SLIDING, compile, snapshot};
 /// The most items of a batch.
 pub const BATCH: usize = 4;
 
-const FLOATS: usize = 4096;
+const FLOATS: usize = 8192;
 
 /// The references that the host holds to one kind of handle.
 pub struct Pool<T> {
@@ -53,9 +53,21 @@ impl<T> Pool<T> {
     }
 }
 
+/// The poles' controller with the mannequin's clips, and a look-at on top.
+fn human_controller() -> String {
+    let look = r#""root": {"type": "look_at", "input": "bent", "target": "target", "space": "global"}, "bent":"#;
+    CONTROLLER
+        .replace(r#""clip": "still""#, r#""clip": "idle""#)
+        .replace(r#""clip": "slide""#, r#""clip": "walk_travel""#)
+        .replace(r#""root":"#, look)
+}
+
 /// Everything that a host has.
 pub struct World {
     random: RefCell<fastrand::Rng>,
+    controller: String,
+    /// Of the rig that most handles are for.
+    pub joint_count: u32,
     pub rigs: Pool<AnimRig>,
     pub graphs: Pool<AnimGraph>,
     pub crowds: Pool<AnimCrowd>,
@@ -69,19 +81,28 @@ pub struct World {
 }
 
 impl World {
-    pub fn new(seed: u64) -> Self {
-        let (rig, other) = (pole(), dot());
-        let graph = compile(&rig, CONTROLLER);
+    pub fn new(seed: u64, mannequin: Option<&Owned<AnimRig>>) -> Self {
+        let usual = || {
+            mannequin.map_or_else(pole, |rig| {
+                status!(anim_rig_retain(rig.0));
+                Owned(rig.0, rig.1)
+            })
+        };
+        let (rig, other) = (usual(), dot());
+        let controller = mannequin.map_or_else(|| CONTROLLER.to_owned(), |_| human_controller());
+        let graph = compile(&rig, &controller);
         let crowd = Owned(get!(anim_crowd_create(graph.0, null())), anim_crowd_release);
         let mask = Owned(get!(anim_mask_create(rig.0, 0.5)), anim_mask_release);
         Self {
             random: RefCell::new(fastrand::Rng::with_seed(seed)),
+            controller,
+            joint_count: get!(anim_rig_get_info(rig.0)).joint_count,
             graphs: Pool::new([graph], anim_graph_retain),
             crowds: Pool::new([crowd], anim_crowd_retain),
             layouts: Pool::new([model_layout(&rig)], anim_layout_retain),
             poses: Pool::new([rest_pose(&rig), rest_pose(&other)], anim_pose_retain),
             masks: Pool::new([mask], anim_mask_retain),
-            rigs: Pool::new([rig, pole(), other], anim_rig_retain),
+            rigs: Pool::new([rig, usual(), other], anim_rig_retain),
             saved: Default::default(),
             floats: Box::new(UnsafeCell::new([0.0; FLOATS])),
         }
@@ -186,10 +207,10 @@ impl World {
     }
 
     pub fn graph_json(&self) -> Vec<u8> {
-        let moving = CONTROLLER.replace(r#""nodes""#, r#""root_motion": true, "nodes""#);
+        let moving = self.controller.replace(r#""nodes""#, r#""root_motion": true, "nodes""#);
         let fading =
             moving.replace(r#""duration": 0}"#, r#""duration": 0.5, "blend": "dead_blend"}"#);
-        self.damaged(self.one_of(&[CONTROLLER, &moving, &fading, SLIDING]).into())
+        self.damaged(self.one_of(&[&self.controller, &moving, &fading, SLIDING]).into())
     }
 
     /// Now and then cut short, or with a byte changed.

@@ -6,6 +6,7 @@ use std::ptr::null;
 use anim::*;
 
 use super::arguments::{BATCH, World};
+use super::stages;
 
 /// Makes one of the calls, each as often as its weight says, and gives its name and status. With
 /// `=> pool`, its last argument is left out and its result is kept there.
@@ -42,15 +43,19 @@ macro_rules! each {
 
 pub fn any(w: &World, crowd: *mut AnimCrowd) -> (&'static str, AnimStatus) {
     let is_updating = status!(anim_crowd_contains(crowd, 0, &mut 0)) == ANIM_WRONG_STATE;
-    match w.below(16) {
+    match w.below(22) {
         0 => on_assets(w),
         1..3 => on_poses(w),
         3 => on_snapshots(w, crowd),
-        4..10 if is_updating => one_of! { w;
+        4..16 if is_updating => one_of! { w;
             1 anim_crowd_run_jobs(crowd, w.index(3));
             1 anim_crowd_end(crowd);
         },
         4..7 => reading(w, crowd),
+        7..9 => stages::on_ik(w, crowd),
+        9..12 => stages::on_physics(w, crowd),
+        12 => stages::on_ragdolls(w, crowd),
+        13 => stages::on_detail(w, crowd),
         _ => changing(w, crowd),
     }
 }

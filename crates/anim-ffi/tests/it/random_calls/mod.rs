@@ -3,22 +3,27 @@
 //! update writes is finite.
 
 mod arguments;
+#[macro_use]
 mod calls;
+mod stages;
 
 use std::collections::BTreeMap;
 
 use anim::*;
 
 use self::arguments::World;
-use crate::host::{message, scale};
+use crate::host::{Owned, message, scaled};
 
-/// 12 seeds, times `ANIM_TEST_SCALE`.
+/// Half run on poles, and half on mannequins. Fewer than this may miss some outcome of some call.
+const SEEDS: usize = 12;
+
 #[test]
 fn no_sequence_of_calls_breaks_the_contract() {
     // For each function, how often it failed and how often it did not.
     let mut outcomes = BTreeMap::<_, [usize; 2]>::new();
-    for seed in 0..12 * scale() as u64 {
-        let world = World::new(seed);
+    let mannequin = Owned(get!(anim_rig_create_mannequin()), anim_rig_release);
+    for seed in 0..scaled(SEEDS) as u64 {
+        let world = World::new(seed, (seed % 2 == 1).then_some(&mannequin));
         for step in 0..2_000 {
             let crowd = world.crowds.pick(&world);
             let before = world.state(crowd);
@@ -41,5 +46,8 @@ fn no_sequence_of_calls_breaks_the_contract() {
         }
     }
     outcomes.retain(|_, counts| counts.contains(&0));
-    assert!(outcomes.is_empty(), "these always failed, or never did: {outcomes:?}");
+    assert!(
+        outcomes.is_empty() || scaled(SEEDS) < SEEDS,
+        "these always failed, or never did: {outcomes:?}"
+    );
 }

@@ -1,0 +1,109 @@
+//! Checks that read include/anim.h, and so reach every function in it.
+
+use std::path::Path;
+
+use crate::examples::{host, output, repository};
+
+const FROZEN: &str = "crates/anim-ffi/tests/frozen";
+
+/// Each `#define` and each declaration, without comments and on one line.
+fn declarations(header: impl AsRef<Path>) -> Vec<String> {
+    let text = std::fs::read_to_string(repository().join(header)).unwrap();
+    let (mut all, mut open) = (Vec::new(), String::new());
+    for line in text.lines().map(|line| line.split("//").next().unwrap().trim()) {
+        if line.starts_with("#define") {
+            all.push(line.to_owned());
+        } else if !line.is_empty()
+            && !line.starts_with(['#'])
+            && !["}", "extern \"C\" {"].contains(&line)
+        {
+            open += if open.is_empty() { "" } else { " " };
+            open += line;
+            if line.ends_with(';') && open.contains('{') == open.contains('}') {
+                all.push(std::mem::take(&mut open));
+            }
+        }
+    }
+    all
+}
+
+/// The name and the number of arguments of a function.
+fn function(declaration: &str) -> Option<(&str, usize)> {
+    let (start, arguments) = declaration.split_once('(')?;
+    let name = start.rsplit([' ', '*']).next().filter(|name| name.starts_with("anim_"))?;
+    Some((name, arguments.split(',').count()))
+}
+
+/// Whether a later declaration leaves a program that was compiled with `old` working.
+fn keeps(new: &str, old: &str) -> bool {
+    let fields = old.split_once('}').map(|(fields, _)| fields);
+    let may_grow = fields.filter(|fields| fields.contains("{ uint32_t size;"));
+    new == old || may_grow.is_some_and(|fields| new.starts_with(fields))
+}
+
+#[test]
+fn only_a_struct_that_starts_with_its_size_may_grow_and_only_at_its_end() {
+    let with = |fields: &str| format!("typedef struct A {{ {fields} }} A;");
+    assert!(keeps(&with("uint32_t size; float a; float b;"), &with("uint32_t size; float a;")));
+    assert!(!keeps(&with("uint32_t size; float b; float a;"), &with("uint32_t size; float a;")));
+    assert!(!keeps(&with("float a; float b;"), &with("float a;")));
+}
+
+#[test]
+fn the_header_keeps_all_that_the_frozen_one_declares() {
+    let (current, mut frozen) =
+        (declarations("include/anim.h"), declarations(format!("{FROZEN}/anim.h")));
+    assert!(frozen.len() > 200);
+    frozen.retain(|old| {
+        !old.starts_with("#define ANIM_ABI_LEVEL") && !current.iter().any(|new| keeps(new, old))
+    });
+    let hint = "if these were never released, run `cargo run -p anim-header -- freeze`";
+    assert!(frozen.is_empty(), "changed or gone: {frozen:#?}\n{hint}");
+}
+
+#[test]
+fn a_program_that_was_compiled_with_the_frozen_header_runs() {
+    assert_eq!(output(&mut host(&format!("{FROZEN}/host.c"))), "ok\n");
+}
+
+#[test]
+fn every_function_refuses_arguments_that_are_all_zero_and_says_its_name() {
+    let mut program = String::from(
+        "#include <stdio.h>\n#include <string.h>\n#include \"anim.h\"\n\
+         static void see(const char *name, AnimStatus status) {\n\
+         if (status == ANIM_OK || status == ANIM_INTERNAL_ERROR || !strstr(anim_error_message(), name))\n\
+         printf(\"%s gave %u: %s\\n\", name, (unsigned)status, anim_error_message());\n}\n\
+         int main(void) {\n",
+    );
+    for declaration in declarations("include/anim.h") {
+        let Some((name, count)) = function(&declaration) else { continue };
+        let call = format!("{name}({})", vec!["0"; count].join(", "));
+        // A batch of no handles has nothing to refuse.
+        let is_empty_batch = declaration.split(',').next().unwrap().contains("*const *");
+        match declaration.split(' ').next() {
+            Some("AnimStatus") if !is_empty_batch => {
+                program += &format!("see(\"{name}\", {call});\n")
+            }
+            Some("AnimStatus" | "void") => program += &format!("{call};\n"),
+            _ => {}
+        }
+    }
+    assert!(program.matches("see(").count() > 100);
+    let path = format!("{}/all_zero.c", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(&path, program + "return 0;\n}\n").unwrap();
+    assert_eq!(output(&mut host(&path)), "");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_shared_library_exports_the_headers_functions_and_nothing_else() {
+    let (header, library) =
+        (declarations("include/anim.h"), crate::examples::library_dir().join("libanim.so"));
+    let mut declared: Vec<_> = header.iter().filter_map(|line| Some(function(line)?.0)).collect();
+    let symbols =
+        output(std::process::Command::new("nm").args(["-D", "--defined-only"]).arg(library));
+    let mut exported: Vec<_> = symbols.lines().filter_map(|line| line.rsplit(' ').next()).collect();
+    declared.sort_unstable();
+    exported.sort_unstable();
+    assert_eq!(exported, declared);
+}
