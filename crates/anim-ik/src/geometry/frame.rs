@@ -15,23 +15,23 @@ pub(crate) struct Local<T = f32> {
 
 impl<T: Real> Local<T> {
     /// Takes a point of the joint's frame to its parent's.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn point(&self, point: Vector<T>) -> Vector<T> {
         self.translation + self.direction(point)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn direction(&self, direction: Vector<T>) -> Vector<T> {
         self.rotation.apply(direction.times(self.scale))
     }
 
     /// Takes a point of the parent's frame to the joint's.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn point_from_parent(&self, point: Vector<T>) -> Vector<T> {
         self.direction_from_parent(point - self.translation)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn direction_from_parent(&self, direction: Vector<T>) -> Vector<T> {
         let (v, s) = (self.rotation.inverse().apply(direction), self.scale);
         Vector::new(v.x / s.x, v.y / s.y, v.z / s.z)
@@ -39,7 +39,7 @@ impl<T: Real> Local<T> {
 
     /// `turn`, followed by the half turn that the signs of the scale hide. What is left of the
     /// signs is all plus or all minus, and so commutes with every rotation.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn with_signs(&self, turn: Rotor<T>) -> Rotor<T> {
         let Vector { x, y, z } = self.scale;
         let (xy, xz, yz) = ((x * y).below(0.0), (x * z).below(0.0), (y * z).below(0.0));
@@ -55,7 +55,7 @@ impl<T: Real> Local<T> {
         Rotor::pick(xy | xz, turn * Rotor { v, w: x.constant(0.0) }, turn)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn frame(&self) -> Frame<T> {
         let Basis([x, y, z]) = self.rotation.basis();
         let basis = Basis([x * self.scale.x, y * self.scale.y, z * self.scale.z]);
@@ -63,7 +63,7 @@ impl<T: Real> Local<T> {
     }
 
     /// The scale alone: what stands between the joint's rotation and its children.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn scale_frame(&self) -> Frame<T> {
         let (Vector { x, y, z }, zero) = (self.scale, self.scale.x.constant(0.0));
         let columns =
@@ -83,24 +83,24 @@ pub(crate) struct Frame<T = f32> {
 }
 
 impl<T: Real> Frame<T> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn identity(like: T) -> Self {
         let rotation = Rotor::identity(like);
         Self { basis: rotation.basis(), origin: Vector::constant(like, Vec3::ZERO), rotation }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn point(&self, point: Vector<T>) -> Vector<T> {
         self.origin + self.basis.apply(point)
     }
 
     /// The inverse of [`Frame::point`].
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn point_within(&self, point: Vector<T>) -> Vector<T> {
         self.basis.inverse().apply(point - self.origin)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn child(&self, local: &Local<T>) -> Self {
         let inner = local.frame();
         Self {
@@ -111,7 +111,7 @@ impl<T: Real> Frame<T> {
     }
 
     /// This frame carried down a path.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn down(mut self, poses: &impl Poses<T>, path: &[JointId]) -> Self {
         for &joint in path {
             self = self.child(&poses.local(joint));
@@ -120,7 +120,7 @@ impl<T: Real> Frame<T> {
     }
 
     /// The model frame at the end of a path that starts at a root.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn along(like: T, poses: &impl Poses<T>, path: &[JointId]) -> Self {
         match path {
             [] => Self::identity(like),
@@ -135,7 +135,7 @@ pub(crate) trait Poses<T> {
 }
 
 impl Poses<f32> for BonePose {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn local(&self, joint: JointId) -> Local {
         let local = self.joint(joint);
         let (translation, scale) = (local.translation.into(), local.scale.into());
@@ -144,7 +144,7 @@ impl Poses<f32> for BonePose {
 }
 
 impl Poses<f32> for &BonePose {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn local(&self, joint: JointId) -> Local {
         BonePose::local(self, joint)
     }
@@ -158,19 +158,19 @@ pub(crate) trait PosesMut<T: Real> {
 }
 
 impl PosesMut<f32> for BonePose {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn read(&self) -> impl Poses<f32> {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn turn(&mut self, joint: JointId, rotation: Rotor, mask: bool) {
         if mask && rotation.is_finite() {
             self.set_rotation(joint, rotation.into());
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn shift(&mut self, joint: JointId, translation: Vector, mask: bool) {
         if mask && translation.is_finite() {
             self.set_translation(joint, translation.into());
@@ -204,7 +204,7 @@ impl Path {
 impl std::ops::Deref for Path {
     type Target = [JointId];
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn deref(&self) -> &[JointId] {
         &self.0
     }

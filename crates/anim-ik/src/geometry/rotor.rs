@@ -13,18 +13,18 @@ pub(crate) struct Rotor<T = f32> {
 }
 
 impl<T: Real> Rotor<T> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn identity(like: T) -> Self {
         Self { v: Vector::constant(like, Vec3::ZERO), w: like.constant(1.0) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn pick(mask: T::Mask, yes: Self, no: Self) -> Self {
         Self { v: Vector::pick(mask, yes.v, no.v), w: T::pick(mask, yes.w, no.w) }
     }
 
     /// The shortest turn from one unit vector to another; between opposites, half a turn about `axis`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn arc_or(from: Vector<T>, to: Vector<T>, axis: Vector<T>) -> Self {
         // From the sum, which keeps its precision near half a turn where `1 + cos` does not.
         let sum = from + to;
@@ -32,13 +32,13 @@ impl<T: Real> Rotor<T> {
         Self { v: Vector::pick(w.below(1e-11), axis, v), w }.unit()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn arc(from: Vector<T>, to: Vector<T>) -> Self {
         Self::arc_or(from, to, from.perpendicular())
     }
 
     /// The turn about a unit axis by the angle that has this cosine and sine.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn about(axis: Vector<T>, cosine: T, sine: T) -> Self {
         // tan(a/2) is both sin/(1 + cos) and (1 - cos)/sin; each is exact where the other is 0/0.
         let is_wide = cosine.below(0.0);
@@ -46,42 +46,42 @@ impl<T: Real> Rotor<T> {
         Self { v: axis * along, w: T::pick(is_wide, sine, cosine + 1.0) }.unit()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn square(self) -> T {
         self.v.square() + self.w * self.w
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn is_finite(self) -> T::Mask {
         self.square().below(f32::INFINITY)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn unit(self) -> Self {
         let factor = self.square().root().inverse();
         Self { v: self.v * factor, w: self.w * factor }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn inverse(self) -> Self {
         Self { v: -self.v, w: self.w }
     }
 
     /// This share of the turn, the short way round, by a normalised linear blend.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn part(self, share: T) -> Self {
         let signed = T::pick(self.w.below(0.0), -share, share);
         Self { v: self.v * signed, w: self.w * signed + share.complement() }.unit()
     }
 
     /// [`Rotor::part`], but a share of 1 changes no bit.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn weighted(self, weight: T) -> Self {
         let is_part = weight.below(1.0);
         if T::any(is_part) { Self::pick(is_part, self.part(weight), self) } else { self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn apply(self, v: Vector<T>) -> Vector<T> {
         let half = self.v.cross(v);
         let twice = half + half;
@@ -89,12 +89,12 @@ impl<T: Real> Rotor<T> {
     }
 
     /// The same turn, seen from a frame that has the given rotation.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn seen_from(self, frame: Self) -> Self {
         Self { v: frame.inverse().apply(self.v), w: self.w }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn basis(self) -> Basis<T> {
         let (Vector { x, y, z }, twice) = (self.v, self.v + self.v);
         let (square, w) = (self.v.times(twice), twice * self.w);
@@ -111,7 +111,7 @@ impl<T: Real> Mul for Rotor<T> {
     type Output = Self;
 
     /// `inner`, then this.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn mul(self, inner: Self) -> Self {
         Self {
             v: inner.v * self.w + self.v * inner.w + self.v.cross(inner.v),
@@ -121,14 +121,14 @@ impl<T: Real> Mul for Rotor<T> {
 }
 
 impl From<Quat> for Rotor {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn from(q: Quat) -> Self {
         Self { v: q.xyz().into(), w: q.w }
     }
 }
 
 impl From<Rotor> for Quat {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn from(Rotor { v, w }: Rotor) -> Self {
         Self::from_xyzw(v.x, v.y, v.z, w)
     }

@@ -17,17 +17,17 @@ pub(crate) struct Vector<T = f32> {
 }
 
 impl<T: Real> Vector<T> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(x: T, y: T, z: T) -> Self {
         Self { x, y, z }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn constant(like: T, value: Vec3) -> Self {
         Self::new(like.constant(value.x), like.constant(value.y), like.constant(value.z))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn pick(mask: T::Mask, yes: Self, no: Self) -> Self {
         Self::new(
             T::pick(mask, yes.x, no.x),
@@ -36,33 +36,33 @@ impl<T: Real> Vector<T> {
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn zero_unless(self, mask: T::Mask) -> Self {
         Self::pick(mask, self, Self::constant(self.x, Vec3::ZERO))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn with_y(self, y: T) -> Self {
         Self { y, ..self }
     }
 
     /// Without its height.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn level(self) -> Self {
         self.with_y(self.y.constant(0.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn times(self, other: Self) -> Self {
         Self::new(self.x * other.x, self.y * other.y, self.z * other.z)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn dot(self, other: Self) -> T {
         self.x * other.x + self.y * other.y + self.z * other.z
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn cross(self, other: Self) -> Self {
         Self::new(
             self.y * other.z - self.z * other.y,
@@ -71,42 +71,42 @@ impl<T: Real> Vector<T> {
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn square(self) -> T {
         self.dot(self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn length(self) -> T {
         self.square().root()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn is_finite(self) -> T::Mask {
         self.square().below(f32::INFINITY)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn unit_or(self, fallback: Self) -> Self {
         let square = self.square();
         Self::pick(square.above(TINY_SQUARE), self * square.root().inverse(), fallback)
     }
 
     /// Shortened to `limit` if it is longer.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn no_longer_than(self, limit: T) -> Self {
         let length = self.length();
         Self::pick(limit.less(length), self * (limit / length), self)
     }
 
     /// The part at right angles to a unit vector.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn across(self, unit: Self) -> Self {
         self - unit * self.dot(unit)
     }
 
     /// Some vector at right angles, between 0.7 and 1 times as long.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn perpendicular(self) -> Self {
         let (Self { x, y, z }, zero) = (self, self.x.constant(0.0));
         Self::pick(
@@ -120,7 +120,7 @@ impl<T: Real> Vector<T> {
 impl<T: Real> Add for Vector<T> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y, self.z + other.z)
     }
@@ -129,7 +129,7 @@ impl<T: Real> Add for Vector<T> {
 impl<T: Real> Sub for Vector<T> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y, self.z - other.z)
     }
@@ -138,7 +138,7 @@ impl<T: Real> Sub for Vector<T> {
 impl<T: Real> Mul<T> for Vector<T> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn mul(self, factor: T) -> Self {
         Self::new(self.x * factor, self.y * factor, self.z * factor)
     }
@@ -147,21 +147,21 @@ impl<T: Real> Mul<T> for Vector<T> {
 impl<T: Real> Neg for Vector<T> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn neg(self) -> Self {
         Self::new(-self.x, -self.y, -self.z)
     }
 }
 
 impl From<Vec3> for Vector {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn from(Vec3 { x, y, z }: Vec3) -> Self {
         Self { x, y, z }
     }
 }
 
 impl From<Vector> for Vec3 {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn from(Vector { x, y, z }: Vector) -> Self {
         Self { x, y, z }
     }
@@ -172,29 +172,29 @@ impl From<Vector> for Vec3 {
 pub(crate) struct Basis<T = f32>(pub [Vector<T>; 3]);
 
 impl<T: Real> Basis<T> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn apply(&self, v: Vector<T>) -> Vector<T> {
         self.0[0] * v.x + self.0[1] * v.y + self.0[2] * v.z
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn apply_transposed(&self, v: Vector<T>) -> Vector<T> {
         Vector::new(self.0[0].dot(v), self.0[1].dot(v), self.0[2].dot(v))
     }
 
     /// `inner`, then this.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn after(&self, Self([x, y, z]): &Self) -> Self {
         Self([self.apply(*x), self.apply(*y), self.apply(*z)])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn determinant(&self) -> T {
         self.0[0].dot(self.0[1].cross(self.0[2]))
     }
 
     /// Not finite if an axis has collapsed.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn inverse(&self) -> Self {
         let ([x, y, z], factor) = (self.0, self.determinant().inverse());
         let (a, b, c) = (y.cross(z) * factor, z.cross(x) * factor, x.cross(y) * factor);
