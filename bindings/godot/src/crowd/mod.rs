@@ -185,7 +185,7 @@ impl AnimCrowd {
         if stage.has_lod
             && let Some(camera) = node.get_viewport().and_then(|viewport| viewport.get_camera_3d())
         {
-            stage.crowd.measure_distances(&[vec3(camera.get_global_position()).as_dvec3()])?;
+            stage.crowd.measure_distances([vec3(camera.get_global_position()).as_dvec3()])?;
         }
         if stage.crowd.foot_placement().is_some()
             && let Some(world) = node.get_world_3d()

@@ -99,7 +99,7 @@ namespace Anim
         }
 
         /// <summary>Takes the height of the ground under the pelvis. With null its lowest body serves.</summary>
-        public void SetGround(float? height)
+        public void SetGroundHeight(float? height)
         {
             float given = height.GetValueOrDefault();
             Check(anim_ragdoll_set_ground_height(this, height.HasValue ? &given : null));
