@@ -43,7 +43,7 @@ pub struct AnimTransform {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct AnimMatrix {
-    /// Column by column, as in glTF: the translation is m[12], m[13], m[14].
+    /// Column by column, as in glTF: the translation is `m[12]`, `m[13]`, `m[14]`.
     pub m: [f32; 16],
 }
 

@@ -62,7 +62,7 @@ pub struct AnimBodyInfo {
     pub frame: AnimQuat,
     /// The joint in the parent's frame.
     pub parent_frame: AnimFrame,
-    /// The lowest angle about each axis i, which is 2 * atan2(q[i], q.w).
+    /// The lowest angle about each axis i, which is `2 * atan2(q[i], q.w)`.
     pub min_angles: AnimVec3,
     /// The highest.
     pub max_angles: AnimVec3,

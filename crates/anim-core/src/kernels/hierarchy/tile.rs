@@ -99,9 +99,9 @@ fn write_entry<L: Lanes>(l: L, model: &Matrix, entry: &Entry, sink: &mut Sink<'_
         return;
     }
 
+    let [x, y, z] = rows;
     for column in 0..4 {
-        let last = lanes::splat(l, f32::from(column == 3));
-        let values = [rows[0][column], rows[1][column], rows[2][column], last];
+        let values = [x[column], y[column], z[column], lanes::splat(l, f32::from(column == 3))];
         // SAFETY: an entry's four columns lie within its layout's floats.
         unsafe { sink.write(l, values, entry.offset + 4 * column) };
     }
