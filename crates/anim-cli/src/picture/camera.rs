@@ -101,12 +101,12 @@ impl Camera {
         if still.0 < 1.35 * moving.0 { still.1 } else { moving.1 }
     }
 
-    pub fn to_eye(&self) -> Vec3 {
+    pub fn to_eye(self) -> Vec3 {
         self.rotation * Vec3::Z
     }
 
     /// The light stays high over the camera's left shoulder, so that every view is lit.
-    pub fn to_light(&self) -> Vec3 {
+    pub fn to_light(self) -> Vec3 {
         let right = self.rotation * Vec3::X;
         (Vec3::Y * 1.5 - right * 0.6 + right.cross(Vec3::Y) * 0.8).normalize()
     }

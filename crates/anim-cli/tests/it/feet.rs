@@ -63,7 +63,8 @@ fn assert_feet_hold(mut walk: Value, feet: &[&str]) {
         (true.into(), json!([{"yaw": std::f64::consts::FRAC_PI_2, "frames": 360}]));
     let flat = play(&walk, feet);
     let (rise, cosine) = (libm::tanf(25_f32.to_radians()), libm::cosf(25_f32.to_radians()));
-    let grounds: [(_, _, &dyn Fn(f32) -> (f32, f32)); 2] = [
+    type Height<'a> = &'a dyn Fn(f32) -> (f32, f32);
+    let grounds: [(_, _, Height); 2] = [
         ("25 degrees", json!({"profile": [[-20.0, -20.0 * rise], [20.0, 20.0 * rise]]}), &|x| {
             (x * rise, cosine)
         }),

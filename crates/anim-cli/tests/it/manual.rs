@@ -148,9 +148,10 @@ fn the_table_of_limits_has_every_constant_with_its_value() {
             source.lines().filter_map(|line| line.strip_prefix("pub const ")?.strip_suffix(';'))
         {
             let (name, value) = (line.split(':').next().unwrap(), line.split('=').nth(1).unwrap());
-            let value = value
-                .split_once("<<")
-                .map_or_else(|| number(value), |(base, shift)| number(base) * number(shift).exp2());
+            let value = value.split_once("<<").map_or_else(
+                || number(value),
+                |(base, shift)| number(base) * libm::exp2(number(shift)),
+            );
             let row = table
                 .lines()
                 .find(|row| row.ends_with(&format!("| {owner} `{name}` |")))

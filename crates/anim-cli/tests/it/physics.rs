@@ -47,8 +47,8 @@ fn ragdoll_command_needs_a_humanoid() {
 fn trace() -> String {
     let row = |index: u32| {
         let (time, is_bad) = (f64::from(index) / 50.0, index == 40);
-        let sag = 0.01 + 0.003 * (std::f64::consts::TAU * 5.0 * time).cos();
-        let torque = if index % 4 == 0 { -10 } else { 5 };
+        let sag = 0.01 + 0.003 * libm::cos(std::f64::consts::TAU * 5.0 * time);
+        let torque = if index.is_multiple_of(4) { -10 } else { 5 };
         json!({
             "time": time, "dt": 0.02, "frame_time": if is_bad { 0.1 } else { 0.02 }, "state": "normal",
             "simulated": true, "pelvis": [0, 1.0 - sag, 0], "pelvis_target": [0, 1, 0],

@@ -44,7 +44,10 @@ fn a_clip_of_an_hour_plays_and_travels_at_any_point() {
     let clip_of_an_hour = SourceClip::new(
         "a",
         vec![
-            Track::Translation(BODY, Keys::linear(times().map(|t| (t, Vec3::X * (t * 0.1).sin())))),
+            Track::Translation(
+                BODY,
+                Keys::linear(times().map(|t| (t, Vec3::X * libm::sinf(t * 0.1)))),
+            ),
             Track::Translation(ROOT, Keys::linear(times().map(|t| (t, Vec3::Z * t)))),
         ],
     );
@@ -53,7 +56,7 @@ fn a_clip_of_an_hour_plays_and_travels_at_any_point() {
         json!({"version": 2, "root_motion": true, "nodes": {"root": clip("a")}}),
     );
     for time in [0.3, 1799.71, 3599.0] {
-        within(actor.seek(time).step(0.5).x(), ((time + 0.5) * 0.1).sin(), 1e-3);
+        within(actor.seek(time).step(0.5).x(), libm::sin((time + 0.5) * 0.1), 1e-3);
         within(actor.motion().translation.z, 0.5, 1e-3);
     }
 }

@@ -44,7 +44,7 @@ fn skeletons() {
     assert_limit(MAX_MORPHS, |count| chain(1, count));
     let (skeleton, ball) = (chain(1, 0).unwrap(), SpringCollider::sphere(ROOT, Vec3::ZERO, 1.0));
     assert_limit(MAX_SPRING_COLLIDERS, |count| {
-        SpringSet::new(Vec::new(), vec![ball.clone(); count]).check(&skeleton)
+        SpringSet::new(Vec::new(), vec![ball; count]).check(&skeleton)
     });
 }
 

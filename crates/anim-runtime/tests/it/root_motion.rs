@@ -22,7 +22,7 @@ fn stride(mode: &str) -> Actor {
 /// A quarter of a circle in a second, from facing +Z to facing +X.
 fn arc(name: &str, radius: f32) -> SourceClip {
     let times = || (0..=60).map(|i| (i as f32 / 60.0, i as f32 / 60.0 * FRAC_PI_2 as f32));
-    let place = |angle: f32| Vec3::new(1.0 - angle.cos(), 0.0, angle.sin()) * radius;
+    let place = |angle: f32| Vec3::new(1.0 - libm::cosf(angle), 0.0, libm::sinf(angle)) * radius;
     SourceClip::new(
         name,
         vec![

@@ -99,7 +99,7 @@ fn an_inertialized_offset_decays_as_a_critically_damped_spring() {
 fn an_inertialization_keeps_the_old_velocity() {
     let mut actor = from(ramp("a", 1.0), json!({"half_life": 0.1}));
     let (offset, rate) = (0.5 - 10.0, 2.0 * LN_2 / 0.1);
-    let expected = 10.0 + (-rate * 0.1).exp() * (offset + (1.0 + offset * rate) * 0.1);
+    let expected = 10.0 + libm::exp(-rate * 0.1) * (offset + (1.0 + offset * rate) * 0.1);
     near(actor.set("p", 1.0).step(0.1).x(), expected);
 }
 

@@ -91,7 +91,7 @@ impl Pole {
 /// A critically damped spring.
 fn decayed(offset: f64, velocity: f64, half_life: f64, time: f64) -> f32 {
     let rate = 2.0 * LN_2 / half_life;
-    ((offset + (velocity + offset * rate) * time) * (-rate * time).exp()) as f32
+    ((offset + (velocity + offset * rate) * time) * libm::exp(-rate * time)) as f32
 }
 
 #[track_caller]
