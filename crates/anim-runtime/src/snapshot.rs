@@ -61,15 +61,16 @@ impl Crowd {
     /// Replaces `bytes` with every character's state, and which ids are in use.
     pub fn save(&self, bytes: &mut Vec<u8>) {
         self.seal(CROWD, bytes, |bytes| {
-            let slots: usize = self.blocks.iter().map(|block| block.controls.len()).sum();
+            // Rows that a restore has emptied count as never made, so equal crowds give equal bytes.
+            let controls = || self.blocks.iter().flat_map(|block| &block.controls);
+            let unused = controls().rev().take_while(|control| control.generation == 0).count();
+            let slots = controls().count() - unused;
             bytes.extend((slots as u32).to_le_bytes());
-            for block in &self.blocks {
-                for (row, control) in block.controls.iter().enumerate() {
-                    bytes.extend(control.generation.to_le_bytes());
-                    bytes.push(control.is_alive.into());
-                    if control.is_alive {
-                        self.write_character(block, row, bytes);
-                    }
+            for (slot, control) in controls().enumerate().take(slots) {
+                bytes.extend(control.generation.to_le_bytes());
+                bytes.push(control.is_alive.into());
+                if control.is_alive {
+                    self.write_character(&self.blocks[slot / BLOCK], slot % BLOCK, bytes);
                 }
             }
         });

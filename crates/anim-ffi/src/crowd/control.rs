@@ -107,7 +107,7 @@ fn within(what: &str, value: f64, limit: f64) -> anim_core::Result<()> {
 }
 
 /// Pauses the characters or, with 0, resumes them. A paused one keeps its pose, which is still
-/// written, and reads no parameter.
+/// written, and reads no parameter. If it is moved, IK nodes still follow their targets in the world.
 ///
 /// Ownership: none. Threads: changes `crowd`.
 #[unsafe(no_mangle)]

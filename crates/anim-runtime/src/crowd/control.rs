@@ -66,7 +66,8 @@ impl Crowd {
         Ok(())
     }
 
-    /// A paused character keeps its pose, which is still written, and reads no parameter.
+    /// A paused character keeps its pose, which is still written, and reads no parameter. If it is
+    /// moved, IK nodes still follow their targets in the world.
     pub fn set_paused(&mut self, id: CharacterId, paused: bool) -> Result<()> {
         self.control(id).map(|control| control.is_paused = paused)
     }

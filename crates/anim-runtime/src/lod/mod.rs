@@ -56,7 +56,8 @@ impl Crowd {
         let _mode = FloatMode::standard();
         self.use_lod();
         for block in &mut self.blocks {
-            for (row, placement) in block.lod.rows.iter_mut().zip(&block.placements) {
+            let rows = block.lod.rows.iter_mut().zip(&block.placements).zip(&block.controls);
+            for ((row, placement), _) in rows.filter(|(_, control)| control.is_alive) {
                 let squares = viewers.clone().map(|at| at.distance_squared(placement.position));
                 row.distance = squares.fold(f64::INFINITY, f64::min).sqrt() as f32;
             }

@@ -4,7 +4,7 @@ use anim_runtime::core::glam::{DVec3, Quat};
 use anim_runtime::core::{ErrorKind, MatrixFormat, MatrixLayout, Result};
 use anim_runtime::graph::{ParamId, Placement};
 use anim_runtime::limits::{MAX_OUTPUTS, MAX_THREADS};
-use anim_runtime::{CharacterId, Crowd, CrowdOptions, Outputs};
+use anim_runtime::{CharacterId, Crowd, CrowdOptions, LodLevel, LodSettings, Outputs};
 use serde_json::json;
 
 use crate::actor::*;
@@ -109,4 +109,15 @@ fn a_blend_of_three_clips_keeps_at_most_256_bytes_a_character() {
         "walk": clip("walk"), "jog": clip("jog"), "sprint": clip("sprint"),
     }});
     assert!(Actor::on(&MANNEQUIN, &graph).crowd.state_bytes_per_character() <= 256);
+}
+
+#[test]
+fn a_new_character_is_not_at_the_distance_of_the_last_one_in_its_row() {
+    let (mut crowd, [far, ..], _) = three();
+    crowd.set_lod(&LodSettings::new([LodLevel::culled(100.0)])).unwrap();
+    crowd.set_placement(far, Placement::at(DVec3::X * 200.0)).unwrap();
+    crowd.despawn(far).unwrap();
+    crowd.measure_distances([DVec3::ZERO]).unwrap();
+    crowd.spawn().unwrap();
+    near_vector(update(&mut crowd, 0.5), [0.5; 3]);
 }

@@ -43,6 +43,7 @@ fn restoring_and_replaying_300_frames_gives_the_same_bits_and_events() {
     for mut crowd in [original, crowd(0, CrowdOptions::default().threads(2))] {
         crowd.restore(&bytes).unwrap();
 
+        assert!(saved(&crowd) == bytes);
         assert!(play_300(&mut crowd) == first);
     }
 }
