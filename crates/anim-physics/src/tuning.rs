@@ -100,7 +100,7 @@ tuning! {
     /// How hard the anchor slows a stagger, in m/s².
     stagger_braking = 2.0, 0.1..=1e3;
     /// The most strength that the upper body has in a stagger.
-    stagger_strength = 0.35, 0.0..=1.0;
+    stagger_strength = 0.1, 0.0..=1.0;
     /// The longest stagger, in seconds.
     stagger_time = 3.0, 0.0..=1e3;
     /// The length of a recovery step, in seconds.

@@ -30,6 +30,7 @@
 mod bodies;
 mod build;
 mod crowd;
+pub mod limits;
 mod motors;
 pub mod scenery;
 mod settings;
@@ -40,4 +41,4 @@ pub use rapier3d;
 pub use self::bodies::RagdollBodies;
 pub use self::crowd::CrowdBodies;
 pub use self::settings::{Drive, Settings};
-pub use self::step::{MAX_STEP_SECONDS, check_step, step};
+pub use self::step::{check_step, step};

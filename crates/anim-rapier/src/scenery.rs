@@ -6,9 +6,7 @@ use glam::Vec3;
 use rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld, SharedShape, TriMeshFlags};
 
 use crate::build::pose;
-
-/// The furthest that scenery reaches from the origin, in metres.
-pub const MAX_EXTENT: f32 = 1e6;
+use crate::limits::MAX_EXTENT;
 
 /// Adds an endless level floor.
 pub fn add_floor(world: &mut PhysicsWorld, height: f32) -> Result<ColliderHandle> {

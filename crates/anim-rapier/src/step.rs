@@ -1,10 +1,8 @@
 //! Steps of a world by an update's `dt`.
 
+use crate::limits::MAX_STEP_SECONDS;
 use anim_core::{Result, ensure};
 use rapier3d::prelude::PhysicsWorld;
-
-/// The longest `dt` that [`step`] takes.
-pub const MAX_STEP_SECONDS: f64 = 10.0;
 
 /// Contacts are found once a step, and in a longer one a falling body passes through the floor.
 const LONGEST_PART: f64 = 1.0 / 29.0;

@@ -50,7 +50,7 @@ pub(super) struct Memory {
     pub state: RagdollState,
     /// Seconds in this state.
     pub time: f32,
-    /// Seconds for which a limp character has been at rest.
+    /// Seconds for which a limp or staggering character has been at rest.
     pub still_time: f32,
     pub activity: Activity,
     /// Something happened that needs bodies.

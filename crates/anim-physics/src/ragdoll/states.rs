@@ -83,7 +83,7 @@ impl Ragdoll {
         match self.memory.state {
             RagdollState::Normal => {}
             RagdollState::Stagger if self.has_caught_itself() => self.enter(RagdollState::Normal),
-            RagdollState::Stagger => self.follow_pelvis(),
+            RagdollState::Stagger => self.follow_pelvis(dt),
             RagdollState::Ragdoll | RagdollState::Dead => {
                 self.memory.still_time =
                     if self.is_still() { self.memory.still_time + dt } else { 0.0 };

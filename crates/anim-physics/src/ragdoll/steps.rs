@@ -23,6 +23,8 @@ const STOPPED: f32 = 0.12;
 /// Seconds: the shortest stagger, and the time in which the feet go back to the animation.
 const SHORTEST: f32 = 0.4;
 const RELEASE_TIME: f32 = 0.25;
+/// A character that has stopped has the time of this many steps to bring its feet home.
+const LAST_STEPS: f32 = 2.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Stance {
@@ -60,7 +62,10 @@ impl Ragdoll {
     }
 
     /// Moves the character by as much as its pelvis was pushed off the last target.
-    pub(super) fn follow_pelvis(&mut self) {
+    pub(super) fn follow_pelvis(&mut self, dt: f32) {
+        if self.has_stopped() {
+            self.memory.still_time += dt;
+        }
         let memory = &mut self.memory;
         let shift = horizontal(memory.bodies[0].frame.position - memory.targets[0].frame.position);
         memory.place.position += shift;
@@ -69,7 +74,13 @@ impl Ragdoll {
     pub(super) fn has_caught_itself(&self) -> bool {
         let (stance, time) = (&self.memory.stance, self.memory.time);
         let is_steady = self.has_stopped() && stance.is_home && time > SHORTEST;
-        stance.swing.is_none() && (is_steady || time > self.memory.tuning.stagger_time)
+        stance.swing.is_none() && (is_steady || self.is_overdue())
+    }
+
+    /// Under a clip that walks, the feet never stand where the animation has them.
+    fn is_overdue(&self) -> bool {
+        let (memory, tuning) = (&self.memory, &self.memory.tuning);
+        memory.time > tuning.stagger_time || memory.still_time > LAST_STEPS * tuning.step_time
     }
 
     fn has_stopped(&self) -> bool {
@@ -126,7 +137,7 @@ impl Ragdoll {
         let (distance, leg) = distances.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
         let is_tipping = self.balance().margin.is_none_or(|margin| margin < 0.0);
         let must_step = distance > if is_tipping || self.has_stopped() { HOME } else { STRAY };
-        let is_overdue = self.memory.time > self.memory.tuning.stagger_time;
+        let is_overdue = self.is_overdue();
         let stance = &mut self.memory.stance;
         stance.is_home = distance <= HOME;
         stance.swing = (must_step && !is_overdue).then_some((leg, 0.0));

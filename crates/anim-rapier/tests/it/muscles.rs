@@ -68,6 +68,15 @@ fn shoved_character_steps_the_way_that_it_was_pushed_and_stands_again() {
 }
 
 #[test]
+fn stagger_under_a_walk_ends_once_the_push_is_spent() {
+    let mut stage = Stage::playing("walk");
+    stage.run(0.2);
+    stage.hit("chest", Vec3::X * 100.0, Impact::SHOVE);
+    let seconds = stage.run_until(RagdollState::Normal).len() as f32 * DT;
+    assert!((0.4..2.0).contains(&seconds), "{seconds}");
+}
+
+#[test]
 fn bodies_come_with_a_hit_and_go_again_without_a_pop() {
     let mut stage = Stage::playing("walk");
     stage.tune(r#"{"always_simulated": false}"#);
