@@ -59,6 +59,9 @@ fn every_example_graph_is_sound() {
 #[test]
 fn every_example_scenario_plays() {
     for scenario in files("scenarios") {
+        if !cfg!(feature = "rapier") && scenario.ends_with("ragdoll.json") {
+            continue;
+        }
         let mut call = vec!["play", &scenario];
         let rig = std::fs::read_to_string(&scenario).unwrap().contains(QUATERNIUS).then(quaternius);
         match &rig {

@@ -81,6 +81,50 @@ fn a_steady_frame_of_a_host_allocates_nothing() {
     assert!(events > 0);
 }
 
+#[cfg(feature = "import")]
+#[test]
+fn a_steady_frame_with_a_ragdoll_and_a_physics_pose_allocates_nothing() {
+    use crate::host::Owned;
+
+    let rig = Owned(get!(anim_rig_create_mannequin()), anim_rig_release);
+    let graph = compile(&rig, &crate::troupe::SLIDING.replace("slide", "walk"));
+    let held = Owned(get!(anim_crowd_create(graph.0, null())), anim_crowd_release);
+    let bodies = Owned(get!(anim_ragdoll_rig_create(rig.0, 1.0)), anim_ragdoll_rig_release);
+    let (crowd, mut ids, joints) = (held.0, [0; 2], get!(anim_rig_get_info(rig.0)).joint_count);
+    ok!(anim_crowd_spawn(crowd, ids.as_mut_ptr(), 2));
+    ok!(anim_crowd_attach_ragdolls(crowd, &ids[0], 1, bodies.0));
+    let ragdoll = Owned(get!(anim_crowd_get_ragdoll(crowd, ids[0])), anim_ragdoll_release);
+    ok!(anim_ragdoll_tune(ragdoll.0, cr#"{"always_simulated": true}"#.as_ptr()));
+
+    let (mut model, weights) =
+        (vec![AnimMatrix::default(); joints as usize], vec![0.5; joints as usize]);
+    let (mut transforms, mut states) =
+        (vec![0.0; 20 * joints as usize], [AnimBodyState::default(); 16]);
+    let (output, list) =
+        (output(ANIM_OUTPUT_TRANSFORMS, null(), &mut transforms), &ragdoll.0.cast_const());
+    let mut frame = || {
+        ok!(anim_crowd_animate(crowd, 0.02, &output, 1));
+        ok!(anim_ragdoll_get_bodies(list, 1, states.as_mut_ptr(), 16, 0));
+        ok!(anim_ragdoll_set_bodies(list, 1, states.as_ptr(), 16, 0));
+        ok!(anim_crowd_get_animated_poses(crowd, &ids[1], 1, model.as_mut_ptr(), joints, 0));
+        ok!(anim_crowd_set_physics_poses(
+            crowd,
+            &ids[1],
+            1,
+            model.as_ptr(),
+            weights.as_ptr(),
+            joints,
+            0,
+            0
+        ));
+        ok!(anim_crowd_finish(crowd, &output, 1));
+    };
+    (0..3).for_each(|_| frame());
+    let before = ALLOCATIONS.get();
+    (0..20).for_each(|_| frame());
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+}
+
 /// 5,000 frames, times `ANIM_TEST_SCALE`.
 #[test]
 fn churning_characters_and_graphs_keeps_memory_flat_and_gives_it_all_back() {

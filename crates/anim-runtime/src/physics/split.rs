@@ -1,7 +1,8 @@
 //! An update in two halves, around the host's physics step.
 
+use std::sync::{Mutex, PoisonError};
+
 use anim_core::Result;
-use rayon::prelude::*;
 
 use super::Physical;
 use crate::block::{BLOCK, Block};
@@ -30,12 +31,29 @@ impl Crowd {
             .iter_mut()
             .map(|block| (block, outputs.take_rows(BLOCK)))
             .filter(|(block, _)| block.physics.0.iter().flatten().any(|row| row.is_waiting()));
-        let run = |(block, outputs)| finish_block(&self.workshop, block, outputs);
-        match self.threads.as_ref().map(|pool| &pool.rayon) {
-            Some(threads) if used > 1 => threads.install(|| jobs.par_bridge().for_each(run)),
-            _ => jobs.for_each(run),
+        let mut jobs = jobs.peekable();
+        let is_shared = used > 1 && jobs.peek().is_some();
+        let (jobs, workshop) = (Mutex::new(jobs), &self.workshop);
+        let take = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work = || {
+            while let Some((block, outputs)) = take() {
+                finish_block(workshop, block, outputs);
+            }
+        };
+        match self.threads.as_ref().filter(|_| is_shared) {
+            Some(pool) => pool.rayon.install(|| spread(workshop.threads.min(used), &work)),
+            None => work(),
         }
         Ok(())
+    }
+}
+
+/// Runs `work` on this many threads at once. rayon's iterators would allocate.
+fn spread(threads: usize, work: &(impl Fn() + Sync)) {
+    if threads > 1 {
+        rayon::join(|| spread(threads / 2, work), || spread(threads - threads / 2, work));
+    } else {
+        work();
     }
 }
 
