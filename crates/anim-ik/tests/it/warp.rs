@@ -11,75 +11,73 @@ use anim_testkit::asset;
 static MANNEQUIN: LazyLock<Rig> = LazyLock::new(anim_import::mannequin);
 
 /// The furthest that the ball of a foot strays in one stance, when an in-place clip is warped and
-/// carried along at `scale` times its velocity, turned by `angle`. Stance is where the plain clip
-/// has that joint within 3 mm of its usual height on the ground, and slower over it than a tenth of
-/// the body: a clip may drag its toes as they leave, warped or not.
-fn slide(rig: &Rig, name: &str, scale: f32, angle: f32, is_warped: bool) -> f32 {
+/// carried along at `scale` times its velocity, turned by `angle`: in all, and beyond what the clip
+/// itself strays, in proportion. Stance is where the plain clip has that joint within 3 mm of its
+/// usual height on the ground.
+fn slide(rig: &Rig, name: &str, scale: f32, angle: f32, is_warped: bool) -> [f32; 2] {
     let (body, clip) = (rig.humanoid().unwrap(), rig.clip(rig.find_clip(name).unwrap()).unwrap());
     let stride = StrideWarp::new(rig.skeleton(), &body.legs).unwrap();
     let orientation = OrientationWarp::new(rig.skeleton(), &body).unwrap();
     let velocity = planted_velocity(clip, &body.legs).extend(0.0).xzy();
-    let mut pose = BonePose::rest(rig.skeleton());
-    let mut worst = 0.0_f32;
+    let (mut pose, turn) = (BonePose::rest(rig.skeleton()), Quat::from_rotation_y(angle));
+    let mut worst = [0.0_f32; 2];
     for toes in body.legs.map(|leg| leg.toes.unwrap()) {
         let at = |frame: usize| {
             let time = clip.duration() * frame as f64 / 100.0;
-            let mut plain = |time: f64| {
-                pose.sample(clip, time.rem_euclid(clip.duration())).unwrap();
-                pose.model_matrix(toes).translation
-            };
-            let step = clip.duration() / 100.0;
-            let (before, now) = (plain(time - step), plain(time));
-            let skid = ((now - before) / step as f32 + velocity).xz().length();
-            let ground = (now.y, skid < 0.1 * velocity.length());
+            pose.sample(clip, time % clip.duration()).unwrap();
+            let own = pose.model_matrix(toes).translation + velocity * time as f32;
             if is_warped {
                 stride.apply(&mut pose, velocity, scale).unwrap();
                 orientation.apply(&mut pose, angle, 1.0).unwrap();
             }
-            let travel = Quat::from_rotation_y(angle) * velocity * scale * time as f32;
-            (ground, pose.model_matrix(toes).translation + travel)
+            let at = pose.model_matrix(toes).translation + turn * velocity * scale * time as f32;
+            (own.y, [at, at - turn * (own * Vec3::new(1.0, 1.0, scale))])
         };
-        let track: Vec<((f32, bool), Vec3)> = (0..200).map(at).collect();
-        let mut heights: Vec<f32> = track.iter().map(|((height, _), _)| *height).collect();
+        let track: Vec<(f32, [Vec3; 2])> = (0..200).map(at).collect();
+        let mut heights: Vec<f32> = track.iter().map(|(height, _)| *height).collect();
         heights.sort_by(f32::total_cmp);
-        let is_down = |&((height, is_still), _): &((f32, bool), Vec3)| {
-            is_still && (height - heights[20]).abs() < 0.003
-        };
-        assert!(track.iter().filter(|sample| is_down(sample)).count() >= 6);
+        let is_down = |(height, _): &(f32, [Vec3; 2])| (height - heights[20]).abs() < 0.003;
+        assert!(track.iter().filter(|sample| is_down(sample)).count() >= 10);
         for stance in track.split(|sample| !is_down(sample)) {
-            worst = stance.iter().map(|(_, at)| at.distance(stance[0].1)).fold(worst, f32::max);
+            for (kind, worst) in worst.iter_mut().enumerate() {
+                let strays = stance.iter().map(|(_, at)| at[kind].distance(stance[0].1[kind]));
+                *worst = strays.fold(*worst, f32::max);
+            }
         }
     }
     worst
 }
 
-fn check_slide(rig: &Rig, name: &str) {
-    for scale in [0.7, 0.85, 1.0, 1.15, 1.3] {
-        let [plain, warped] =
-            [false, true].map(|is_warped| slide(rig, name, scale, 0.0, is_warped));
+/// Gives the most that it slides in all.
+fn check_slide(rig: &Rig, name: &str) -> f32 {
+    let check = |scale: f32| {
+        let [[plain, _], [warped, added]] = [false, true]
+            .map(|is_warped| slide(rig, name, scale, 0.0, is_warped).map(|metres| metres * 100.0));
         println!(
-            "{name} at {scale}x: slides {:.2} cm, or {:.2} cm unwarped",
-            warped * 100.0,
-            plain * 100.0
+            "{name} at {scale}x: {warped:.2} cm, of which {added:.2} added; {plain:.2} unwarped"
         );
-        assert!(warped < 0.01 && (scale == 1.0 || plain > 0.02));
-    }
+        assert!(added < 1.0 && (scale == 1.0 || plain > 2.0));
+        warped / 100.0
+    };
+    [0.7, 0.85, 1.0, 1.15, 1.3].map(check).into_iter().fold(0.0, f32::max)
 }
 
 #[test]
 fn planted_feet_stay_put_at_other_speeds() {
     for name in ["walk", "jog"] {
-        check_slide(&MANNEQUIN, name);
+        assert!(check_slide(&MANNEQUIN, name) < 0.01);
     }
 }
 
+/// These slide by themselves: in `Walk_Loop` one foot goes back at 1.05 m/s and the other at 1.13.
 #[test]
-fn planted_feet_of_authored_clips_stay_put_at_other_speeds() {
+fn warping_adds_no_slide_to_that_of_authored_clips() {
     let Some(path) = asset("humanoid/quaternius-ual/AnimationLibrary_Godot_Standard.gltf") else {
         return;
     };
     let rig = anim_import::load(&[path]).unwrap();
-    for name in ["Walk_Loop", "Walk_Formal_Loop", "Jog_Fwd_Loop"] {
+    // The feet of its jog stay at no height for long enough to measure.
+    for name in ["Walk_Loop", "Walk_Formal_Loop"] {
         check_slide(&rig, name);
     }
 }
@@ -87,8 +85,8 @@ fn planted_feet_of_authored_clips_stay_put_at_other_speeds() {
 #[test]
 fn planted_feet_stay_put_in_other_directions() {
     for angle in [-1.2, 0.5] {
-        assert!(slide(&MANNEQUIN, "walk", 1.2, angle, true) < 0.01);
-        assert!(slide(&MANNEQUIN, "walk", 1.0, angle, false) > 0.1);
+        assert!(slide(&MANNEQUIN, "walk", 1.2, angle, true)[0] < 0.01);
+        assert!(slide(&MANNEQUIN, "walk", 1.0, angle, false)[0] > 0.1);
     }
 }
 

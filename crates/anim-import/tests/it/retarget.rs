@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use anim_core::source::{Keys, SourceClip, SourceJoint, SourceRig, Track};
 use anim_core::{
-    BakeOptions, BonePose, CharacterPose, Humanoid, JointId, Retargeter, Rig, Skeleton, Transform,
-    rotation,
+    BakeOptions, BonePose, CharacterPose, Humanoid, JointId, Limb, Retargeter, Rig, Skeleton,
+    Transform, rotation,
 };
 use anim_import::File;
 use anim_testkit::asset;
@@ -177,8 +177,10 @@ fn captured_clips_keep_limb_directions_and_footing_on_other_rigs() {
             println!(
                 "{path} on {rig}: limbs within {angle:.2} deg, sinks {sink_cm:.2} cm, floats {float_cm:.2} cm"
             );
-            // The robot is over twice as tall as a person.
-            let limit = if target.skeleton.size() > 4.0 { 0.04 } else { 0.02 };
+            // The robot's legs are nearly twice as long as a person's.
+            let Limb { upper, lower, end, .. } = body.legs[0];
+            let [hip, knee, ankle] = [upper, lower, end].map(|joint| standing[joint].translation);
+            let limit = 0.02 * ((hip.distance(knee) + knee.distance(ankle)) / 0.85).max(1.0);
             is_within &= angle < 5.0 && sink < limit && float < limit;
         }
     }

@@ -260,3 +260,15 @@ fn bad_levels_and_numbers_are_refused_and_change_nothing() {
     assert!(scene.crowd.measure_distances([]).is_err());
     assert_eq!(scene.step(), [Culled, Culled]);
 }
+
+#[test]
+fn a_character_that_physics_drives_is_posed_whatever_its_distance_and_the_cap() {
+    let mut scene = Scene::new(&[40.0, 20.0, 0.0], &ladder().max_poses(1));
+    let model: Vec<_> = RIG.skeleton().joints().iter().map(|joint| joint.rest_model).collect();
+    for slot in 0..2 {
+        scene.crowd.set_physics_pose(scene.ids[slot], &model, &vec![1.0; model.len()]).unwrap();
+    }
+    (0..9).for_each(|_| assert_eq!(scene.step(), [Posed, Posed, Culled]));
+    let knee = RIG.humanoid().unwrap().legs[0].lower;
+    assert!((0..2).all(|slot| scene.rotation(slot, knee).abs_diff_eq(Quat::IDENTITY, 1e-5)));
+}
