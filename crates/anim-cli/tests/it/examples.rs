@@ -63,7 +63,12 @@ fn every_example_scenario_plays() {
             continue;
         }
         let mut call = vec!["play", &scenario];
-        let rig = std::fs::read_to_string(&scenario).unwrap().contains(QUATERNIUS).then(quaternius);
+        let text = std::fs::read_to_string(&scenario).unwrap();
+        if text.contains("\"ragdoll\":") && !cfg!(feature = "rapier") {
+            Sandbox::new().refuses(&call, &["`rapier` feature"]);
+            continue;
+        }
+        let rig = text.contains(QUATERNIUS).then(quaternius);
         match &rig {
             Some(Some(rig)) => call.extend(["--rig", rig]),
             Some(None) => continue,

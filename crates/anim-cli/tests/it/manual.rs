@@ -166,9 +166,12 @@ fn a_scenario_of_the_first_release_still_plays() {
     let scenario = repository().join("tests/compat/v1/scenario.json");
     let lines = Sandbox::new().lines(&["play", scenario.to_str().unwrap(), "--json"]);
     // A third of a second at 2.5 m/s, a little to the left, on ground that rises by a tenth.
+    // It starts at x = 0.5 and y = 0, and its height follows the ground one update later.
     let place = translation(&lines[20]["world"]);
     assert!(
-        lines.len() == 31 && (place.z - 0.8).abs() < 0.1 && (place.y - 0.1 * place.x).abs() < 1e-3,
+        lines.len() == 31
+            && (place.z - 0.8).abs() < 0.1
+            && (place.y - 0.1 * (place.x - 0.5)).abs() < 2e-3,
         "{place}"
     );
 }
