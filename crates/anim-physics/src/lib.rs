@@ -33,6 +33,7 @@ mod seam;
 mod trace;
 mod tuning;
 
+#[doc(hidden)]
 pub use self::budget::Budget;
 pub use self::command::{AnchorCommand, BodyAction, BodyCommand, BodyState, Commands};
 pub use self::frame::Frame;

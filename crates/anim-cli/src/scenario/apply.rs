@@ -60,7 +60,15 @@ impl<'a> Run<'a> {
     }
 
     fn set(&mut self, name: &str, value: &Numbers) -> Result<()> {
-        let parameter = self.crowd.graph().find_parameter(name)?;
+        let graph = self.crowd.graph();
+        let parameter = match graph.find_parameter(name) {
+            // Version 1 lets a host set what no node reads.
+            Err(unused) if graph.definition().version == 1 => {
+                crate::console::complain("warning", unused);
+                return Ok(());
+            }
+            found => found?,
+        };
         self.crowd.set(self.id, parameter, &value.to_vec())
     }
 

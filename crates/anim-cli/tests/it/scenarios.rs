@@ -233,3 +233,10 @@ fn a_faulty_scenario_is_refused_with_the_place_of_its_fault() {
         sandbox.refuses(&["play", "a.json"], &[&["a.json"], words].concat());
     }
 }
+
+#[test]
+fn a_version_1_graph_lets_a_parameter_be_set_that_no_node_reads() {
+    let graph = json!({"nodes": {"root": {"type": "animation", "animation": "walk"}}});
+    let play = |set| Sandbox::new().play(json!({"graph": graph, "steps": [{"set": set}]}));
+    assert_eq!(play(json!({"unread": 1})), play(json!({})));
+}

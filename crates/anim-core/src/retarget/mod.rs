@@ -20,12 +20,8 @@ use self::floor::Floor;
 use self::links::Link;
 use self::stance::Stance;
 use self::transfer::Transfer;
-use crate::limits::MAX_CLIP_SAMPLES;
 use crate::source::{Keys, SourceClip, SourceRig, Track};
-use crate::{JointId, MorphId, Result, Skeleton, ensure};
-
-/// Bones turn in model space, so keys far apart need others between them. In seconds.
-const LONGEST_STEP: f32 = 1.0 / 20.0;
+use crate::{JointId, MorphId, Result, Skeleton};
 
 /// Turns clips of one humanoid rig into clips of another.
 ///
@@ -96,7 +92,9 @@ impl Retargeter {
         }
         let mut transfer = Transfer::new(self);
         let (turned, moved) = transfer.driven_joints();
-        let times = sample_times(clip, turned.len() + moved.len())?;
+        // Bones turn in model space, so keys far apart need others between them.
+        let keys = clip.tracks.iter().flat_map(Track::times).copied();
+        let times = clip.subdivide(keys, turned.len() + moved.len())?;
         let mut rotations: Vec<Vec<Quat>> = vec![Vec::new(); turned.len()];
         let mut translations: Vec<Vec<Vec3>> = vec![Vec::new(); moved.len()];
         let floor = self.keeps_feet.then(|| Floor::new(&self.source, clip));
@@ -129,31 +127,6 @@ impl Retargeter {
         let Self { source, target, .. } = self;
         source.skeleton.fingerprint() == target.skeleton.fingerprint() && source.body == target.body
     }
-}
-
-/// Every key time of the clip, its two ends, and more times where those lie far apart.
-fn sample_times(clip: &SourceClip, tracks: usize) -> Result<Vec<f32>> {
-    let end = clip.duration as f32;
-    let keys = clip.tracks.iter().flat_map(Track::times).copied();
-    let mut keys: Vec<f32> =
-        keys.filter(|&time| 0.0 < time && time < end).chain([0.0, end]).collect();
-    keys.sort_by(f32::total_cmp);
-    keys.dedup();
-    let most = keys.len() + (end / LONGEST_STEP) as usize;
-    ensure!(
-        most.saturating_mul(tracks) <= MAX_CLIP_SAMPLES,
-        LimitExceeded,
-        "clip {:?} needs {most} frames of {tracks} tracks; the limit is {MAX_CLIP_SAMPLES} samples",
-        clip.name
-    );
-    let between = keys.windows(2).flat_map(|pair| {
-        let (start, length) = (pair[0], pair[1] - pair[0]);
-        let parts = (length / LONGEST_STEP).ceil().max(1.0);
-        (0..parts as usize).map(move |part| start + length * part as f32 / parts)
-    });
-    let mut times: Vec<f32> = between.chain([end]).collect();
-    times.sort_by(f32::total_cmp);
-    Ok(times)
 }
 
 fn morph_track(track: &Track, from: &Arc<Skeleton>, to: &Arc<Skeleton>) -> Option<Track> {

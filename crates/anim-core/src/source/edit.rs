@@ -3,9 +3,38 @@
 use glam::Vec3;
 
 use super::{Interpolation, KeyValue, Keys, SourceClip, Track, with_keys};
+use crate::limits::MAX_CLIP_SAMPLES;
 use crate::{JointId, Result, ensure};
 
+/// Seconds between the times of `subdivide`.
+const LONGEST_STEP: f32 = 1.0 / 20.0;
+
 impl SourceClip {
+    /// The times to sample it at for `tracks` new tracks: these keys, its ends, and enough between.
+    #[doc(hidden)]
+    pub fn subdivide(&self, keys: impl Iterator<Item = f32>, tracks: usize) -> Result<Vec<f32>> {
+        let end = self.duration as f32;
+        let mut keys: Vec<f32> =
+            keys.filter(|&time| 0.0 < time && time < end).chain([0.0, end]).collect();
+        keys.sort_by(f32::total_cmp);
+        keys.dedup();
+        let most = keys.len() + (end / LONGEST_STEP) as usize;
+        ensure!(
+            most.saturating_mul(tracks) <= MAX_CLIP_SAMPLES,
+            LimitExceeded,
+            "clip {:?} needs {most} frames of {tracks} tracks; the limit is {MAX_CLIP_SAMPLES} samples",
+            self.name
+        );
+        let between = keys.windows(2).flat_map(|pair| {
+            let (start, length) = (pair[0], pair[1] - pair[0]);
+            let parts = (length / LONGEST_STEP).ceil().max(1.0);
+            (0..parts as usize).map(move |part| start + length * part as f32 / parts)
+        });
+        let mut times: Vec<f32> = between.chain([end]).collect();
+        times.sort_by(f32::total_cmp);
+        Ok(times)
+    }
+
     /// The time of the earliest key of any track. A loop pauses until then unless it is trimmed.
     pub fn first_key_time(&self) -> f64 {
         let firsts = self.tracks.iter().filter_map(|track| track.times().first());

@@ -100,6 +100,10 @@ impl Graph {
         self.reset_parameters(words);
     }
 
+    pub fn seed(&self, words: &[f64]) -> u32 {
+        words[2] as u32
+    }
+
     pub fn set_seed(&self, words: &mut [f64], seed: u32) {
         words[2] = seed.into();
     }

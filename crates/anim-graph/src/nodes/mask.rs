@@ -88,7 +88,7 @@ pub(super) fn unwrap_mask<'a: 'b, 'b>(
 }
 
 definition! {
-    /// A weight in 0..1 for each joint. Later entries overwrite earlier ones, and `joints` come last.
+    /// A weight in 0..1 for each joint. A subtree inside another overrides it, and `joints` override both.
     MaskWeights {} optional {
         /// Of morph targets, and of joints that are not named. Default 0.
         #[serde(rename = "default")]
@@ -124,8 +124,12 @@ impl MaskWeights {
 
     pub(super) fn compile(&self, c: &mut Compiler<'_>) -> Result<u32> {
         let mut mask = BoneMask::new(c.graph.skeleton(), self.others.unwrap_or(0.0) as f32)?;
-        for (field, name, weight, is_subtree) in self.entries() {
-            let joint = c.joint(&field, name)?;
+        let bind = |(field, name, weight, is_subtree): (String, _, _, bool)| {
+            Ok((c.joint(&field, name)?, weight, is_subtree))
+        };
+        let mut entries = self.entries().map(bind).collect::<Result<Vec<_>>>()?;
+        entries.sort_by_key(|&(joint, _, is_subtree)| (!is_subtree, joint));
+        for (joint, weight, is_subtree) in entries {
             if is_subtree {
                 mask.set_subtree(joint, weight as f32)
             } else {

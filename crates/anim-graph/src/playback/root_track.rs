@@ -1,16 +1,24 @@
 //! Takes a root joint's travel out of a clip, and keeps it as a track of its own.
 
+use std::f32::consts::FRAC_PI_2;
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use anim_core::glam::{Affine3, DVec3, Quat, Vec3};
 use anim_core::source::{Keys, Track};
-use anim_core::{Clip, JointId, Result, Transform, rotation};
+use anim_core::{Clip, JointId, Result, Skeleton, Transform, rotation};
 
 use super::RootMotion;
 
 /// Travel below this share of the rig's size, and turns below this many radians, are rounding.
 const STILL: f64 = 1e-5;
+
+/// A root that rests above this share of the rig's size is part of the body, as hips are.
+const OFF_THE_GROUND: f32 = 0.1;
+/// Radians by which hips may be turned from the way that their clip faces.
+const MAX_TWIST: f32 = 0.6;
+/// A root that starts further than this share of the rig's size from its rest starts elsewhere.
+const MAX_SHIFT: f32 = 0.25;
 
 /// What to take, and from which joint.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +36,26 @@ pub(crate) struct RootTrack {
     frames: Box<[RootMotion]>,
 }
 
+/// What the root has at a clip's start that is no travel, and so stays in the pose.
+#[derive(Clone, Copy)]
+struct Stance {
+    /// In the character's frame.
+    place: Vec3,
+    twist: f32,
+}
+
 impl Extraction {
+    fn stance(&self, skeleton: &Skeleton, position: Vec3, heading: f32) -> Stance {
+        let (rest, size) = (skeleton.joint(self.joint).rest_model.translation, skeleton.size());
+        // A clip is made facing along an axis, but its hips swing with the stride.
+        let twist = heading - FRAC_PI_2 * (heading / FRAC_PI_2).round();
+        let swings = rest.y > OFF_THE_GROUND * size && twist.abs() < MAX_TWIST;
+        let twist = if swings { twist } else { 0.0 };
+        let (place, rest) =
+            (Quat::from_rotation_y(twist - heading) * position, rest.with_y(position.y));
+        Stance { place: if place.distance(rest) <= MAX_SHIFT * size { place } else { rest }, twist }
+    }
+
     /// The clip in place, and its travel; the same clip and no track if there is nothing to take.
     pub fn apply(&self, clip: &Arc<Clip>) -> Result<(Arc<Clip>, Option<RootTrack>)> {
         let skeleton = clip.skeleton();
@@ -40,7 +67,7 @@ impl Extraction {
 
         let mut frames: Vec<RootMotion> = Vec::with_capacity(times.len());
         let (mut translations, mut rotations) = (Vec::new(), Vec::new());
-        let mut first_height = None;
+        let mut stance = None;
         for (frame, &time) in times.iter().enumerate() {
             let at = |joint: JointId| clip.joint_at_frame(joint, frame);
             let (above, above_rotation) =
@@ -48,14 +75,17 @@ impl Extraction {
                     (at(joint).to_matrix() * m, at(joint).rotation * q)
                 });
             let Transform { translation, rotation: local, .. } = at(self.joint);
-            let position = above.transform_point3(translation).as_dvec3();
-            let height = *first_height.get_or_insert(position.y);
-            let travel = (position - DVec3::Y * height) * self.axes;
+            let position = above.transform_point3(translation);
             let heading = if self.yaw {
                 rotation::yaw(above_rotation * local * rest_rotation.conjugate())
             } else {
                 0.0
             };
+            let Stance { place, twist } =
+                *stance.get_or_insert_with(|| self.stance(skeleton, position, heading));
+            let (position, heading) = (position.as_dvec3(), heading - twist);
+            let travel =
+                (position - (Quat::from_rotation_y(heading) * place).as_dvec3()) * self.axes;
             let previous = frames.last().map_or(0.0, |frame| frame.yaw);
             let yaw = f64::from(heading) + TAU * ((previous - f64::from(heading)) / TAU).round();
             frames.push(RootMotion { translation: travel, yaw });

@@ -3,14 +3,10 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use anim_core::limits::MAX_CLIP_SAMPLES;
 use anim_core::source::{Interpolation, Keys, SourceClip, Track};
 use anim_core::{BonePose, JointId, Result, Skeleton, Transform, ensure, error, rotation};
 use glam::{Affine3, Quat, Vec3};
 use serde::Deserialize;
-
-/// The new keys follow curves and turns, so they are at most this many seconds apart.
-const LONGEST_STEP: f32 = 1.0 / 20.0;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -136,8 +132,7 @@ impl RootMotion {
 
 /// The clip's ends and key times, the instant before each jump, and more where those are far apart.
 fn sample_times(clip: &SourceClip, joints: usize) -> Result<Vec<f32>> {
-    let end = clip.duration as f32;
-    let mut keys = vec![0.0, end];
+    let mut keys = Vec::new();
     for track in &clip.tracks {
         let (times, interpolation) = match track {
             Track::Translation(_, keys) | Track::Scale(_, keys) => {
@@ -148,22 +143,7 @@ fn sample_times(clip: &SourceClip, joints: usize) -> Result<Vec<f32>> {
         };
         let jumps = |pair: &&[f32]| interpolation == Interpolation::Step || pair[0] == pair[1];
         let before = times.windows(2).filter(jumps).map(|pair| pair[1].next_down());
-        keys.extend(times.iter().copied().chain(before).filter(|&time| 0.0 < time && time < end));
+        keys.extend(times.iter().copied().chain(before));
     }
-    keys.sort_by(f32::total_cmp);
-    keys.dedup();
-    let most = keys.len() + (end / LONGEST_STEP) as usize;
-    ensure!(
-        most.saturating_mul(clip.tracks.len() + 2 * joints) <= MAX_CLIP_SAMPLES,
-        LimitExceeded,
-        "it needs {most} frames, which are past the limit of {MAX_CLIP_SAMPLES} samples"
-    );
-    let between = keys.windows(2).flat_map(|pair| {
-        let (start, length) = (pair[0], pair[1] - pair[0]);
-        let parts = (length / LONGEST_STEP).ceil().max(1.0);
-        (0..parts as usize).map(move |part| start + length * part as f32 / parts)
-    });
-    let mut times: Vec<f32> = between.chain([end]).collect();
-    times.sort_by(f32::total_cmp);
-    Ok(times)
+    clip.subdivide(keys.into_iter(), clip.tracks.len() + 2 * joints)
 }

@@ -16,6 +16,7 @@ impl Crowd {
     /// Replaces the graph, which may be for another rig. Characters keep their ids, clocks and
     /// placements, and by name their parameters, states and play positions. A running transition
     /// ends at once. Ids of the old graph's parameters and the like must be found again.
+    /// Transitions must be reserved again, and another skeleton ends ragdolls and physics poses.
     pub fn set_graph(&mut self, graph: &Arc<Graph>) -> Result<()> {
         let mut workshop = Workshop::new(graph, self.options.simd, self.workshop.threads);
         workshop.ik = self.workshop.ik.rebind(self.graph(), graph)?;

@@ -19,7 +19,9 @@ impl Crowd {
         rig: &Arc<RagdollRig>,
         tuning: Tuning,
     ) -> Result<&mut Ragdoll> {
-        let ragdoll = Ragdoll::new(rig, tuning, id.0)?;
+        let (block, row) = self.find(id)?;
+        let seed = self.graph().seed(self.blocks[block].states.row(row).0);
+        let ragdoll = Ragdoll::new(rig, tuning, seed.into())?;
         rig.check_scale(self.placement(id)?.scale)?;
         self.add_ragdoll_rig(rig)?;
         Ok(self.physical(id)?.ragdoll.insert(ragdoll))

@@ -28,7 +28,7 @@ fn model_turn(actor: &Actor, joint: anim_runtime::core::JointId) -> Quat {
 #[test]
 fn a_layers_weight_and_its_masks_multiply() {
     let layer = json!({"type": "layer", "base": "a", "input": "b", "weight": 0.5,
-        "mask": {"subtrees": {"body": 0.5}, "joints": {"hand.L": 1, "hand.R": 0}}});
+        "mask": {"subtrees": {"hand.L": 1, "body": 0.5}, "joints": {"hand.R": 0}}});
     let pose = over(layer, [all_at("a", 1.0), all_at("b", 9.0)]).pose();
     assert_eq!([BODY, LEFT, RIGHT].map(|joint| pose.translation(joint).y), [3.0, 5.0, 1.0]);
 }

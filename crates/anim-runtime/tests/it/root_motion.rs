@@ -2,9 +2,9 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use anim_runtime::core::Transform;
 use anim_runtime::core::glam::{DVec3, Quat, Vec3};
 use anim_runtime::core::source::{Keys, SourceClip, SourceJoint, Track};
+use anim_runtime::core::{BonePose, Transform};
 use anim_runtime::graph::Placement;
 use serde_json::{Value, json};
 
@@ -202,4 +202,51 @@ fn distance_and_events_do_not_depend_on_how_time_is_cut() {
             }
         }
     }
+}
+
+/// Hips at `start` that walk a metre along `way`, and swing 20 degrees to each side of `facing`.
+fn swinging_hips(start: Vec3, way: Vec3, facing: f32) -> Actor {
+    let joints = [
+        SourceJoint::new("hips", None, Transform::from_translation(Vec3::new(0.0, 1.0, -0.3))),
+        SourceJoint::new("head", Some(0), Transform::from_translation(Vec3::Y)),
+    ];
+    let swing =
+        [(0.0, 20.0), (0.5, -20.0), (1.0, 20.0)].map(|(t, by)| (t, turn(Vec3::Y, facing + by)));
+    let tracks = vec![
+        Track::Translation(ROOT, Keys::linear([(0.0, start), (1.0, start + way)])),
+        Track::Rotation(ROOT, Keys::linear(swing)),
+    ];
+    Actor::on(&rig_of(&joints, [SourceClip::new("a", tracks)]), &moving(clip("a")))
+}
+
+#[test]
+fn hips_that_swing_go_the_way_of_their_clip_and_show_where_it_has_them() {
+    let mut actor = swinging_hips(Vec3::new(0.05, 0.9, -0.25), Vec3::Z, 0.0);
+    let hips = actor.step(0.5).pose().model_matrix(ROOT);
+    let shown = actor.crowd.placement(actor.id).unwrap().to_matrix() * hips;
+    near_vector(shown.translation, [0.05, 0.9, 0.25]);
+    near_turn(Quat::from_mat3(&shown.matrix3), turn(Vec3::Y, -20.0));
+    near_vector(actor.step(9.5).position(), [0.0, 0.0, 10.0]);
+}
+
+#[test]
+fn hips_that_start_far_off_along_another_axis_go_ahead_from_their_rest() {
+    let mut actor = swinging_hips(Vec3::new(7.0, 0.9, 4.0), -Vec3::X, -90.0);
+    near_vector(actor.step(3.0).position(), [0.0, 0.0, 3.0]);
+    near_vector(actor.pose().translation(ROOT), [0.0, 0.9, -0.3]);
+}
+
+#[test]
+fn a_captured_walk_travels_as_its_hips_do() {
+    let Some(path) = anim_testkit::asset("fbx/ozz_pab_locomotions.fbx") else { return };
+    let rig = std::sync::Arc::new(anim_import::load(&[path]).unwrap());
+    let (walk, hips) =
+        (rig.clip(rig.find_clip("walk").unwrap()).unwrap(), rig.motion_root().unwrap());
+    let [start, end] = [0.0, walk.duration()].map(|time| {
+        let mut pose = BonePose::rest(rig.skeleton());
+        pose.sample(walk, time).unwrap();
+        pose.model_matrix(hips).translation.with_y(0.0).as_dvec3()
+    });
+    let travelled = Actor::on(&rig, &moving(clip("walk"))).step(walk.duration()).position();
+    assert!(travelled.length() > 1.0 && travelled.distance(end - start) < 0.01, "{travelled}");
 }
