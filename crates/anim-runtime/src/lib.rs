@@ -35,9 +35,9 @@ mod update;
 
 pub use anim_core as core;
 pub use anim_graph as graph;
-pub use anim_ik as ik;
+pub use anim_ik as solvers;
 pub use anim_ik::{FootConfig, GroundHit, GroundRay, LegConfig};
-pub use anim_physics as physics;
+pub use anim_physics as ragdolls;
 
 pub use self::block::CharacterEvent;
 pub use self::crowd::{Crowd, CrowdOptions};
