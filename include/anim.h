@@ -226,7 +226,7 @@ typedef struct AnimPlacement {
 
 // An affine matrix.
 typedef struct AnimMatrix {
-  // Column by column, as in glTF: the translation is m[12], m[13], m[14].
+  // Column by column, as in glTF: the translation is `m[12]`, `m[13]`, `m[14]`.
   float m[16];
 } AnimMatrix;
 
@@ -753,7 +753,7 @@ typedef struct AnimBodyInfo {
   struct AnimQuat frame;
   // The joint in the parent's frame.
   struct AnimFrame parent_frame;
-  // The lowest angle about each axis i, which is 2 * atan2(q[i], q.w).
+  // The lowest angle about each axis i, which is `2 * atan2(q[i], q.w)`.
   struct AnimVec3 min_angles;
   // The highest.
   struct AnimVec3 max_angles;
@@ -1309,7 +1309,7 @@ AnimStatus anim_crowd_set_speeds(struct AnimCrowd *crowd,
                                  size_t stride);
 
 // Pauses the characters or, with 0, resumes them. A paused one keeps its pose, which is still
-// written, and reads no parameter.
+// written, and reads no parameter. If it is moved, IK nodes still follow their targets in the world.
 //
 // Ownership: none. Threads: changes `crowd`.
 AnimStatus anim_crowd_set_paused(struct AnimCrowd *crowd,

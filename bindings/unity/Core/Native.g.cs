@@ -329,7 +329,7 @@ namespace Anim
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimMatrix
     {
-        /// <summary>Column by column, as in glTF: the translation is m[12], m[13], m[14].</summary>
+        /// <summary>Column by column, as in glTF: the translation is `m[12]`, `m[13]`, `m[14]`.</summary>
         public float M0;
         public float M1;
         public float M2;
@@ -1071,7 +1071,7 @@ namespace Anim
         public AnimQuat Frame;
         /// <summary>The joint in the parent's frame.</summary>
         public AnimFrame ParentFrame;
-        /// <summary>The lowest angle about each axis i, which is 2 * atan2(q[i], q.w).</summary>
+        /// <summary>The lowest angle about each axis i, which is `2 * atan2(q[i], q.w)`.</summary>
         public AnimVec3 MinAngles;
         /// <summary>The highest.</summary>
         public AnimVec3 MaxAngles;
