@@ -1,5 +1,6 @@
 //! The state of neighbouring slots, in columns. One block is one job of an update.
 
+use anim_core::lanes;
 use anim_graph::eval::{Buffer, StoredState};
 use anim_graph::{Event, Graph, Placement, RootMotion};
 
@@ -132,12 +133,25 @@ impl States {
         (&mut self.words[row * words..][..words], &mut self.buffers[row * buffers..][..buffers])
     }
 
+    /// Asks for the words of a row that comes soon after this one.
+    #[inline]
+    pub fn prefetch_ahead(&self, row: usize) {
+        const ROWS_AHEAD: usize = 2;
+        const LINE_WORDS: usize = 8;
+        const MOST_LINES: usize = 16;
+        let start = self.words.as_ptr().wrapping_add((row + ROWS_AHEAD) * self.words_per_row);
+        for line in 0..self.words_per_row.div_ceil(LINE_WORDS).min(MOST_LINES) {
+            lanes::prefetch(start.wrapping_add(line * LINE_WORDS));
+        }
+    }
+
     /// Asks for the memory that this row's pose will read, and that the next row's will start from.
     #[inline]
-    pub fn prefetch(&self, row: usize) {
-        let mut later = self.buffers[row * self.buffers_per_row..].iter();
-        later.by_ref().take(self.buffers_per_row).for_each(Buffer::prefetch_offsets);
-        later.take(self.buffers_per_row).for_each(Buffer::prefetch);
+    pub fn prefetch_buffers(&self, row: usize) {
+        let (own, later) =
+            self.buffers[row * self.buffers_per_row..].split_at(self.buffers_per_row);
+        own.iter().for_each(Buffer::prefetch_offsets);
+        later.iter().take(self.buffers_per_row).for_each(Buffer::prefetch);
     }
 
     pub fn replace(&mut self, row: usize, mut state: StoredState) {

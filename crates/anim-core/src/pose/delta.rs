@@ -84,8 +84,10 @@ impl PoseDelta {
     #[inline]
     pub fn prefetch(&self) {
         for channel in [&self.channels.rotations, &self.channels.translations] {
-            let rows = channel.groups[..channel.extent].as_flattened();
-            rows.iter().step_by(2).chain(rows.last()).for_each(|row| lanes::prefetch(row));
+            for [first, _, last] in &channel.groups[..channel.extent] {
+                lanes::prefetch(first);
+                lanes::prefetch(last);
+            }
         }
     }
 

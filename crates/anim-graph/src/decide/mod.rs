@@ -97,16 +97,24 @@ impl Context<'_> {
     }
 
     /// A node's state, from the offset that `Compiler::state` gave it.
+    #[inline(always)]
+    pub fn state<T: Pod>(&self, base: Base, offset: u32) -> &T {
+        bytemuck::from_bytes(bytemuck::cast_slice(&self.words[span::<T>(base, offset)]))
+    }
+
+    #[inline(always)]
+    pub fn state_mut<T: Pod>(&mut self, base: Base, offset: u32) -> &mut T {
+        bytemuck::from_bytes_mut(bytemuck::cast_slice_mut(&mut self.words[span::<T>(base, offset)]))
+    }
+
     #[inline]
     pub fn load<T: Pod>(&self, base: Base, offset: u32) -> T {
-        *bytemuck::from_bytes(bytemuck::cast_slice(&self.words[span::<T>(base, offset)]))
+        *self.state(base, offset)
     }
 
     #[inline]
     pub fn store<T: Pod>(&mut self, base: Base, offset: u32, state: T) {
-        *bytemuck::from_bytes_mut(bytemuck::cast_slice_mut(
-            &mut self.words[span::<T>(base, offset)],
-        )) = state;
+        *self.state_mut(base, offset) = state;
     }
 
     /// The pose that `body` would give `ahead` seconds after the start of `step`, in a register.

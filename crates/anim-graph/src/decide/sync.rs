@@ -58,6 +58,7 @@ impl Context<'_> {
         }
     }
 
+    #[inline(always)]
     fn add_pace(
         &self,
         node: NodeIndex,

@@ -1,6 +1,6 @@
 //! The declaration of what a host sets.
 
-use anim_core::{Result, ensure};
+use anim_core::{Error, Result, ensure, error};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -44,35 +44,25 @@ impl ParameterType {
 
     /// An error unless `value` is one of this type.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub fn check(self, value: &[f64]) -> Result<()> {
-        let (name, width) = (self.name(), self.width());
-        ensure!(
-            value.len() == width,
-            InvalidArgument,
-            "a {name} has {width} numbers, not {}",
-            value.len()
-        );
-        ensure!(value.iter().all(|x| x.is_finite()), InvalidArgument, "{value:?} is not finite");
-        match self {
-            Self::Int => ensure!(
-                value[0].fract() == 0.0,
-                InvalidArgument,
-                "{} is not a whole number",
-                value[0]
-            ),
-            Self::Rotation => ensure!(
-                (1e-12..1e12).contains(&square(value)),
-                InvalidArgument,
-                "{value:?} is no rotation"
-            ),
-            _ => {}
-        }
-        Ok(())
+        let problem = match self {
+            _ if value.len() != self.width() => return Err(self.wrong_width(value.len())),
+            _ if !value.iter().all(|x| x.is_finite()) => "is not finite",
+            Self::Int if !is_whole(value[0]) => "is not a whole number",
+            Self::Rotation if !(1e-12..1e12).contains(&square(value)) => "is no rotation",
+            _ => return Ok(()),
+        };
+        Err(refusal(value, problem))
+    }
+
+    #[cold]
+    fn wrong_width(self, count: usize) -> Error {
+        error!(InvalidArgument, "a {} has {} numbers, not {count}", self.name(), self.width())
     }
 
     /// Stores a checked value.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn store(self, value: &[f64], slots: &mut [f64]) {
         match self {
             // Never -0, which marks a Molang name that nothing has set.
@@ -84,6 +74,20 @@ impl ParameterType {
                 slots.iter_mut().zip(value).for_each(|(slot, x)| *slot = x / length);
             }
         }
+    }
+}
+
+/// Out of line, or the compiler rounds the values of every other type too, just in case.
+#[inline(never)]
+fn is_whole(value: f64) -> bool {
+    value.fract() == 0.0
+}
+
+#[cold]
+fn refusal(value: &[f64], problem: &str) -> Error {
+    match value {
+        [only] => error!(InvalidArgument, "{only} {problem}"),
+        _ => error!(InvalidArgument, "{value:?} {problem}"),
     }
 }
 

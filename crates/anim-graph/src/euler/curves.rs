@@ -47,7 +47,7 @@ impl Curves {
     pub fn play(&self, cx: &mut Context<'_>, step: &Step, index: u32, time: f64) -> Operand {
         let mut machine = self.names.machine(cx, step, time);
         let arguments = cx.ops.arguments.len();
-        if !cx.ops.is_muted {
+        if cx.ops.is_recording() {
             let Moment { anim_time, life_time, delta_time, .. } = machine.moment;
             cx.ops.arguments.extend([anim_time, life_time, delta_time, cx.seed.into()]);
             cx.ops.arguments.extend(&machine.values[..self.names.count()]);

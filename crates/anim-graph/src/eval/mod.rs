@@ -79,9 +79,15 @@ impl Evaluator {
         }
     }
 
-    /// Lets `dt` seconds pass, and gives the root motion.
+    /// Lets `dt` seconds pass, and gives the root motion. `pose` may follow only if it `wants_pose`.
     #[inline]
-    pub fn advance(&mut self, words: &mut [f64], placement: &Placement, dt: f64) -> RootMotion {
+    pub fn advance(
+        &mut self,
+        words: &mut [f64],
+        placement: &Placement,
+        dt: f64,
+        wants_pose: bool,
+    ) -> RootMotion {
         let mut parts = self.graph.split(words);
         let (table, is_first) = (&self.graph.values, parts.stage() != Stage::Running);
         let keeps_previous = self.graph.has_switches || !table.smoothed.is_empty();
@@ -96,7 +102,7 @@ impl Evaluator {
         );
         table.triggers.iter().for_each(|&slot| parts.inputs[slot as usize] = 0.0);
 
-        self.begin();
+        self.begin(wants_pose);
         let motion = if self.graph.blends_turns && dt.abs() > LONGEST_PART {
             self.advance_in_parts(&mut parts, placement, dt)
         } else {
@@ -267,7 +273,7 @@ impl Evaluator {
         self.release_unused(buffers);
     }
 
-    #[inline]
+    #[inline(always)]
     fn release_unused(&self, buffers: &mut [Buffer]) {
         for (index, buffer) in (0..self.graph.size.buffers).zip(buffers) {
             if buffer.0.is_some() && !self.notes.kept_buffers.contains(&index) {
@@ -294,13 +300,14 @@ impl Evaluator {
         if parts.stage() != Stage::Running {
             self.graph.values.refresh(parts.inputs, parts.values, None, 0.0);
         }
-        self.begin();
+        self.begin(true);
         self.pass(parts, placement, dt, pass);
     }
 
     #[inline]
-    fn begin(&mut self) {
+    fn begin(&mut self, wants_pose: bool) {
         self.ops.clear();
+        self.ops.is_unwanted = !wants_pose;
         self.notes.events.clear();
         self.notes.current_states.clear();
         self.notes.transition_time = 0.0;

@@ -269,13 +269,13 @@ pub struct Setter<'a> {
 
 impl Setter<'_> {
     /// An error unless the value is one of the parameter's type.
-    #[inline]
+    #[inline(always)]
     pub fn check(&self, value: &[f64]) -> Result<()> {
         self.kind.check(value).map_err(|e| e.at(format_args!("parameter {:?}", self.name)))
     }
 
     /// Stores a value that `check` has passed.
-    #[inline]
+    #[inline(always)]
     pub fn store(&self, words: &mut [f64], value: &[f64]) {
         self.kind.store(value, &mut words[self.at..]);
     }

@@ -199,12 +199,11 @@ impl Run for Player {
 
 impl Player {
     /// Adds its say in a phase's pace, if it follows one.
-    #[inline]
+    #[inline(always)]
     pub fn add_pace(&self, cx: &Context<'_>, weight: f64, pace: &mut Pace) -> bool {
-        self.track
-            .as_ref()
-            .inspect(|track| track.add_to(pace, weight, self.speed.get(cx.values)))
-            .is_some()
+        let Some(track) = &self.track else { return false };
+        track.add_to(pace, weight, self.speed.get(cx.values));
+        true
     }
 
     pub fn phase(&self, cx: &Context<'_>, base: Base) -> Option<f64> {

@@ -151,6 +151,7 @@ macro_rules! nodes {
 macro_rules! instructions {
     ($($module:ident::$instruction:ident = $name:literal,)*) => {
         #[allow(clippy::large_enum_variant, reason = "a flat program holds each in place")]
+        #[repr(u8)]
         pub(crate) enum Instruction {
             $($instruction($module::$instruction),)*
         }

@@ -26,7 +26,7 @@ impl Run for Shared {
     fn update(&self, cx: &mut Context<'_>, step: &Step) -> Operand {
         let used = &mut cx.notes.shared[self.index];
         used.share = used.share.plus(step.share);
-        if used.pose.is_some() || cx.ops.is_muted {
+        if used.pose.is_some() || !cx.ops.is_recording() {
             return used.pose.unwrap_or(Operand::Rest);
         }
         let (pose, owns_register) =

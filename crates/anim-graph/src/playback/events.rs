@@ -66,6 +66,14 @@ pub(crate) struct EventTrack {
 }
 
 impl EventTrack {
+    /// False only if a step between two times, in either order, has nothing to fire.
+    #[inline]
+    pub fn touches(&self, a: f64, b: f64) -> bool {
+        let (from, to) = if a < b { (a, b) } else { (b, a) };
+        let next = self.marks.get(self.marks.partition_point(|mark| mark.time < from));
+        !self.spans.is_empty() || next.is_some_and(|mark| mark.time <= to)
+    }
+
     /// The marks with `from <= time <= to`.
     #[inline]
     pub fn within(&self, from: f64, to: f64) -> &[EventMark] {

@@ -12,6 +12,9 @@ pub(crate) enum Wrap {
     PingPong,
 }
 
+/// How many lengths lie before a position, and the rest.
+type Lap = (f64, f64);
+
 /// A stretch of a clip, and how positions map into it. A position counts seconds from `start`,
 /// and is not wrapped, so that a step keeps its direction and its whole loops.
 #[derive(Clone, Copy, Debug)]
@@ -50,13 +53,14 @@ impl Playback {
         to: f64,
         is_start: bool,
     ) -> Operand {
-        let time = self.time(self.lap(to));
+        let last = self.lap(to);
+        let time = self.time(last);
         if cx.graph.tracks_progress {
             let cycles = if self.length > 0.0 { (to - from).abs() / self.length } else { 1.0 };
             cx.tally.add_progress(step, cycles, self.wrap != Wrap::Clamp);
         }
         if self.has_extras || cx.activity.is_some() {
-            self.report(cx, step, from, to, is_start);
+            self.report(cx, step, from, last, is_start);
             if self.plays_curves
                 && let Some(curves) = &cx.graph.clips[self.clip as usize].euler
             {
@@ -78,9 +82,8 @@ impl Playback {
         if self.is_endless() { -position } else { self.length - position }
     }
 
-    /// How many lengths lie before a position, and the rest.
     #[inline(always)]
-    fn lap(&self, position: f64) -> (f64, f64) {
+    fn lap(&self, position: f64) -> Lap {
         if self.wrap == Wrap::Clamp {
             (0.0, if self.is_endless() { position } else { position.clamp(0.0, self.length) })
         } else {
@@ -89,27 +92,22 @@ impl Playback {
     }
 
     #[inline(always)]
-    fn time(&self, (lap, within): (f64, f64)) -> f64 {
-        let is_returning = self.wrap == Wrap::PingPong && lap % 2.0 != 0.0;
+    fn time(&self, (lap, within): Lap) -> f64 {
+        let is_returning = self.wrap == Wrap::PingPong && floor(0.5 * lap) != 0.5 * lap;
         self.start + if is_returning { self.length - within } else { within }
     }
 
-    #[inline(never)]
-    fn report(&self, cx: &mut Context<'_>, step: &Step, from: f64, to: f64, is_start: bool) {
-        let (clip, step) =
-            (&cx.graph.clips[self.clip as usize], &Step { node: self.node, ..*step });
-        let (first, last) = (self.lap(from), self.lap(to));
-        let time = self.time(last);
-        cx.note_clip(step, clip.id, time);
+    #[inline(always)]
+    fn report(&self, cx: &mut Context<'_>, step: &Step, from: f64, last: Lap, is_start: bool) {
+        let (clip, time) = (&cx.graph.clips[self.clip as usize], self.time(last));
+        if cx.activity.is_some() {
+            cx.note_clip(&Step { node: self.node, ..*step }, clip.id, time);
+        }
         if !cx.is_live() {
             return;
         }
         if step.share.motion != 0.0 && (clip.root.is_some() || cx.notes.warp.is_some()) {
-            let warped =
-                cx.notes.warp.as_ref().and_then(|warp| self.warped(warp, clip, first, last));
-            let motion =
-                Twist::from_motion(warped.unwrap_or_else(|| self.motion(clip, first, last)));
-            cx.tally.motion.add_scaled(motion, f64::from(step.share.motion));
+            self.travel(cx, step, clip, self.lap(from), last);
         }
         if step.share.weight > 0.0 {
             clip.curves
@@ -117,11 +115,21 @@ impl Playback {
                 .for_each(|(curve, keys)| cx.add_curve(step, *curve, keys.sample(time)));
         }
         if step.share.events > 0.0 && !clip.events.marks.is_empty() {
-            self.fire(cx, step, clip, first, last, is_start);
+            let first = self.lap(from);
+            if is_start || first.0 != last.0 || clip.events.touches(self.time(first), time) {
+                self.fire(cx, step, clip, first, last, is_start);
+            }
         }
     }
 
-    fn motion(&self, clip: &PlayedClip, first: (f64, f64), last: (f64, f64)) -> RootMotion {
+    #[inline(never)]
+    fn travel(&self, cx: &mut Context<'_>, step: &Step, clip: &PlayedClip, first: Lap, last: Lap) {
+        let warped = cx.notes.warp.as_ref().and_then(|warp| self.warped(warp, clip, first, last));
+        let motion = Twist::from_motion(warped.unwrap_or_else(|| self.motion(clip, first, last)));
+        cx.tally.motion.add_scaled(motion, f64::from(step.share.motion));
+    }
+
+    fn motion(&self, clip: &PlayedClip, first: Lap, last: Lap) -> RootMotion {
         let Some(root) = &clip.root else { return RootMotion::NONE };
         let (from, to, laps) = (self.time(first), self.time(last), last.0 - first.0);
         if self.wrap != Wrap::Loop || laps == 0.0 {
@@ -137,8 +145,8 @@ impl Playback {
         &self,
         target: &WarpTarget,
         clip: &PlayedClip,
-        first: (f64, f64),
-        last: (f64, f64),
+        first: Lap,
+        last: Lap,
     ) -> Option<RootMotion> {
         if self.wrap != Wrap::Loop || last.0 <= first.0 {
             let times = (last.0 == first.0).then(|| [self.time(first), self.time(last)])?;
@@ -148,17 +156,18 @@ impl Playback {
         Some(to_end.then(self.motion(clip, (first.0 + 1.0, 0.0), last)))
     }
 
+    #[inline(never)]
     fn fire(
         &self,
         cx: &mut Context<'_>,
         step: &Step,
         clip: &PlayedClip,
-        first: (f64, f64),
-        last: (f64, f64),
+        first: Lap,
+        last: Lap,
         is_start: bool,
     ) {
         let (from, to) = (self.time(first), self.time(last));
-        let fired_before = cx.event_count();
+        let (step, fired_before) = (&Step { node: self.node, ..*step }, cx.event_count());
         if is_start {
             for mark in
                 clip.events.within(from, from).iter().filter(|mark| mark.kind == EventKind::Point)
@@ -252,6 +261,8 @@ fn split_laps(position: f64, period: f64) -> (f64, f64) {
 /// Without a call, which `f64::floor` is on the x86-64 baseline.
 #[inline(always)]
 pub(super) fn floor(value: f64) -> f64 {
-    let whole = value as i64 as f64;
-    if value.abs() < 1e18 { whole - f64::from(u8::from(whole > value)) } else { value }
+    /// A sum of this size has no bits below 1.
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    let whole = (value + ROUNDER) - ROUNDER;
+    if value.abs() < 2e15 { whole - f64::from(u8::from(whole > value)) } else { libm::floor(value) }
 }

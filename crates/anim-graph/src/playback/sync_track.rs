@@ -60,16 +60,22 @@ impl SyncTrack {
     pub fn position(&self, phase: f64) -> f64 {
         let markers = phase * self.markers_per_cycle;
         let (passed, laps, [from, to]) = self.piece(markers);
-        laps as f64 * self.length + from + (to - from) * (markers - passed)
+        laps * self.length + from + (to - from) * (markers - passed)
     }
 
     /// The whole markers and laps in a count of markers, and the positions of the two around it.
     #[inline(always)]
-    fn piece(&self, markers: f64) -> (f64, i64, [f64; 2]) {
-        let passed = floor(markers);
-        let (count, pieces) = (passed as i64, self.positions.len() as i64 - 1);
-        let piece = count.rem_euclid(pieces) as usize;
-        (passed, count.div_euclid(pieces), [self.positions[piece], self.positions[piece + 1]])
+    fn piece(&self, markers: f64) -> (f64, f64, [f64; 2]) {
+        let pieces = self.positions.len() as u32 - 1;
+        let (passed, laps, piece) = if (0.0..2e9).contains(&markers) {
+            // The same as below, in a third of the time.
+            let count = markers as u32;
+            (count.into(), (count / pieces).into(), (count % pieces) as usize)
+        } else {
+            let (count, pieces) = (floor(markers) as i64, i64::from(pieces));
+            (floor(markers), count.div_euclid(pieces) as f64, count.rem_euclid(pieces) as usize)
+        };
+        (passed, laps, [self.positions[piece], self.positions[piece + 1]])
     }
 
     /// The phase of a position within the clip's length.
@@ -84,7 +90,7 @@ impl SyncTrack {
     }
 
     /// Adds this clip's say in how fast the phase runs.
-    #[inline]
+    #[inline(always)]
     pub fn add_to(&self, pace: &mut Pace, weight: f64, speed: f64) {
         if self.length <= 0.0 || speed <= 0.0 {
             return;
@@ -92,7 +98,8 @@ impl SyncTrack {
         let (passed, _, [from, to]) =
             self.piece(pace.phase * self.markers_per_cycle + pace.direction * NUDGE);
         let end = (passed + pace.direction.max(0.0)) / self.markers_per_cycle;
-        pace.reach = pace.reach.min((end - pace.phase).abs());
+        let reach = (end - pace.phase).abs();
+        pace.reach = if reach < pace.reach { reach } else { pace.reach };
         pace.seconds += weight * (to - from) * self.markers_per_cycle / speed;
         pace.weight += weight;
     }

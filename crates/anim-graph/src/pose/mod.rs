@@ -129,6 +129,8 @@ pub(crate) struct Recorder {
     pub register_count: u32,
     /// While set, nothing is recorded.
     pub is_muted: bool,
+    /// While set, nothing is recorded either; but a switch clears it to capture what later poses need.
+    pub is_unwanted: bool,
     /// Whether any operation writes to a buffer.
     pub has_captures: bool,
 }
@@ -153,10 +155,15 @@ impl Recorder {
         (self.register_count, self.has_captures) = (0, false);
     }
 
+    #[inline(always)]
+    pub fn is_recording(&self) -> bool {
+        !(self.is_muted | self.is_unwanted)
+    }
+
     /// A clip at a time, for an operation to read.
     #[inline(always)]
     pub fn sample(&mut self, clip: u32, time: f64) -> Operand {
-        if self.is_muted {
+        if !self.is_recording() {
             return Operand::Rest;
         }
         self.samples.push(Sample { clip, time });
@@ -166,7 +173,7 @@ impl Recorder {
     /// Records an operation, which uses up its inputs.
     #[inline(always)]
     pub fn make(&mut self, make: Make) -> Operand {
-        if self.is_muted {
+        if !self.is_recording() {
             return Operand::Rest;
         }
         make.inputs().iter().for_each(|&input| self.discard(input));
@@ -179,8 +186,9 @@ impl Recorder {
     }
 
     /// Records a change to a pose.
+    #[inline(always)]
     pub fn change(&mut self, pose: Operand, change: Change) -> Operand {
-        if self.is_muted {
+        if !self.is_recording() {
             return Operand::Rest;
         }
         self.has_captures |= matches!(change, Change::Freeze { .. } | Change::Capture { .. });
@@ -190,7 +198,11 @@ impl Recorder {
     }
 
     /// Records a call of the instruction's `modify` on a pose.
+    #[inline]
     pub fn modify(&mut self, pose: Operand, node: NodeIndex, arguments: &[f64]) -> Operand {
+        if !self.is_recording() {
+            return Operand::Rest;
+        }
         let start = self.arguments.len();
         self.arguments.extend_from_slice(arguments);
         self.change(pose, Change::Modify { node, arguments: start..self.arguments.len() })

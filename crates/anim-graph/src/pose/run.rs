@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anim_core::glam::Quat;
 use anim_core::kernels::{self, Input};
-use anim_core::{BonePose, CharacterPose, Simd};
+use anim_core::{BonePose, CharacterPose, Simd, each};
 
 use super::character_blend::blend_in_character;
 use super::{Buffer, BufferPool, Change, MOMENT, Make, Op, Operand, Recorder, Sample};
@@ -190,7 +190,8 @@ impl Runner {
                 );
             }
             Make::Add(inputs, amount) => {
-                kernels::add(simd, out, inputs.map(read), amount.weight, graph.mask(amount))
+                let inputs = each!(3, i => input(graph, ops, registers, inputs[i]).up_to(groups));
+                kernels::add(simd, out, inputs, amount.weight, graph.mask(amount))
             }
             Make::AddAngles(..) | Make::Curves { .. } => {
                 unreachable!("an `EulerRunner` makes these")

@@ -108,6 +108,7 @@ impl Switcher {
         enter: impl FnOnce(&mut Context<'_>, usize),
     ) {
         cx.notes.transition_time = cx.notes.transition_time.max(style.seconds());
+        let was_unwanted = std::mem::take(&mut cx.ops.is_unwanted);
         let old: Switching = cx.load(step.base, self.0.words);
         let mut new = Switching {
             bank: (1 - old.bank()) as f64,
@@ -173,43 +174,41 @@ impl Switcher {
         if style.seconds() > 0.0 && !cx.is_first && !cx.ops.is_muted {
             cx.notes.half_life = Some(cx.notes.half_life.unwrap_or(0.0).max(style.seconds() / 3.0));
         }
+        cx.ops.is_unwanted = was_unwanted;
     }
 
     /// Advances whatever plays, and gives the pose.
     #[inline]
     pub fn update(&self, cx: &mut Context<'_>, step: &Step, banks: &impl Banks) -> Operand {
-        let mut state: Switching = cx.load(step.base, self.0.words);
-        let (mut pose, mut motion) =
-            cx.measure_motion(step, |cx, step| self.fade(cx, step, &mut state, banks));
+        let state: &Switching = cx.state(step.base, self.0.words);
+        let (bank, is_alone) =
+            (state.bank(), state.fade.source == NO_FADE && state.is_synced == 0.0);
+        let (pose, mut motion) = cx.measure_motion(step, |cx, step| {
+            if is_alone { banks.play(cx, step, bank, true) } else { self.fade(cx, step, banks) }
+        });
         let moves = cx.graph.has_root_motion() && cx.is_live();
-        if let Some(factors) = state.inertia.advance(step.dt, moves.then_some(&mut motion)) {
-            let [buffer, _] = self.buffers(step);
-            cx.notes.kept_buffers.push(buffer);
-            pose = cx.ops.change(pose, Change::Displace { buffer, factors });
-        }
+        let state: &mut Switching = cx.state_mut(step.base, self.0.words);
+        let factors = state.inertia.advance(step.dt, moves.then_some(&mut motion));
         if moves && step.dt != 0.0 {
             state.velocity =
                 Some(motion.scaled(1.0 / step.dt)).filter(Twist::is_finite).unwrap_or_default();
             cx.add_motion(step, motion);
         }
-        cx.store(step.base, self.0.words, state);
-        pose
+        let Some(factors) = factors else { return pose };
+        let [buffer, _] = self.buffers(step);
+        cx.notes.kept_buffers.push(buffer);
+        cx.ops.change(pose, Change::Displace { buffer, factors })
     }
 
     pub fn leaders(&self, cx: &Context<'_>, base: Base, banks: &impl Banks, visit: Visit<'_>) {
-        for (node, base, weight) in roots(cx, base, &cx.load(base, self.0.words), banks) {
+        for (node, base, weight) in roots(cx, base, cx.state(base, self.0.words), banks) {
             visit(node, base, weight);
         }
     }
 
-    #[inline]
-    fn fade(
-        &self,
-        cx: &mut Context<'_>,
-        step: &Step,
-        state: &mut Switching,
-        banks: &impl Banks,
-    ) -> Operand {
+    #[inline(never)]
+    fn fade(&self, cx: &mut Context<'_>, step: &Step, banks: &impl Banks) -> Operand {
+        let state: &mut Switching = &mut cx.load(step.base, self.0.words);
         if state.fade.source != NO_FADE {
             state.fade.elapsed += step.dt.abs();
             // A sum of steps may fall just short of the duration that they add up to.
@@ -235,6 +234,7 @@ impl Switcher {
             cx.ops.make(Make::Blend([from, to], weight.into()))
         };
         cx.sync = outer;
+        cx.store(step.base, self.0.words, *state);
         pose
     }
 

@@ -78,9 +78,6 @@ impl FootStage {
     #[inline]
     pub fn begin_row(&self, evaluator: &Evaluator, block: &mut Block, row: usize, dt: f32) {
         let (column, words) = (&mut block.ik.feet, block.states.row(row).0);
-        // The tile's poses are made in the time that this takes to arrive.
-        let state = run_of(&column.states, row, column.state_len);
-        state.chunks(LINE_FLOATS).for_each(|line| lanes::prefetch(line.as_ptr()));
         let own = &mut column.rows[row];
         own.gate.advance(
             self.ties.weight(evaluator, words),
@@ -159,6 +156,12 @@ impl FootColumn {
         self.states.resize(rows * self.state_len, 0.0);
         self.contacts.resize(rows * stage.ties.contacts.len(), -1.0);
         self.exchanges.resize(rows * self.legs * usize::from(is_late), Exchange::default());
+    }
+
+    #[inline]
+    pub fn prefetch(&self, row: usize) {
+        let state = run_of(&self.states, row, self.state_len);
+        state.chunks(LINE_FLOATS).for_each(|line| lanes::prefetch(line.as_ptr()));
     }
 
     pub fn reset(&mut self, row: usize) {

@@ -126,6 +126,12 @@ impl IkStages {
 }
 
 impl IkColumns {
+    /// Asks for a row's state. The tile's poses are made in the time that it takes to arrive.
+    #[inline]
+    pub fn prefetch(&self, row: usize) {
+        self.feet.prefetch(row);
+    }
+
     /// Makes a row that of a new character.
     pub fn reset(&mut self, row: usize) {
         self.feet.reset(row);

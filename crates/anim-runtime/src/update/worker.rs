@@ -13,7 +13,7 @@ use arrayvec::ArrayVec;
 use super::Outputs;
 use crate::block::Block;
 use crate::ik::IkStages;
-use crate::{CharacterEvent, physics};
+use crate::{CharacterEvent, LodOutcome, physics};
 
 /// What all of a crowd's jobs share.
 pub(crate) struct Workshop {
@@ -84,22 +84,25 @@ impl Worker {
     pub fn run(&mut self, ik: &IkStages, block: &mut Block, outputs: &mut Outputs<'_>, dt: f64) {
         block.events.clear();
         block.has_dropped_events = false;
+        let wants_poses = !outputs.is_empty() || ik.is_on();
         for row in 0..block.controls.len() {
             if !block.controls[row].is_alive {
                 continue;
             }
-            if block.lod.rows.is_empty() {
-                block.states.prefetch(row);
+            let outcome = block.lod.rows.get(row).map(|row| row.outcome);
+            let may_pose = outcome.map_or(wants_poses || !block.physics.is_empty(), |outcome| {
+                outcome == LodOutcome::Posed
+            });
+            block.states.prefetch_ahead(row);
+            if may_pose {
+                block.states.prefetch_buffers(row);
+                block.ik.prefetch(row);
             }
-            self.decide(block, row, dt);
+            self.decide(block, row, dt, may_pose);
             ik.begin_row(&self.evaluator, block, row, dt);
             physics::begin_row(block, row, dt, &self.evaluator);
-            if block.lod.rows.is_empty() {
-                self.pose(
-                    block,
-                    row,
-                    !outputs.is_empty() || ik.is_on() || block.physics.needs_pose(row),
-                );
+            if outcome.is_none() {
+                self.pose(block, row, wants_poses || block.physics.needs_pose(row));
             } else {
                 self.pose_if_due(block, row);
             }
@@ -123,17 +126,18 @@ impl Worker {
     }
 
     #[inline]
-    fn decide(&mut self, block: &mut Block, row: usize, dt: f64) {
+    fn decide(&mut self, block: &mut Block, row: usize, dt: f64, may_pose: bool) {
         let (control, words) = (block.controls[row], block.states.row_mut(row).0);
         let placement = &mut block.placements[row];
         if control.is_paused {
             block.motions[row] = RootMotion::NONE;
             return self.evaluator.replay(words, placement);
         }
-        let motion = self.evaluator.advance(words, placement, dt * control.speed);
+        let motion = self.evaluator.advance(words, placement, dt * control.speed, may_pose);
         if self.has_root_motion {
             block.motions[row] = motion;
-            if control.applies_root_motion && !block.physics.moves_character(row) {
+            let moves = control.applies_root_motion && motion != RootMotion::NONE;
+            if moves && !block.physics.moves_character(row) {
                 *placement = placement.moved(motion);
             }
         }

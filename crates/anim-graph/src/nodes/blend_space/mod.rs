@@ -239,7 +239,7 @@ impl Run for Mix {
                 cx.idle(self.inputs[entry as usize], step);
             }
         }
-        if count < 2 {
+        if count < 2 || !cx.ops.is_recording() {
             inputs[0]
         } else {
             cx.ops.make(Make::Mix { inputs, weights, count: count as u8 })

@@ -100,6 +100,9 @@ pub(crate) struct Solve {
 impl Run for Solve {
     fn update(&self, cx: &mut Context<'_>, step: &Step) -> Operand {
         let (pose, values) = (cx.update(self.input, step), cx.values);
+        if self.eased.is_none() && !cx.ops.is_recording() {
+            return pose;
+        }
         let [x, y, z] = &self.target;
         let mut point = DVec3::new(x.get(values), y.get(values), z.get(values));
         let mut weight = self.weight.get(values).clamp(0.0, 1.0);

@@ -75,20 +75,17 @@ pub(super) fn watched_slots(edges: &[Edge], from_any: &[usize]) -> Option<Vec<u3
 impl Run for Machine {
     fn update(&self, cx: &mut Context<'_>, step: &Step) -> Operand {
         let bank = self.switcher.bank(cx, step.base);
-        let mut standing: Standing = cx.load(step.base, self.standing);
-        match self.state_in(&standing, bank) {
+        let standing: &Standing = cx.state(step.base, self.standing);
+        match self.state_in(standing, bank) {
             None => self.start(cx, step, bank),
-            Some(state) if cx.may_switch => match self.open_edge(cx, &mut standing, bank, state) {
-                Some(edge) => self.switcher.switch(cx, step, edge.style, self, |cx, bank| {
-                    self.enter(
-                        cx,
-                        step.base,
-                        bank,
-                        edge.to,
-                        [edge.style.seconds(), edge.yields_to as f64],
-                    );
+            Some(state) if cx.may_switch => match self.open_edge(cx, standing, bank, state) {
+                (Some(edge), _) => self.switcher.switch(cx, step, edge.style, self, |cx, bank| {
+                    let running = [edge.style.seconds(), edge.yields_to as f64];
+                    self.enter(cx, step.base, bank, edge.to, running);
                 }),
-                None => cx.store(step.base, self.standing, standing),
+                (None, is_settled) => {
+                    cx.state_mut::<Standing>(step.base, self.standing).is_settled = is_settled;
+                }
             },
             Some(_) => {}
         }
@@ -103,14 +100,13 @@ impl Run for Machine {
 impl Banks for Machine {
     #[inline]
     fn play(&self, cx: &mut Context<'_>, step: &Step, bank: usize, is_current: bool) -> Operand {
-        let mut standing: Standing = cx.load(step.base, self.standing);
-        let vertex = &self.vertices[self.state_in(&standing, bank).unwrap_or(self.initial)];
+        let vertex = self.vertex(cx, step.base, bank);
         vertex.curves.iter().for_each(|&(curve, value)| cx.add_curve(step, curve, value));
         if cx.may_switch && !step.fading && step.share.weight > 0.0 {
             cx.notes.current_states.push(vertex.name_index);
         }
         if cx.activity.is_some() {
-            self.note(cx, step, vertex, [standing.times[bank], standing.progress[1]]);
+            self.note(cx, step, vertex, bank);
         }
 
         let mut inner = Step { base: self.base_of(step.base, bank), ..*step };
@@ -119,31 +115,37 @@ impl Banks for Machine {
         let pose = cx.update(vertex.input, &inner);
         let progress = std::mem::replace(&mut cx.tally.progress, outer);
 
+        let (may_switch, tracks_progress) = (cx.may_switch, cx.graph.tracks_progress);
+        let standing: &mut Standing = cx.state_mut(step.base, self.standing);
         standing.times[bank] += step.dt.abs();
         if is_current {
             standing.running[0] = (standing.running[0] - step.dt.abs()).max(0.0);
         }
-        if is_current && cx.graph.tracks_progress {
+        if is_current && tracks_progress {
             // An exit time that the last update crossed stays open through this one's later parts.
-            let before = if cx.may_switch { standing.progress[1] } else { standing.progress[0] };
+            let before = if may_switch { standing.progress[1] } else { standing.progress[0] };
             standing.progress = [before, standing.progress[1] + progress.cycles()];
             standing.loops = u8::from(progress.loops()).into();
             cx.tally.add_progress(step, progress.cycles(), progress.loops());
         }
-        cx.store(step.base, self.standing, standing);
         pose
     }
 
     fn root(&self, cx: &Context<'_>, base: Base, bank: usize) -> Option<(NodeIndex, Base)> {
-        let state = self.state_in(&cx.load(base, self.standing), bank).unwrap_or(self.initial);
-        Some((self.vertices[state].input, self.base_of(base, bank)))
+        Some((self.vertex(cx, base, bank).input, self.base_of(base, bank)))
     }
 }
 
 impl Machine {
     #[inline]
     fn state_in(&self, standing: &Standing, bank: usize) -> Option<usize> {
-        (standing.states[bank] as usize).checked_sub(1).filter(|&state| state < self.vertices.len())
+        let state = (standing.states[bank] as u32).wrapping_sub(1) as usize;
+        (state < self.vertices.len()).then_some(state)
+    }
+
+    #[inline]
+    fn vertex(&self, cx: &Context<'_>, base: Base, bank: usize) -> &Vertex {
+        &self.vertices[self.state_in(cx.state(base, self.standing), bank).unwrap_or(self.initial)]
     }
 
     #[inline]
@@ -157,7 +159,6 @@ impl Machine {
     /// Enters the initial state or, with no blend, the one that an open edge from it leads to.
     #[inline(never)]
     fn start(&self, cx: &mut Context<'_>, step: &Step, bank: usize) {
-        let mut standing = Standing::zeroed();
         let memory = cx.recall(self.node, "machine");
         let recalled = memory.and_then(|memory| {
             Some((
@@ -166,13 +167,10 @@ impl Machine {
             ))
         });
         let (state, [time, progress]) = recalled.unwrap_or_else(|| {
-            (
-                self.open_edge(cx, &mut standing, bank, self.initial)
-                    .map_or(self.initial, |edge| edge.to),
-                [0.0; 2],
-            )
+            let (edge, _) = self.open_edge(cx, &Standing::zeroed(), bank, self.initial);
+            (edge.map_or(self.initial, |edge| edge.to), [0.0; 2])
         });
-        standing = Standing { progress: [progress; 2], ..Standing::zeroed() };
+        let mut standing = Standing { progress: [progress; 2], ..Standing::zeroed() };
         (standing.states[bank], standing.times[bank]) = ((state + 1) as f64, time);
         cx.store(step.base, self.standing, standing);
     }
@@ -192,14 +190,15 @@ impl Machine {
             .fill(0.0);
     }
 
-    #[inline]
+    /// The edge to take, and the next value of `is_settled`.
+    #[inline(always)]
     fn open_edge(
         &self,
         cx: &Context<'_>,
-        standing: &mut Standing,
+        standing: &Standing,
         bank: usize,
         state: usize,
-    ) -> Option<&Edge> {
+    ) -> (Option<&Edge>, f64) {
         let allowed = if standing.running[0] > SLACK {
             standing.running[1] as usize
         } else {
@@ -211,16 +210,19 @@ impl Machine {
             slots.iter().all(|&slot| cx.values[slot as usize] == cx.previous[slot as usize])
         };
         if standing.is_settled != 0.0 && self.watched.as_ref().is_some_and(is_unchanged) {
-            return own.map(|edge| &self.edges[edge]);
+            return (own.map(|edge| &self.edges[edge]), standing.is_settled);
         }
         let leaves = |edge: usize| self.edges[edge].to != state || self.edges[edge].restarts;
         let any = self.from_any.iter().copied().find(|&edge| leaves(edge) && is_open(edge));
-        standing.is_settled = u8::from(any.is_none() && allowed >= self.edges.len()).into();
-        own.into_iter().chain(any).min().map(|edge| &self.edges[edge])
+        let is_settled = u8::from(any.is_none() && allowed >= self.edges.len()).into();
+        let first = own.zip(any).map(|(own, any)| own.min(any)).or(own).or(any);
+        (first.map(|edge| &self.edges[edge]), is_settled)
     }
 
     #[inline(never)]
-    fn note(&self, cx: &mut Context<'_>, step: &Step, vertex: &Vertex, [time, progress]: [f64; 2]) {
+    fn note(&self, cx: &mut Context<'_>, step: &Step, vertex: &Vertex, bank: usize) {
+        let standing: &Standing = cx.state(step.base, self.standing);
+        let (time, progress) = (standing.times[bank], standing.progress[1]);
         cx.remember(step, self.node, "machine", &vertex.name, [time, progress]);
         let (machine, weight) =
             (cx.graph.node_names[self.node as usize].clone(), step.share.weight);
