@@ -150,6 +150,17 @@ class Rig : public Handle<AnimRig, anim_rig_retain, anim_rig_release> {
   }
   static Result<Rig> mannequin() { return detail::make<Rig>(anim_rig_create_mannequin); }
 
+  // Each gives a new rig, and leaves this one as it is.
+  Result<Rig> with_retargeted(const Rig &source, Span<const uint32_t> clips,
+                              const AnimRetargetOptions *options = nullptr) const {
+    return detail::make<Rig>(anim_rig_retarget, get(), source.get(), clips.data(), clips.count(), options);
+  }
+  Result<Rig> with_database(const char *name, Span<const uint32_t> clips, Span<const AnimMatchingTag> tags = {},
+                            const AnimDatabaseOptions *options = nullptr) const {
+    return detail::make<Rig>(anim_rig_with_database, get(), name, clips.data(), clips.count(), tags.data(),
+                             tags.count(), options);
+  }
+
   Result<AnimRigInfo> info() const { return detail::get<AnimRigInfo>(anim_rig_get_info, get()); }
   Result<AnimString> warning(uint32_t index) const {
     return detail::get<AnimString>(anim_rig_get_warning, get(), index);
@@ -399,6 +410,10 @@ class Crowd : public Handle<AnimCrowd, anim_crowd_retain, anim_crowd_release> {
   Status set_springs(const Springs &springs) { return anim_crowd_set_springs(get(), springs.get()); }
   Status set_lod(Span<const AnimLodLevel> levels, const AnimLodOptions *options = nullptr) {
     return anim_crowd_set_lod(get(), levels.data(), levels.count(), options);
+  }
+  Status set_distances(Characters who, Span<const float> distances) { return each(anim_crowd_set_distances, who, distances); }
+  Status set_importances(Characters who, Span<const float> importances) {
+    return each(anim_crowd_set_importances, who, importances);
   }
   Status measure_distances(Span<const AnimDVec3> viewers) {
     return anim_crowd_measure_distances(get(), viewers.data(), viewers.count());

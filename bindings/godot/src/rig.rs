@@ -40,6 +40,12 @@ impl AnimRig {
         Self::new(anim_import::mannequin())
     }
 
+    /// A rig like this one that also has the named clips of another humanoid.
+    #[func]
+    fn with_retargeted(&self, source: Gd<Self>, clips: PackedStringArray) -> Option<Gd<Self>> {
+        report(self.retarget(&source.bind(), clips.as_slice())).map(Self::new)
+    }
+
     /// In the rig's order, parents first.
     #[func]
     fn get_joint_names(&self) -> PackedStringArray {
@@ -80,6 +86,12 @@ impl AnimRig {
         let file = |path: &GString| Ok(File::from_memory(path.to_string(), read(path)?.to_vec()));
         let files = paths.iter().map(file).collect::<Result<Vec<_>>>()?;
         anim_import::load_files(&files).map(Self::new)
+    }
+
+    fn retarget(&self, source: &Self, clips: &[GString]) -> Result<Rig> {
+        let source = source.rig()?;
+        let clips = clips.iter().map(|name| source.find_clip(&name.to_string()));
+        Rig::clone(self.rig()?).with_retargeted(source, &clips.collect::<Result<Vec<_>>>()?, true)
     }
 
     pub fn rig(&self) -> Result<&Arc<Rig>> {

@@ -1,4 +1,4 @@
-// Feet, springs and levels of detail through anim.hpp.
+// Feet, springs, levels of detail, retargeting and motion matching through anim.hpp.
 
 #undef NDEBUG
 #include "anim.hpp"
@@ -38,4 +38,16 @@ int main() {
   assert(crowd.set_lod({AnimLodLevel{10, 0, 0, 0, nullptr}}) && crowd.measure_distances({AnimDVec3{0, 0, 11}}));
   matrices(0.02);
   assert(crowd.lod_outcomes({character}, {&outcome, 1}) && outcome == ANIM_LOD_CULLED);
+  assert(crowd.set_distances({character}, {30.f}) && crowd.set_importances({character}, {4.f}));
+  matrices(0.02);
+  assert(crowd.lod_outcomes({character}, {&outcome, 1}) && outcome == ANIM_LOD_POSED);
+
+  const uint32_t walk = *rig.find_clip("walk_travel"), clips = rig.info()->clip_count;
+  const auto richer = *rig.with_retargeted(rig, {walk});
+  assert(richer.info()->clip_count == clips + 1 && richer.clip(clips)->duration == rig.clip(walk)->duration);
+
+  const char *matching = R"({"version": 2, "parameters": {"v": {"type": "vector"}},
+    "nodes": {"root": {"type": "motion_matching", "database": "moves", "velocity": "v"}}})";
+  assert(!anim::Graph::compile(rig, matching));
+  assert(anim::Graph::compile(*rig.with_database("moves", {walk}), matching));
 }
