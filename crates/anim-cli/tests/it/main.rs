@@ -6,6 +6,7 @@ mod examples;
 mod export;
 mod feet;
 mod graphs;
+mod limits;
 mod lod;
 mod manual;
 mod physics;

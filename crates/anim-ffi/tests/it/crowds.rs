@@ -289,3 +289,12 @@ fn two_crowds_of_one_graph_run_on_two_threads() {
     let expected = troupe.update(205.0 / 64.0);
     assert!(both.iter().all(|matrices| *matrices == expected));
 }
+
+#[test]
+fn a_spawn_past_the_limit_adds_nobody() {
+    let troupe = Troupe::new(SLIDING, 3);
+    let mut ids = vec![0; (1 << 24) - 2];
+    let (crowd, count) = (troupe.crowd.0, ids.len() as u32);
+    refused!(anim_crowd_spawn(crowd, ids.as_mut_ptr(), count), ANIM_LIMIT_EXCEEDED, "16777216");
+    assert_eq!(get!(anim_crowd_get_info(crowd)).character_count, 3);
+}

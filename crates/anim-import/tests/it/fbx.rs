@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use anim_core::glam::Vec3;
+use anim_import::limits::MAX_FBX_DEPTH;
 use anim_import::{File, load_files};
 
 use crate::gltf_corpus::vertices;
@@ -282,4 +283,15 @@ fn what_is_not_fbx_is_refused() {
         load_files(&[text("a.fbx", "<html>Not found</html>")]),
         &["a.fbx", "not valid FBX"],
     );
+}
+
+#[test]
+fn nodes_past_the_deepest_level_are_refused() {
+    let chain = |levels: u32| {
+        let mut fbx = Fbx::default();
+        (0..levels).fold(0, |parent, level| fbx.bone(&format!("bone{level}"), parent, &[]));
+        load_files(&[fbx.file("deep.fbx")])
+    };
+    assert_eq!(chain(MAX_FBX_DEPTH).unwrap().skeleton().joint_count(), MAX_FBX_DEPTH as usize);
+    assert_refused(chain(MAX_FBX_DEPTH + 1), &["deep.fbx", "depth"]);
 }

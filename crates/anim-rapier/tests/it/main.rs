@@ -3,6 +3,7 @@
 mod c_abi;
 mod crowds;
 mod falls;
+mod limits;
 mod muscles;
 mod stage;
 mod worlds;
