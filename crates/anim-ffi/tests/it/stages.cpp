@@ -46,7 +46,7 @@ int main() {
   const auto richer = *rig.with_retargeted(rig, {walk});
   assert(richer.info()->clip_count == clips + 1 && richer.clip(clips)->duration == rig.clip(walk)->duration);
 
-  const char *matching = R"({"version": 2, "parameters": {"v": {"type": "vector"}},
+  const char *matching = R"({"version": 2, "root_motion": {}, "parameters": {"v": {"type": "vector"}},
     "nodes": {"root": {"type": "motion_matching", "database": "moves", "velocity": "v"}}})";
   assert(!anim::Graph::compile(rig, matching));
   assert(anim::Graph::compile(*rig.with_database("moves", {walk}), matching));
