@@ -293,5 +293,5 @@ fn nodes_past_the_deepest_level_are_refused() {
         load_files(&[fbx.file("deep.fbx")])
     };
     assert_eq!(chain(MAX_FBX_DEPTH).unwrap().skeleton().joint_count(), MAX_FBX_DEPTH as usize);
-    assert_refused(chain(MAX_FBX_DEPTH + 1), &["deep.fbx", "depth"]);
+    assert_refused(chain(MAX_FBX_DEPTH + 1), &["deep.fbx", "nested over 1024 deep"]);
 }
