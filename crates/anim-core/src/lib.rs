@@ -53,12 +53,14 @@ pub mod molang;
 pub mod names;
 #[doc(hidden)]
 pub mod rotation;
+#[doc(hidden)]
+pub mod schema;
 
 pub use glam;
 
 pub use self::baked::{BakeOptions, Baked, is_baked};
 #[doc(hidden)]
-pub use self::baked::{seal, write_atomically};
+pub use self::baked::{Reader, Writer, seal, write_atomically};
 pub use self::channel_set::ChannelSet;
 pub use self::clip::{Clip, Tolerance};
 pub use self::error::{Error, ErrorKind, Result};

@@ -2,13 +2,16 @@
 
 use crate::{Result, ensure, error};
 
+/// Writes a section of a baked file.
+#[doc(hidden)]
 #[derive(Default)]
-pub(super) struct Writer {
+pub struct Writer {
     bytes: Vec<u8>,
     /// Bits of the last byte that are still free.
     free: u32,
 }
 
+#[doc(hidden)]
 impl Writer {
     /// The lowest `count` bits of `value`; at most 32.
     pub fn bits(&mut self, value: u32, count: u32) {
@@ -78,12 +81,14 @@ impl Writer {
 }
 
 /// Reads what a [`Writer`] wrote.
-pub(super) struct Reader<'a> {
+#[doc(hidden)]
+pub struct Reader<'a> {
     bytes: &'a [u8],
     /// In bits; never past the end.
     position: u64,
 }
 
+#[doc(hidden)]
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         Self { bytes, position: 0 }

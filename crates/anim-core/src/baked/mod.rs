@@ -7,7 +7,7 @@ mod channel;
 mod clip;
 mod container;
 mod euler;
-mod model;
+pub(crate) mod model;
 mod series;
 mod validate;
 
@@ -15,7 +15,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use self::atomic::write_atomically;
-use self::bits::Reader;
+pub use self::bits::{Reader, Writer};
 pub use self::container::seal;
 use self::container::{Sections, Tag};
 use crate::lanes::FloatMode;
@@ -54,6 +54,22 @@ impl Baked {
     /// The bytes that each clip takes, by id.
     pub fn clip_sizes(&self) -> &[usize] {
         &self.clip_sizes
+    }
+
+    /// Appends a section that a rig's loader skips; its tag starts in lower case.
+    #[doc(hidden)]
+    pub fn add_section(&mut self, tag: [u8; 4], content: &[u8]) {
+        self.bytes.extend(tag);
+        self.bytes.extend((content.len() as u64).to_le_bytes());
+        self.bytes.extend(content);
+        seal(&mut self.bytes);
+    }
+
+    /// The content of each section of a file that has this tag.
+    #[doc(hidden)]
+    pub fn sections(bytes: &[u8], tag: [u8; 4]) -> Result<Vec<&[u8]>> {
+        let sections = container::open(bytes)?.into_iter();
+        Ok(sections.filter(|(found, _)| *found == tag).map(|(_, content)| content).collect())
     }
 
     /// Writes the file atomically: after a failure or a crash, any earlier file is still whole.

@@ -8,7 +8,7 @@ use super::bits::{Reader, Writer};
 use crate::source::SourceJoint;
 use crate::{Influence, JointId, Mesh, Morph, MorphId, Result, Skeleton, Skin, Transform, ensure};
 
-pub(super) fn write_skeleton(out: &mut Writer, skeleton: &Skeleton) {
+pub(crate) fn write_skeleton(out: &mut Writer, skeleton: &Skeleton) {
     out.text(skeleton.name());
     out.list(skeleton.joints(), |out, joint| {
         out.text(&joint.name);
@@ -25,7 +25,7 @@ pub(super) fn write_skeleton(out: &mut Writer, skeleton: &Skeleton) {
     });
 }
 
-pub(super) fn read_skeleton(input: &mut Reader) -> Result<Arc<Skeleton>> {
+pub(crate) fn read_skeleton(input: &mut Reader) -> Result<Arc<Skeleton>> {
     let name = input.text()?;
     let joints = input.list(|input| {
         Ok(SourceJoint {
