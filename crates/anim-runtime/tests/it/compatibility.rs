@@ -12,10 +12,10 @@ use anim_runtime::{
 };
 use serde_json::{Value, json};
 
-const RELEASES: [&str; 1] = ["v1"];
+pub const RELEASES: [&str; 1] = ["v1"];
 const CHARACTERS: usize = 4;
 
-fn folder(release: &str) -> PathBuf {
+pub fn folder(release: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/compat").join(release)
 }
 

@@ -21,6 +21,7 @@ mod replacing;
 mod root_motion;
 mod same_bits;
 mod snapshots;
+mod stored_stages;
 mod sync;
 mod transitions;
 mod version_1;
