@@ -40,3 +40,8 @@ index_type! {
     /// A clip of a rig, in the order of its files.
     ClipId
 }
+
+index_type! {
+    /// A socket of a rig, in the order in which they were added.
+    SocketId
+}

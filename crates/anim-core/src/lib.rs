@@ -21,6 +21,7 @@
 //! ```
 
 mod baked;
+mod bounds;
 mod channel_set;
 mod clip;
 mod error;
@@ -30,12 +31,14 @@ mod layout;
 pub mod limits;
 mod mask;
 pub mod matching;
+mod material;
 mod mirror;
 mod pose;
 mod retarget;
 mod rig;
 mod skeleton;
 mod skin;
+mod socket;
 pub mod source;
 mod springs;
 mod transform;
@@ -61,14 +64,16 @@ pub use glam;
 pub use self::baked::{BakeOptions, Baked, is_baked};
 #[doc(hidden)]
 pub use self::baked::{Reader, Writer, seal, write_atomically};
+pub use self::bounds::{Aabb, JointBox};
 pub use self::channel_set::ChannelSet;
 pub use self::clip::{Clip, Tolerance};
 pub use self::error::{Error, ErrorKind, Result};
 pub use self::humanoid::{BodyAxes, HumanBone, Humanoid, Limb};
-pub use self::id::{ClipId, JointId, MorphId};
+pub use self::id::{ClipId, JointId, MorphId, SocketId};
 pub use self::lanes::Simd;
 pub use self::layout::{MatrixFormat, MatrixLayout};
 pub use self::mask::{BoneMask, JointRef};
+pub use self::material::{AlphaMode, Image, Material, Texture, TextureRole, Wrap};
 #[doc(hidden)]
 pub use self::mirror::{Mirror, counterparts, mirrored_name};
 #[doc(hidden)]
@@ -78,5 +83,6 @@ pub use self::retarget::Retargeter;
 pub use self::rig::Rig;
 pub use self::skeleton::{Joint, Morph, Skeleton};
 pub use self::skin::{Influence, Mesh, Skin};
+pub use self::socket::Socket;
 pub use self::springs::{SpringCollider, SpringJoint, SpringSet};
 pub use self::transform::Transform;

@@ -6,6 +6,12 @@ pub const MAX_JOINTS: usize = 16_384;
 /// Morph targets in a skeleton.
 pub const MAX_MORPHS: usize = 16_384;
 
+/// Sockets of a rig.
+pub const MAX_SOCKETS: usize = 1024;
+
+/// Boxes that are given for a rig's bounds, or baked.
+pub const MAX_JOINT_BOXES: usize = 1 << 18;
+
 /// Colliders of a rig's spring bones.
 pub const MAX_SPRING_COLLIDERS: usize = 256;
 

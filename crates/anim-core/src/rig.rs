@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::bounds::RigBounds;
 use crate::matching::MotionDatabase;
 use crate::source::{SourceClip, SourceRig};
 use crate::{
-    Clip, ClipId, HumanBone, Humanoid, JointId, Mesh, Result, Skeleton, Skin, SpringSet, Tolerance,
-    ensure, names,
+    Clip, ClipId, HumanBone, Humanoid, Image, JointId, Material, Mesh, Result, Skeleton, Skin,
+    Socket, SpringSet, Tolerance, ensure, names,
 };
 
 /// Everything that characters of one kind share. Immutable; hold it in an `Arc`.
@@ -15,6 +16,10 @@ pub struct Rig {
     pub(crate) skeleton: Arc<Skeleton>,
     pub(crate) skins: Vec<Skin>,
     pub(crate) meshes: Vec<Mesh>,
+    pub(crate) materials: Vec<Material>,
+    pub(crate) images: Vec<Image>,
+    pub(crate) sockets: Vec<Socket>,
+    pub(crate) bounds: RigBounds,
     pub(crate) clips: Vec<Arc<Clip>>,
     pub(crate) humanoid: Vec<(HumanBone, JointId)>,
     pub(crate) springs: SpringSet,
@@ -29,6 +34,10 @@ impl Rig {
             skeleton,
             skins,
             meshes,
+            materials,
+            images,
+            sockets,
+            bounds,
             clips,
             humanoid,
             springs,
@@ -52,6 +61,8 @@ impl Rig {
         }
         let rig = Self { warnings, ..Self::new(skeleton, skins, meshes, compiled)? };
         let rig = rig.with_humanoid(humanoid)?.with_springs(springs)?;
+        let rig =
+            rig.with_materials(materials, images)?.with_sockets(sockets)?.with_bounds(bounds)?;
         match databases.is_empty() {
             true => rig.with_stored_databases(&stored_databases),
             false => rig.with_databases(&databases),
@@ -61,12 +72,17 @@ impl Rig {
     /// Everything that the rig has, to be changed and compiled again. Clips become linear keys,
     /// one per frame, and Bedrock clips keep their curves.
     pub fn to_source(&self) -> SourceRig {
-        let Self { skeleton, skins, meshes, clips, humanoid, springs, databases, warnings } = self;
+        let Self { skeleton, skins, meshes, clips, humanoid, springs, databases, warnings, .. } =
+            self;
         let clip = |clip: &Arc<Clip>| SourceClip { euler: clip.euler.clone(), ..clip.to_source() };
         SourceRig {
             skeleton: Arc::clone(skeleton),
             skins: skins.clone(),
             meshes: meshes.clone(),
+            materials: self.materials.clone(),
+            images: self.images.clone(),
+            sockets: self.sockets.clone(),
+            bounds: self.bounds.given.clone(),
             clips: clips.iter().map(clip).collect(),
             humanoid: humanoid.clone(),
             springs: springs.clone(),
@@ -96,6 +112,10 @@ impl Rig {
             skeleton,
             skins,
             meshes,
+            materials: Vec::new(),
+            images: Vec::new(),
+            sockets: Vec::new(),
+            bounds: RigBounds::default(),
             clips,
             humanoid: Vec::new(),
             springs: SpringSet::default(),

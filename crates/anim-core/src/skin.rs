@@ -1,6 +1,6 @@
 //! What binds a mesh to a skeleton.
 
-use glam::{Affine3, Vec3};
+use glam::{Affine3, DVec3, Vec3};
 
 use crate::{CharacterPose, JointId, MorphId, Result, Skeleton, ensure};
 
@@ -44,8 +44,8 @@ impl Skin {
     }
 }
 
-/// Triangles for pictures and export; the runtime itself never reads them. A rigid mesh has a skin
-/// of one joint.
+/// Triangles of one material, for a host's renderer. A rigid mesh has a skin of one joint. An array
+/// has an entry for each vertex, or none if the file has none.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Mesh {
@@ -63,6 +63,18 @@ pub struct Mesh {
     pub morph_targets: Vec<(MorphId, Vec<Vec3>)>,
     /// Linear RGB, if the file gives a plain colour.
     pub color: Option<[f32; 3]>,
+    /// Index of its material in the rig.
+    pub material: Option<usize>,
+    /// In mesh space.
+    pub normals: Vec<Vec3>,
+    /// As in glTF: a direction, and the sign of the bitangent.
+    pub tangents: Vec<[f32; 4]>,
+    /// Sets of texture coordinates. As in glTF, (0, 0) is an image's top left corner.
+    pub uvs: Vec<Vec<[f32; 2]>>,
+    /// Linear RGBA, which multiplies the material's.
+    pub colors: Vec<[f32; 4]>,
+    /// What morph targets add to `normals` at weight 1.
+    pub morph_normals: Vec<(MorphId, Vec<Vec3>)>,
 }
 
 /// One joint's share in one vertex.
@@ -92,6 +104,35 @@ impl Mesh {
         skinned
     }
 
+    /// Its normals or, if it has none, the mean of the triangles around each vertex, by area.
+    pub fn normals_or_smooth(&self) -> Vec<Vec3> {
+        if !self.normals.is_empty() {
+            return self.normals.clone();
+        }
+        let mut sums = vec![DVec3::ZERO; self.positions.len()];
+        for corners in &self.triangles {
+            let [a, b, c] = corners.map(|corner| self.positions[corner as usize].as_dvec3());
+            corners.iter().for_each(|&corner| sums[corner as usize] += (b - a).cross(c - a));
+        }
+        sums.into_iter().map(|sum| sum.normalize_or(DVec3::Y).as_vec3()).collect()
+    }
+
+    /// For each vertex in turn, `count` joints of the skin with their weights, as a vertex shader
+    /// takes them: the strongest first, scaled to sum to 1, and then joint 0 at weight 0.
+    pub fn strongest_influences(&self, count: usize) -> Vec<(u32, f32)> {
+        let mut sorted = self.influences.clone();
+        sorted.sort_by(|a, b| a.vertex.cmp(&b.vertex).then(b.weight.total_cmp(&a.weight)));
+        let mut all = vec![(0, 0.0); self.positions.len() * count];
+        for own in sorted.chunk_by(|a, b| a.vertex == b.vertex) {
+            let (start, kept) = (own[0].vertex as usize * count, &own[..own.len().min(count)]);
+            let sum: f32 = kept.iter().map(|share| share.weight).sum();
+            for (place, share) in all[start..].iter_mut().zip(kept).filter(|_| sum > 0.0) {
+                *place = (share.joint, share.weight / sum);
+            }
+        }
+        all
+    }
+
     pub(crate) fn check(&self, skeleton: &Skeleton, skins: &[Skin]) -> Result<()> {
         ensure!(self.skin < skins.len(), BadData, "skin #{} does not exist", self.skin);
         let (vertices, joints) = (self.positions.len(), skins[self.skin].joints.len());
@@ -107,7 +148,18 @@ impl Mesh {
                 "vertex #{vertex} has weight {weight} on joint #{joint} of a skin of {joints}"
             );
         }
-        for (morph, displacements) in &self.morph_targets {
+        let arrays: [(&str, usize, &[f32]); 3] = [
+            ("normals", 3, bytemuck::cast_slice(&self.normals)),
+            ("tangents", 4, self.tangents.as_flattened()),
+            ("colours", 4, self.colors.as_flattened()),
+        ];
+        let uvs = self.uvs.iter().map(|set| ("texture coordinates", 2, set.as_flattened()));
+        for (name, width, numbers) in arrays.into_iter().chain(uvs) {
+            let fits = numbers.is_empty() || numbers.len() == width * vertices;
+            ensure!(fits, BadData, "its {name} are not one for each of its {vertices} vertices");
+            ensure!(numbers.iter().all(|x| x.is_finite()), BadData, "its {name} are not finite");
+        }
+        for (morph, displacements) in self.morph_targets.iter().chain(&self.morph_normals) {
             ensure!(
                 morph.index() < skeleton.morphs().len()
                     && displacements.len() == vertices

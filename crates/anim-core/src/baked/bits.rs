@@ -58,8 +58,12 @@ impl Writer {
     }
 
     pub fn text(&mut self, text: &str) {
-        self.index(text.len());
-        self.bytes.extend(text.as_bytes());
+        self.bytes(text.as_bytes());
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        self.index(bytes.len());
+        self.bytes.extend(bytes);
         self.free = 0;
     }
 
@@ -170,10 +174,14 @@ impl<'a> Reader<'a> {
         Ok(value)
     }
 
-    pub fn text(&mut self) -> Result<String> {
+    pub fn bytes(&mut self) -> Result<&'a [u8]> {
         let (length, start) = (self.count(8)?, self.position.div_ceil(8) as usize);
         self.position = (start + length) as u64 * 8;
-        let text = str::from_utf8(&self.bytes[start..start + length]);
+        Ok(&self.bytes[start..start + length])
+    }
+
+    pub fn text(&mut self) -> Result<String> {
+        let text = str::from_utf8(self.bytes()?);
         text.map(str::to_owned).map_err(|_| error!(BadData, "a name is not UTF-8"))
     }
 

@@ -1,6 +1,7 @@
 //! The `.anim` file: a compiled rig, bit for bit. docs/baked-format.md gives its layout.
 
 mod atomic;
+mod attachments;
 mod bits;
 mod body;
 mod channel;
@@ -9,6 +10,7 @@ mod container;
 mod euler;
 pub(crate) mod model;
 mod series;
+mod surface;
 mod validate;
 
 use std::path::Path;
@@ -28,13 +30,18 @@ const HUMANOID: Tag = *b"HUMN";
 const SPRINGS: Tag = *b"SPRG";
 const DATABASE: Tag = *b"MTCH";
 const MESH: Tag = *b"mesh";
+const SURFACE: Tag = *b"surf";
+const MATERIAL: Tag = *b"matl";
+const IMAGE: Tag = *b"imag";
+const SOCKETS: Tag = *b"sock";
+const BOUNDS: Tag = *b"bnds";
 const WARNINGS: Tag = *b"warn";
 
 /// What [`Rig::bake`] stores beside what every game needs.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct BakeOptions {
-    /// Keeps the meshes, which only pictures and export read.
+    /// Keeps the meshes, with their materials and images. The rig's bounds are kept either way.
     pub meshes: bool,
 }
 
@@ -87,7 +94,8 @@ impl Rig {
     /// The rig in the runtime's own format, which loads without any importer.
     pub fn bake(&self, options: &BakeOptions) -> Baked {
         let _mode = FloatMode::standard();
-        let Self { skeleton, skins, meshes, clips, humanoid, springs, databases, warnings } = self;
+        let Self { skeleton, skins, meshes, clips, humanoid, springs, databases, warnings, .. } =
+            self;
         let mut file = Sections::new();
         file.add(SKELETON, |out| model::write_skeleton(out, skeleton));
         for skin in skins {
@@ -95,6 +103,22 @@ impl Rig {
         }
         for mesh in meshes.iter().filter(|_| options.meshes) {
             file.add(MESH, |out| model::write_mesh(out, mesh));
+            if surface::has_surface(mesh) {
+                file.add(SURFACE, |out| surface::write_surface(out, mesh));
+            }
+        }
+        for material in self.materials.iter().filter(|_| options.meshes) {
+            file.add(MATERIAL, |out| surface::write_material(out, material));
+        }
+        for image in self.images.iter().filter(|_| options.meshes) {
+            file.add(IMAGE, |out| surface::write_image(out, image));
+        }
+        if !self.sockets.is_empty() {
+            file.add(SOCKETS, |out| attachments::write_sockets(out, &self.sockets));
+        }
+        let bounds = if options.meshes { self.bounds.given.clone() } else { self.known_bounds() };
+        if !bounds.is_empty() {
+            file.add(BOUNDS, |out| attachments::write_bounds(out, &bounds));
         }
         let clip_sizes = clips.iter().map(|c| file.add(CLIP, |out| clip::write(out, c))).collect();
         if !humanoid.is_empty() {
@@ -126,10 +150,16 @@ impl Rig {
         let (mut skins, mut meshes, mut clips, mut warnings) = (vec![], vec![], vec![], vec![]);
         let (mut humanoid, mut springs) = (vec![], SpringSet::default());
         let mut databases = vec![];
+        let (mut materials, mut images, mut sockets, mut bounds) = (vec![], vec![], vec![], vec![]);
         for &(tag, content) in sections {
             match tag {
                 SKIN => skins.push(section(tag, content, model::read_skin)?),
                 MESH => meshes.push(section(tag, content, model::read_mesh)?),
+                SURFACE => section(tag, content, |r| surface::read_surface(r, meshes.last_mut()))?,
+                MATERIAL => materials.push(section(tag, content, surface::read_material)?),
+                IMAGE => images.push(section(tag, content, surface::read_image)?),
+                SOCKETS => sockets = section(tag, content, attachments::read_sockets)?,
+                BOUNDS => bounds = section(tag, content, attachments::read_bounds)?,
                 CLIP => clips.push(Arc::new(section(tag, content, |r| clip::read(r, &skeleton))?)),
                 HUMANOID => humanoid = section(tag, content, body::read_humanoid)?,
                 SPRINGS => springs = section(tag, content, body::read_springs)?,
@@ -146,6 +176,9 @@ impl Rig {
         }
         let rig = Self::new(skeleton, skins, meshes, clips).and_then(|rig| {
             Self { warnings, ..rig }
+                .with_materials(materials, images)?
+                .with_sockets(sockets)?
+                .with_bounds(bounds)?
                 .with_humanoid(humanoid)?
                 .with_springs(springs)?
                 .with_stored_databases(&databases)

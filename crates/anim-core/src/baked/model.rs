@@ -61,7 +61,7 @@ pub(super) fn read_skin(input: &mut Reader) -> Result<Skin> {
 }
 
 pub(super) fn write_mesh(out: &mut Writer, mesh: &Mesh) {
-    let Mesh { name, skin, positions, triangles, influences, morph_targets, color } = mesh;
+    let Mesh { name, skin, positions, triangles, influences, morph_targets, color, .. } = mesh;
     out.text(name);
     out.index(*skin);
     out.list(positions, |out, position| out.floats(*position));
@@ -89,6 +89,7 @@ pub(super) fn read_mesh(input: &mut Reader) -> Result<Mesh> {
         })?,
         morph_targets: input.list(|input| Ok((MorphId(input.index()?), input.list(vector)?)))?,
         color: input.option(Reader::floats)?,
+        ..Mesh::default()
     })
 }
 

@@ -14,7 +14,8 @@ use crate::limits::MAX_CLIP_SECONDS;
 use crate::matching::MatchingSource;
 pub use crate::skeleton::SourceJoint;
 use crate::{
-    BonePose, HumanBone, JointId, Mesh, MorphId, Result, Skeleton, Skin, SpringSet, ensure,
+    BonePose, HumanBone, Image, JointBox, JointId, Material, Mesh, MorphId, Result, Skeleton, Skin,
+    Socket, SpringSet, ensure,
 };
 
 /// A rig whose clips are still keys.
@@ -25,8 +26,16 @@ pub struct SourceRig {
     pub skeleton: Arc<Skeleton>,
     /// The file's skins in its order, then any made for rigid meshes.
     pub skins: Vec<Skin>,
-    /// For pictures and export.
+    /// For a host's renderer, and for the rig's bounds.
     pub meshes: Vec<Mesh>,
+    /// Those of the meshes.
+    pub materials: Vec<Material>,
+    /// Those of the materials.
+    pub images: Vec<Image>,
+    /// Named places on joints.
+    pub sockets: Vec<Socket>,
+    /// What the rig's bounds hold beside its meshes.
+    pub bounds: Vec<JointBox>,
     /// In the order of the files.
     pub clips: Vec<SourceClip>,
     /// Roles that the file or the user gave to joints; detection fills in the others.
@@ -48,6 +57,10 @@ impl SourceRig {
             skeleton,
             skins: vec![],
             meshes: vec![],
+            materials: vec![],
+            images: vec![],
+            sockets: vec![],
+            bounds: vec![],
             clips: vec![],
             humanoid: vec![],
             springs: SpringSet::default(),
