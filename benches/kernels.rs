@@ -69,8 +69,11 @@ fn matrices(criterion: &mut Criterion, rig: &Rig, level: &str, simd: Simd) -> Re
         ("skinning_3x4", MatrixLayout::skinning(skeleton, &rig.skins()[0], MatrixFormat::Rows3x4)?),
     ] {
         let mut buffer = vec![0.0; LANES * layout.floats()];
-        let mut output =
-            MatrixRows { layout: &layout, buffer: &mut buffer, stride: layout.floats() };
+        let mut output = MatrixRows {
+            layout: &layout,
+            buffer: (&mut buffer[..]).into(),
+            stride: layout.floats(),
+        };
         group.bench_function(name, |bencher| {
             bencher.iter(|| hierarchy.write(simd, &tile, &rows, black_box(&mut output)));
         });

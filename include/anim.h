@@ -320,7 +320,8 @@ typedef struct AnimActivity {
 typedef uint32_t AnimOutputKind;
 
 // A buffer that an update writes to, with AnimCrowdInfo's `row_count` rows. Rows that no character
-// has stay as they are.
+// has stay as they are. Nothing between the rows is touched, so outputs with the same stride may be
+// fields of one array of your own structs.
 typedef struct AnimOutput {
   // What to write.
   AnimOutputKind kind;
@@ -328,7 +329,7 @@ typedef struct AnimOutput {
   const struct AnimLayout *layout;
   // The first row. It is written fastest if it lies on a multiple of 64 bytes.
   float *data;
-  // Of the whole buffer, in bytes.
+  // From `data` to the end of the buffer, in bytes.
   size_t size;
   // From one row to the next, in bytes.
   size_t stride;

@@ -480,7 +480,7 @@ namespace Anim
         Morphs = 2,
     }
 
-    /// <summary>A buffer that an update writes to, with AnimCrowdInfo's `row_count` rows. Rows that no character has stay as they are.</summary>
+    /// <summary>A buffer that an update writes to, with AnimCrowdInfo's `row_count` rows. Rows that no character has stay as they are. Nothing between the rows is touched, so outputs with the same stride may be fields of one array of your own structs.</summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct AnimOutput
     {
@@ -490,7 +490,7 @@ namespace Anim
         internal IntPtr Layout;
         /// <summary>The first row. It is written fastest if it lies on a multiple of 64 bytes.</summary>
         internal float* Data;
-        /// <summary>Of the whole buffer, in bytes.</summary>
+        /// <summary>From `data` to the end of the buffer, in bytes.</summary>
         public nint Size;
         /// <summary>From one row to the next, in bytes.</summary>
         public nint Stride;

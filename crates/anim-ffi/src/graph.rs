@@ -33,6 +33,7 @@ pub struct AnimGraphOptions {
 
 // SAFETY: it is `repr(C)` and starts with its size.
 unsafe impl Options for AnimGraphOptions {
+    const FIRST_SIZE: usize = size_through!(clip_set);
     const DEFAULT: Self = Self { size: 0, clip_set: std::ptr::null() };
 }
 

@@ -137,7 +137,7 @@ pub unsafe extern "C" fn anim_layout_write(
 ) -> AnimStatus {
     call(|| {
         let (AnimLayout { layout, tiles }, poses) = (borrow!(layout), items!(poses, count));
-        let (buffer, skeleton) = (argument!(floats, matrices, size), layout.skeleton());
+        let (buffer, skeleton) = (argument!(output_buffer, matrices, size), layout.skeleton());
         let stride = stride_in_floats(layout, stride)?;
         let needed = poses.len().checked_sub(1).map_or(0, |last| {
             last.saturating_mul(stride).saturating_add(layout.floats()).saturating_mul(4)

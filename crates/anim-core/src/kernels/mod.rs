@@ -11,6 +11,7 @@ mod hermite;
 mod hierarchy;
 mod input;
 mod mix;
+mod output;
 mod subset;
 
 pub use self::additive::add;
@@ -20,6 +21,7 @@ pub use self::hermite::{hermite, hermite_basis};
 pub use self::hierarchy::{Hierarchy, MatrixRows};
 pub use self::input::Input;
 pub use self::mix::{copy, mix, mix_any};
+pub use self::output::{Footprint, OutputBuffer};
 pub use self::subset::JointSubset;
 
 /// Runs `$kernel` on translations, scales and morph weights, with `$channel` naming each in turn.

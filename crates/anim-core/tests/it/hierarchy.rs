@@ -20,7 +20,12 @@ pub fn write(
     let mut buffer = vec![UNTOUCHED; (rows.iter().max().unwrap() + 1) * stride];
     let mut hierarchy = Hierarchy::new(layout.skeleton());
     for (poses, rows) in poses.chunks(8).zip(rows.chunks(8)) {
-        hierarchy.write(simd, poses, rows, &mut MatrixRows { layout, buffer: &mut buffer, stride });
+        hierarchy.write(
+            simd,
+            poses,
+            rows,
+            &mut MatrixRows { layout, buffer: (&mut buffer[..]).into(), stride },
+        );
     }
     buffer
 }
@@ -89,7 +94,8 @@ fn a_layout_refuses_a_joint_that_does_not_exist() {
 fn a_row_outside_the_buffer_is_never_written() {
     let mut random = Random::new(0, 3);
     let layout = MatrixLayout::model(&random.skeleton, MatrixFormat::Rows3x4);
-    let mut output = MatrixRows { layout: &layout, buffer: &mut [0.0; 71], stride: 36 };
+    let buffer = &mut [0.0; 71][..];
+    let mut output = MatrixRows { layout: &layout, buffer: buffer.into(), stride: 36 };
     Hierarchy::new(&random.skeleton).write(Simd::auto(), &[random.pose()], &[1], &mut output);
 }
 
@@ -98,7 +104,8 @@ fn a_row_outside_the_buffer_is_never_written() {
 fn a_tile_with_a_row_outside_the_buffer_is_never_written() {
     let mut random = Random::new(0, 3);
     let layout = MatrixLayout::model(&random.skeleton, MatrixFormat::Rows3x4);
-    let mut output = MatrixRows { layout: &layout, buffer: &mut [0.0; 179], stride: 36 };
+    let buffer = &mut [0.0; 179][..];
+    let mut output = MatrixRows { layout: &layout, buffer: buffer.into(), stride: 36 };
     let poses = [(); 5].map(|()| random.pose());
     Hierarchy::new(&random.skeleton).write(Simd::auto(), &poses, &[0, 4, 1, 2, 3], &mut output);
 }

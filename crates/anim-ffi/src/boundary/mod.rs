@@ -1,10 +1,11 @@
 //! What every entry point goes through on its way in and out.
 
 #[macro_use]
+pub(crate) mod options;
+#[macro_use]
 pub(crate) mod pointer;
 
 pub(crate) mod handle;
-pub(crate) mod options;
 pub(crate) mod status;
 
 pub(crate) use self::handle::Guarded;

@@ -4,6 +4,13 @@ use anim_core::{Result, ensure};
 
 use super::pointer::{borrow, outputs};
 
+/// The bytes of `Self` up to the end of a field, whatever the size of a pointer.
+macro_rules! size_through {
+    ($field:ident) => {
+        std::mem::offset_of!(Self, $field) + size_of_val(&Self::DEFAULT.$field)
+    };
+}
+
 /// A struct whose fields have defaults.
 ///
 /// # Safety
@@ -11,7 +18,7 @@ use super::pointer::{borrow, outputs};
 pub(crate) unsafe trait Options: Copy {
     /// The defaults. Their `size` is ignored.
     const DEFAULT: Self;
-    /// Its size in the first release that had it. Pin this when adding a field.
+    /// `size_through!` its last field in the first release that had it. It never changes.
     const FIRST_SIZE: usize = size_of::<Self>();
 }
 

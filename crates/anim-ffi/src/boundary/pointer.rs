@@ -4,6 +4,7 @@
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 
+use anim_core::kernels::OutputBuffer;
 use anim_core::{Result, ensure, error};
 
 /// Calls one of this module's functions on an argument, and returns its error.
@@ -47,6 +48,13 @@ macro_rules! text {
 macro_rules! items {
     ($pointer:expr, $count:expr) => {
         argument!(items, $pointer, $count as usize)
+    };
+}
+
+/// `&[&T]` for an array of handles.
+macro_rules! handles {
+    ($pointer:expr, $count:expr) => {
+        argument!(handles, $pointer, $count as usize)
     };
 }
 
@@ -114,6 +122,21 @@ pub(crate) unsafe fn items<'a, T>(name: &str, pointer: *const T, count: usize) -
 }
 
 #[inline]
+pub(crate) unsafe fn handles<'a, T>(
+    name: &str,
+    pointer: *const *const T,
+    count: usize,
+) -> Result<&'a [&'a T]> {
+    // SAFETY: the caller vouches for the same.
+    for (index, &handle) in unsafe { items(name, pointer, count) }?.iter().enumerate() {
+        ensure!(!handle.is_null(), InvalidArgument, "`{name}[{index}]` is NULL");
+        ensure!(handle.is_aligned(), InvalidArgument, "`{name}[{index}]` is no handle");
+    }
+    // SAFETY: a reference is laid out as a pointer; each is aligned, not null and vouched for.
+    unsafe { items(name, pointer.cast(), count) }
+}
+
+#[inline]
 pub(crate) unsafe fn outputs<'a, T>(
     name: &str,
     pointer: *mut T,
@@ -127,7 +150,21 @@ pub(crate) unsafe fn outputs<'a, T>(
     Ok(unsafe { std::slice::from_raw_parts_mut(pointer.cast(), count) })
 }
 
-/// The whole floats in `bytes`, for kernels that only write to them.
+/// The whole floats in `bytes`, for rows that may have other things between them.
+#[inline]
+pub(crate) unsafe fn output_buffer<'a>(
+    name: &str,
+    pointer: *mut f32,
+    bytes: usize,
+) -> Result<OutputBuffer<'a>> {
+    let count = bytes / size_of::<f32>();
+    check(name, pointer, count, 0)?;
+    let start = if count == 0 { std::ptr::dangling_mut() } else { pointer };
+    // SAFETY: it is aligned, not null and not too long, and the caller vouches for the rows.
+    Ok(unsafe { OutputBuffer::from_raw_parts(start, count) })
+}
+
+/// The whole floats in `bytes`, all of which are the call's to change.
 pub(crate) unsafe fn floats<'a>(
     name: &str,
     pointer: *mut f32,

@@ -41,6 +41,7 @@ pub struct AnimPlayOptions {
 
 // SAFETY: it is `repr(C)` and starts with its size.
 unsafe impl Options for AnimPlayOptions {
+    const FIRST_SIZE: usize = size_through!(offset);
     const DEFAULT: Self = {
         let Shot { fade_in, fade_out, speed, offset, looping, .. } = Shot::new(ClipId(0));
         Self { size: 0, looping: looping as u32, fade_in, fade_out, speed, offset }

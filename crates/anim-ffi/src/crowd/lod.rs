@@ -39,6 +39,7 @@ pub struct AnimLodOptions {
 
 // SAFETY: it is `repr(C)` and starts with its size.
 unsafe impl Options for AnimLodOptions {
+    const FIRST_SIZE: usize = size_through!(max_poses);
     const DEFAULT: Self = Self { size: 0, max_poses: ANIM_NONE };
 }
 

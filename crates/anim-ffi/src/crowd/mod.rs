@@ -59,6 +59,7 @@ pub struct AnimCrowdOptions {
 
 // SAFETY: it is `repr(C)` and starts with its size.
 unsafe impl Options for AnimCrowdOptions {
+    const FIRST_SIZE: usize = size_through!(applies_root_motion);
     const DEFAULT: Self =
         Self { size: 0, threads: 1, simd: ANIM_SIMD_AUTO, applies_root_motion: 0 };
 }

@@ -20,7 +20,8 @@ pub const ANIM_OUTPUT_TRANSFORMS: AnimOutputKind = 1;
 pub const ANIM_OUTPUT_MORPHS: AnimOutputKind = 2;
 
 /// A buffer that an update writes to, with AnimCrowdInfo's `row_count` rows. Rows that no character
-/// has stay as they are.
+/// has stay as they are. Nothing between the rows is touched, so outputs with the same stride may be
+/// fields of one array of your own structs.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct AnimOutput {
@@ -30,7 +31,7 @@ pub struct AnimOutput {
     pub layout: *const AnimLayout,
     /// The first row. It is written fastest if it lies on a multiple of 64 bytes.
     pub data: *mut f32,
-    /// Of the whole buffer, in bytes.
+    /// From `data` to the end of the buffer, in bytes.
     pub size: usize,
     /// From one row to the next, in bytes.
     pub stride: usize,
@@ -44,14 +45,7 @@ pub(crate) unsafe fn gather<'a>(given: &[AnimOutput]) -> Result<Outputs<'a>> {
     ensure!(count <= MAX_OUTPUTS, LimitExceeded, "{count} outputs; the limit is {MAX_OUTPUTS}");
     let mut outputs = Outputs::new();
     for (index, output) in given.iter().enumerate() {
-        let range = |of: &AnimOutput| of.data.addr()..of.data.addr().saturating_add(of.size);
-        let (own, mut earlier) = (range(output), given[..index].iter().map(range));
-        if let Some(other) =
-            earlier.position(|other| own.start.max(other.start) < own.end.min(other.end))
-        {
-            return Err(error!(InvalidArgument, "outputs {other} and {index} overlap"));
-        }
-        // SAFETY: the caller vouches for it, and it overlaps no other.
+        // SAFETY: the caller vouches for it, and the update refuses rows that overlap.
         outputs =
             unsafe { add(outputs, output) }.map_err(|e| e.at(format_args!("output {index}")))?;
     }
@@ -68,14 +62,14 @@ unsafe fn add<'a>(outputs: Outputs<'a>, output: &AnimOutput) -> Result<Outputs<'
         InvalidArgument,
         "the stride is {stride}; it must be a multiple of 4, below 4 GB"
     );
-    let buffer = argument!(floats, data, size);
+    let buffer = argument!(output_buffer, data, size);
     let outputs = match kind {
-        ANIM_OUTPUT_MATRICES => outputs.matrices(&borrow!(layout).layout, buffer),
-        ANIM_OUTPUT_TRANSFORMS => outputs.transforms(buffer),
-        ANIM_OUTPUT_MORPHS => outputs.morphs(buffer),
+        ANIM_OUTPUT_MATRICES => outputs.matrices(&borrow!(layout).layout, &mut []),
+        ANIM_OUTPUT_TRANSFORMS => outputs.transforms(&mut []),
+        ANIM_OUTPUT_MORPHS => outputs.morphs(&mut []),
         _ => return Err(error!(InvalidArgument, "{kind} is no AnimOutputKind")),
     };
-    Ok(outputs.stride(stride / size_of::<f32>()))
+    Ok(outputs.in_buffer(buffer).stride(stride / size_of::<f32>()))
 }
 
 /// Lets `dt` seconds pass for every character, and writes up to 8 outputs. With none, no pose is

@@ -34,6 +34,7 @@ pub struct AnimFootGate {
 
 // SAFETY: it is `repr(C)` and starts with its size.
 unsafe impl Options for AnimFootGate {
+    const FIRST_SIZE: usize = size_through!(contact_curve_count);
     const DEFAULT: Self = Self {
         size: 0,
         state_count: 0,

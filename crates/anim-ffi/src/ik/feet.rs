@@ -61,6 +61,7 @@ pub struct AnimFootOptions {
 
 // SAFETY: it is `repr(C)` and starts with its size.
 unsafe impl Options for AnimFootOptions {
+    const FIRST_SIZE: usize = size_through!(bend_toes);
     const DEFAULT: Self = {
         const USUAL: &FootConfig = &FootConfig::DEFAULT;
         Self {
@@ -206,6 +207,7 @@ pub struct AnimFootStep {
 
 // SAFETY: it is `repr(C)` and starts with its size.
 unsafe impl Options for AnimFootStep {
+    const FIRST_SIZE: usize = size_through!(contacts);
     const DEFAULT: Self = Self {
         size: 0,
         world: AnimMatrix { m: anim_core::glam::Mat4::IDENTITY.to_cols_array() },

@@ -34,6 +34,7 @@ pub struct AnimTwoBoneOptions {
 
 // SAFETY: it is `repr(C)` and starts with its size.
 unsafe impl Options for AnimTwoBoneOptions {
+    const FIRST_SIZE: usize = size_through!(bend);
     const DEFAULT: Self = Self { size: 0, softness: 0.0, max_reach: 1.0, bend: vector(Vec3::ZERO) };
 }
 
@@ -57,6 +58,7 @@ pub struct AnimLookAtOptions {
 
 // SAFETY: it is `repr(C)` and starts with its size.
 unsafe impl Options for AnimLookAtOptions {
+    const FIRST_SIZE: usize = size_through!(max_pitch);
     const DEFAULT: Self = Self {
         size: 0,
         forward: vector(Vec3::ZERO),

@@ -32,6 +32,7 @@ pub struct AnimTarget {
 
 // SAFETY: it is `repr(C)` and starts with its size.
 unsafe impl Options for AnimTarget {
+    const FIRST_SIZE: usize = size_through!(pole);
     const DEFAULT: Self = Self {
         size: 0,
         position: vector(Vec3::ZERO),

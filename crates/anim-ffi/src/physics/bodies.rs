@@ -63,14 +63,11 @@ impl From<AnimBodyState> for BodyState {
 }
 
 /// The bodies of all the ragdolls.
-fn count_bodies(ragdolls: &[*const AnimRagdoll]) -> Result<usize> {
-    ragdolls
-        .iter()
-        .map(|&ragdoll| borrow!(ragdoll).read(|ragdoll| Ok(ragdoll.bodies().len())))
-        .sum()
+fn count_bodies(ragdolls: &[&AnimRagdoll]) -> Result<usize> {
+    ragdolls.iter().map(|&ragdoll| ragdoll.read(|ragdoll| Ok(ragdoll.bodies().len()))).sum()
 }
 
-pub(super) fn check_room(ragdolls: &[*const AnimRagdoll], capacity: u32) -> Result<()> {
+pub(super) fn check_room(ragdolls: &[&AnimRagdoll], capacity: u32) -> Result<()> {
     let needed = count_bodies(ragdolls)?;
     ensure!(
         needed <= capacity as usize,
@@ -93,10 +90,10 @@ pub unsafe extern "C" fn anim_ragdoll_get_bodies(
 ) -> AnimStatus {
     call(|| {
         let (ragdolls, mut places) =
-            (items!(ragdolls, count), strided_outputs!(states, capacity, stride));
+            (handles!(ragdolls, count), strided_outputs!(states, capacity, stride));
         check_room(ragdolls, capacity)?;
         ragdolls.iter().try_for_each(|&ragdoll| {
-            borrow!(ragdoll).read(|ragdoll| {
+            ragdoll.read(|ragdoll| {
                 for (&state, place) in ragdoll.bodies().iter().zip(&mut places) {
                     place.write(state.into());
                 }
@@ -119,7 +116,7 @@ pub unsafe extern "C" fn anim_ragdoll_set_bodies(
     stride: usize,
 ) -> AnimStatus {
     call(|| {
-        let (ragdolls, states) = (items!(ragdolls, count), strided!(states, state_count, stride));
+        let (ragdolls, states) = (handles!(ragdolls, count), strided!(states, state_count, stride));
         let bodies = count_bodies(ragdolls)?;
         ensure!(
             bodies == states.len(),
@@ -129,7 +126,7 @@ pub unsafe extern "C" fn anim_ragdoll_set_bodies(
         let pass = |take: fn(&mut Ragdoll, &[BodyState]) -> Result<()>| {
             let (mut states, mut own) = (states.clone(), ArrayVec::<BodyState, MAX_BODIES>::new());
             ragdolls.iter().enumerate().try_for_each(|(index, &ragdoll)| {
-                let taken = borrow!(ragdoll).change(|ragdoll| {
+                let taken = ragdoll.change(|ragdoll| {
                     own.clear();
                     own.extend(states.by_ref().take(ragdoll.bodies().len()).map(BodyState::from));
                     take(ragdoll, &own)
@@ -157,11 +154,11 @@ pub unsafe extern "C" fn anim_ragdoll_get_velocities(
 ) -> AnimStatus {
     call(|| {
         let (ragdolls, mut places) =
-            (items!(ragdolls, count), strided_outputs!(states, capacity, stride));
+            (handles!(ragdolls, count), strided_outputs!(states, capacity, stride));
         check_room(ragdolls, capacity)?;
         let mut own = ArrayVec::<BodyState, MAX_BODIES>::new();
         ragdolls.iter().try_for_each(|&ragdoll| {
-            borrow!(ragdoll).read(|ragdoll| {
+            ragdoll.read(|ragdoll| {
                 own.clear();
                 own.extend(ragdoll.bodies().iter().copied());
                 ragdoll.overwrite_velocities(dt, &mut own)?;

@@ -142,10 +142,10 @@ pub unsafe extern "C" fn anim_ragdoll_get_commands(
 ) -> AnimStatus {
     call(|| {
         let (ragdolls, places) =
-            (items!(ragdolls, count), strided_outputs!(commands, count, stride));
-        ragdolls.iter().try_for_each(|&ragdoll| borrow!(ragdoll).read(|_| Ok(())))?;
+            (handles!(ragdolls, count), strided_outputs!(commands, count, stride));
+        ragdolls.iter().try_for_each(|&ragdoll| ragdoll.read(|_| Ok(())))?;
         for (&ragdoll, place) in ragdolls.iter().zip(places) {
-            place.write(borrow!(ragdoll).read(|ragdoll| Ok(ragdoll.commands().into()))?);
+            place.write(ragdoll.read(|ragdoll| Ok(ragdoll.commands().into()))?);
         }
         Ok(())
     })
@@ -164,10 +164,10 @@ pub unsafe extern "C" fn anim_ragdoll_get_body_commands(
 ) -> AnimStatus {
     call(|| {
         let (ragdolls, mut places) =
-            (items!(ragdolls, count), strided_outputs!(commands, capacity, stride));
+            (handles!(ragdolls, count), strided_outputs!(commands, capacity, stride));
         check_room(ragdolls, capacity)?;
         ragdolls.iter().try_for_each(|&ragdoll| {
-            borrow!(ragdoll).read(|ragdoll| {
+            ragdoll.read(|ragdoll| {
                 for (command, place) in ragdoll.commands().bodies.iter().zip(&mut places) {
                     place.write(command.into());
                 }

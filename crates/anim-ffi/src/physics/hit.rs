@@ -69,6 +69,7 @@ impl AnimImpact {
 
 // SAFETY: it is `repr(C)`, starts with its size and only grows.
 unsafe impl Options for AnimImpact {
+    const FIRST_SIZE: usize = size_through!(knock_down_chance);
     const DEFAULT: Self = Self::new(Impact::BULLET);
 }
 

@@ -96,6 +96,7 @@ pub struct AnimClipOptions {
 
 // SAFETY: it is `repr(C)` and starts with its size.
 unsafe impl Options for AnimClipOptions {
+    const FIRST_SIZE: usize = size_through!(max_angle_error);
     const DEFAULT: Self = Self { size: 0, max_distance_error: 0.0, max_angle_error: 0.0 };
 }
 

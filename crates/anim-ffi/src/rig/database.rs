@@ -50,6 +50,7 @@ pub struct AnimDatabaseOptions {
 
 // SAFETY: it is `repr(C)` and starts with its size.
 unsafe impl Options for AnimDatabaseOptions {
+    const FIRST_SIZE: usize = size_through!(trajectory_facing);
     const DEFAULT: Self = Self {
         size: 0,
         mirror: 0,

@@ -18,6 +18,7 @@ pub struct AnimRetargetOptions {
 
 // SAFETY: it is `repr(C)` and starts with its size.
 unsafe impl Options for AnimRetargetOptions {
+    const FIRST_SIZE: usize = size_through!(keep_feet);
     const DEFAULT: Self = Self { size: 0, keep_feet: 1 };
 }
 

@@ -107,3 +107,34 @@ fn the_shared_library_exports_the_headers_functions_and_nothing_else() {
     exported.sort_unstable();
     assert_eq!(exported, declared);
 }
+
+#[test]
+fn every_options_struct_is_accepted_at_its_released_size_and_no_shorter() {
+    let mut program = format!(
+        "#include <stdio.h>\n#include \"{}\"\nint main(void) {{\n",
+        repository().join(FROZEN).join("anim.h").display()
+    );
+    let (frozen, mut count) = (declarations(format!("{FROZEN}/anim.h")), 0);
+    for declaration in frozen.iter().filter(|line| line.contains("{ uint32_t size;")) {
+        let name = declaration.split(' ').nth(2).unwrap();
+        let (fields, _) = declaration.split_once("; }").unwrap();
+        let last = fields.rsplit([' ', '*']).next().unwrap();
+        let takes_it = format!("_init(struct {name} *");
+        let (init, arguments) =
+            function(frozen.iter().find(|line| line.contains(&takes_it)).unwrap()).unwrap();
+        let preset = ", 0".repeat(arguments - 2);
+        // A guard behind the struct shows a library that writes more than the host has.
+        program += &format!(
+            "{{ struct {{ {name} options; uint32_t guard; }} s; s.guard = 7;\n\
+             if ({init}(&s.options, sizeof s.options{preset}) != ANIM_OK || s.guard != 7\n\
+             || s.options.size != sizeof s.options\n\
+             || {init}(&s.options, offsetof({name}, {last}){preset}) != ANIM_INVALID_ARGUMENT)\n\
+             puts(\"{name}\"); }}\n"
+        );
+        count += 1;
+    }
+    assert!(count >= 14);
+    let path = format!("{}/first_sizes.c", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(&path, program + "return 0;\n}\n").unwrap();
+    assert_eq!(output(&mut host(&path)), "");
+}

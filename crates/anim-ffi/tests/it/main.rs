@@ -15,6 +15,7 @@ mod graphs;
 mod header;
 mod ik;
 mod ik_crowd;
+mod interleaved;
 mod lod;
 mod memory;
 mod physics;

@@ -1,7 +1,7 @@
 //! The host's buffers that an update writes to.
 
-use anim_core::kernels::{Hierarchy, MatrixRows};
-use anim_core::{BonePose, MatrixLayout, Result, Simd, Skeleton, ensure};
+use anim_core::kernels::{Footprint, Hierarchy, MatrixRows, OutputBuffer};
+use anim_core::{BonePose, MatrixLayout, Result, Simd, Skeleton, ensure, error};
 use arrayvec::ArrayVec;
 
 use crate::limits::MAX_OUTPUTS;
@@ -21,7 +21,7 @@ pub struct Outputs<'a> {
 
 struct Output<'a> {
     content: Content<'a>,
-    buffer: &'a mut [f32],
+    buffer: OutputBuffer<'a>,
     /// Floats from one row to the next, or 0 until it is known that rows lie end to end.
     stride: usize,
 }
@@ -68,11 +68,24 @@ impl<'a> Outputs<'a> {
         self
     }
 
+    /// Gives the output that was added last a buffer that may be interleaved with others.
+    #[doc(hidden)]
+    #[must_use]
+    #[inline]
+    pub fn in_buffer(mut self, buffer: OutputBuffer<'a>) -> Self {
+        if let Some(output) = self.all.last_mut() {
+            output.buffer = buffer;
+        }
+        self
+    }
+
     /// The same buffers for a shorter time, as for [`crate::Crowd::animate`] before
     /// [`crate::Crowd::finish`].
     pub fn reborrow(&mut self) -> Outputs<'_> {
-        let all =
-            self.all.iter_mut().map(|output| Output { buffer: &mut *output.buffer, ..*output });
+        let all = self
+            .all
+            .iter_mut()
+            .map(|output| Output { buffer: output.buffer.reborrow(), ..*output });
         Outputs { all: all.collect(), has_too_many: self.has_too_many, is_before_physics: false }
     }
 
@@ -82,7 +95,8 @@ impl<'a> Outputs<'a> {
 
     #[inline]
     fn with(mut self, content: Content<'a>, buffer: &'a mut [f32]) -> Self {
-        self.has_too_many |= self.all.try_push(Output { content, buffer, stride: 0 }).is_err();
+        let output = Output { content, buffer: buffer.into(), stride: 0 };
+        self.has_too_many |= self.all.try_push(output).is_err();
         self
     }
 
@@ -91,13 +105,14 @@ impl<'a> Outputs<'a> {
         self.all.is_empty()
     }
 
-    /// Settles the strides. An error unless each buffer holds this many rows.
+    /// Settles the strides. An error unless each buffer holds this many rows, apart from the others.
     pub(crate) fn check(&mut self, skeleton: &Skeleton, rows: usize) -> Result<()> {
         ensure!(
             !self.has_too_many,
             LimitExceeded,
             "an update has more than the limit of {MAX_OUTPUTS} outputs"
         );
+        let mut taken = ArrayVec::<Footprint, MAX_OUTPUTS>::new();
         for (index, Output { content, buffer, stride }) in self.all.iter_mut().enumerate() {
             let floats = match content {
                 Content::Matrices(layout) => {
@@ -119,13 +134,18 @@ impl<'a> Outputs<'a> {
             let (needed, given) = (
                 rows.checked_sub(1)
                     .map_or(0, |last| last.saturating_mul(*stride).saturating_add(floats)),
-                buffer.len(),
+                buffer.floats(),
             );
             ensure!(
                 given >= needed,
                 BufferTooSmall,
                 "output {index}: {rows} rows need {needed} floats, and the buffer has {given}"
             );
+            let own = buffer.footprint(rows, floats, *stride);
+            if let Some(other) = taken.iter().position(|other| !own.avoids(other)) {
+                return Err(error!(InvalidArgument, "outputs {other} and {index} overlap"));
+            }
+            taken.push(own);
         }
         Ok(())
     }
@@ -134,10 +154,7 @@ impl<'a> Outputs<'a> {
     #[inline]
     pub(crate) fn take_rows(&mut self, rows: usize) -> Self {
         let take = |output: &mut Output<'a>| {
-            let all = std::mem::take(&mut output.buffer);
-            let (buffer, rest) =
-                all.split_at_mut(rows.saturating_mul(output.stride).min(all.len()));
-            output.buffer = rest;
+            let buffer = output.buffer.take_front(rows.saturating_mul(output.stride));
             Output { buffer, ..*output }
         };
         Self { all: self.all.iter_mut().map(take).collect(), ..*self }
@@ -159,13 +176,14 @@ impl<'a> Outputs<'a> {
                     simd,
                     poses,
                     rows,
-                    &mut MatrixRows { layout, buffer, stride: *stride },
+                    &mut MatrixRows { layout, buffer: buffer.reborrow(), stride: *stride },
                 ),
-                Content::Transforms => {
-                    starts.for_each(|(pose, start)| write_transforms(pose, &mut buffer[start..]))
-                }
+                Content::Transforms => starts.for_each(|(pose, start)| {
+                    let floats = TRANSFORM_FLOATS * pose.skeleton().joint_count();
+                    write_transforms(pose, buffer.row(start, floats))
+                }),
                 Content::Morphs => starts.for_each(|(pose, start)| {
-                    buffer[start..][..pose.morphs().len()].copy_from_slice(pose.morphs())
+                    buffer.row(start, pose.morphs().len()).copy_from_slice(pose.morphs())
                 }),
             }
         }

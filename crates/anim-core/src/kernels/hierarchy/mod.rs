@@ -9,6 +9,7 @@ use std::sync::Arc;
 use self::single::Single;
 use self::sink::Sink;
 use self::tile::Tile;
+use super::OutputBuffer;
 use crate::lanes::{self, LANES, Lanes, Wide};
 use crate::{BonePose, MatrixLayout, Simd, Skeleton, each};
 
@@ -20,7 +21,7 @@ pub struct MatrixRows<'a> {
     /// What to write.
     pub layout: &'a MatrixLayout,
     /// Where to write it.
-    pub buffer: &'a mut [f32],
+    pub buffer: OutputBuffer<'a>,
     /// Floats from one character to the next.
     pub stride: usize,
 }
@@ -58,9 +59,8 @@ impl Hierarchy {
         assert_eq!(layout.skeleton().fingerprint(), self.fingerprint);
         if count <= FEW {
             for (pose, row) in poses.iter().zip(rows) {
-                let out = output.buffer.get_mut(row.saturating_mul(output.stride)..);
-                let out = out.and_then(|rest| rest.get_mut(..layout.floats()));
-                self.single.write(simd, pose, layout, out.expect("the row lies within the buffer"));
+                let out = output.buffer.row(row.saturating_mul(output.stride), layout.floats());
+                self.single.write(simd, pose, layout, out);
             }
             return;
         }

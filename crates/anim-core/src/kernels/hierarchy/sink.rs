@@ -25,7 +25,7 @@ impl<'a> Sink<'a> {
     pub fn new(output: &'a mut MatrixRows<'_>, rows: [usize; LANES]) -> Self {
         let (floats, stride) = (output.layout.floats(), output.stride);
         let last = rows.into_iter().fold(0, usize::max);
-        assert!(last.saturating_mul(stride).saturating_add(floats) <= output.buffer.len());
+        assert!(last.saturating_mul(stride).saturating_add(floats) <= output.buffer.floats());
         let base = output.buffer.as_mut_ptr();
         // After eight rows that lie end to end, the next eight are likely.
         let is_dense = rows[0] + LANES - 1 == last && stride < floats + LINE_FLOATS;
