@@ -15,8 +15,12 @@ pub(crate) use out;
 pub fn line(text: fmt::Arguments) {
     match writeln!(io::stdout(), "{text}") {
         Ok(()) => {}
-        // The reader has all that it wants, as `head` does.
-        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
+        // The reader has all that it wants, as `head` does. A file that was asked for is finished.
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {
+            if !crate::output::is_unfinished() {
+                std::process::exit(0)
+            }
+        }
         Err(cause) => {
             complain("error", format_args!("standard output cannot be written: {cause}"));
             std::process::exit(1)

@@ -7,6 +7,7 @@ mod console;
 mod files;
 mod glb;
 mod limits;
+mod output;
 mod picture;
 mod report;
 mod scenario;

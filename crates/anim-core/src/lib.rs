@@ -63,7 +63,7 @@ pub use glam;
 
 pub use self::baked::{BakeOptions, Baked, is_baked};
 #[doc(hidden)]
-pub use self::baked::{Reader, Writer, seal, write_atomically};
+pub use self::baked::{PendingFile, Reader, Writer, seal, write_atomically};
 pub use self::bounds::{Aabb, JointBox};
 pub use self::channel_set::ChannelSet;
 pub use self::clip::{Clip, Tolerance};

@@ -73,7 +73,9 @@ impl SpringJoint {
         skeleton.subtree(root).map(JointId::new).map(spring).collect()
     }
 
-    fn check(&self, skeleton: &Skeleton, collider_count: usize) -> Result<()> {
+    /// An error unless every index exists and every number is in its range.
+    #[doc(hidden)]
+    pub fn check(&self, skeleton: &Skeleton, collider_count: usize) -> Result<()> {
         let Self { tail, stiffness, drag, gravity, radius, .. } = *self;
         self.center.map(|center| skeleton.joint_at(center.index())).transpose()?;
         ensure!(is_sound(tail), BadData, "its tail is {tail}");
@@ -101,6 +103,19 @@ impl SpringCollider {
     pub fn capsule(joint: JointId, ends: [Vec3; 2], radius: f32) -> Self {
         Self { joint, ends, radius }
     }
+
+    /// An error unless its joint exists and every number is in its range.
+    #[doc(hidden)]
+    pub fn check(&self, skeleton: &Skeleton) -> Result<()> {
+        let Self { joint, ends, radius } = *self;
+        skeleton.joint_at(joint.index())?;
+        ensure!(
+            ends.into_iter().all(is_sound) && (0.0..=MAX_MAGNITUDE).contains(&radius),
+            BadData,
+            "it has ends {ends:?} and radius {radius}"
+        );
+        Ok(())
+    }
 }
 
 impl SpringSet {
@@ -117,15 +132,8 @@ impl SpringSet {
         ] {
             ensure!(count <= limit, LimitExceeded, "{count} spring {what}; the limit is {limit}");
         }
-        for (index, &SpringCollider { joint, ends, radius }) in self.colliders.iter().enumerate() {
-            skeleton
-                .joint_at(joint.index())
-                .map_err(|e| e.at(format!("spring collider #{index}")))?;
-            ensure!(
-                ends.into_iter().all(is_sound) && (0.0..=MAX_MAGNITUDE).contains(&radius),
-                BadData,
-                "spring collider #{index} has ends {ends:?} and radius {radius}"
-            );
+        for (index, collider) in self.colliders.iter().enumerate() {
+            collider.check(skeleton).map_err(|e| e.at(format!("spring collider #{index}")))?;
         }
         let mut is_taken = vec![false; skeleton.joint_count()];
         for spring in &self.joints {

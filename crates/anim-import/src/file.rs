@@ -6,10 +6,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anim_core::{Result, ensure, error};
-use serde::de::DeserializeOwned;
-use serde_path_to_error::Segment;
 
 use crate::limits::MAX_FILE_BYTES;
+use crate::text;
 
 /// One input of [`crate::load_files`].
 #[derive(Clone)]
@@ -72,7 +71,7 @@ impl<'a> File<'a> {
 
     /// The name without its folder and its last extension.
     pub(crate) fn stem(&self) -> Cow<'_, str> {
-        self.path.file_stem().unwrap_or_default().to_string_lossy()
+        text::decode(self.path.file_stem().unwrap_or_default().as_encoded_bytes())
     }
 
     /// Whether the name ends so, in any case.
@@ -82,7 +81,7 @@ impl<'a> File<'a> {
 
     /// The whole content as text.
     pub(crate) fn text(&self) -> Cow<'_, str> {
-        encoding_rs::UTF_8.decode(&self.bytes).0
+        text::decode(&self.bytes)
     }
 
     /// The first few thousand characters, past any white space, to tell the format by.
@@ -96,20 +95,6 @@ impl fmt::Debug for File<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "File({:?}, {} bytes)", self.path, self.bytes.len())
     }
-}
-
-/// Parses JSON. An error names its path in the document, its line and its column.
-pub(crate) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T> {
-    // Tracking the path slows parsing, so only a document that fails pays for it.
-    serde_json::from_str(text).map_err(|plain| {
-        let mut parser = serde_json::Deserializer::from_str(text);
-        match serde_path_to_error::deserialize::<_, T>(&mut parser) {
-            Err(e) if e.path().iter().any(|step| !matches!(step, Segment::Unknown)) => {
-                error!(BadData, "{plain}").at(e.path())
-            }
-            _ => error!(BadData, "{plain}"),
-        }
-    })
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

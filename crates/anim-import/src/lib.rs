@@ -18,6 +18,7 @@ mod mannequin;
 mod morph_names;
 mod remap;
 mod settings;
+mod text;
 mod weights;
 
 pub use self::file::File;

@@ -11,3 +11,12 @@ pub(crate) fn quoted(names: &[impl AsRef<str>]) -> String {
         more => format!("{} and {more} more", shown.join(", ")),
     }
 }
+
+/// The warnings, or as many as anyone would read and then a count of the others.
+pub(crate) fn first_of(mut warnings: Vec<String>) -> Vec<String> {
+    warnings.dedup();
+    let more = warnings.len().saturating_sub(MOST_NAMES);
+    warnings.truncate(MOST_NAMES);
+    warnings.extend((more > 0).then(|| format!("there are {more} more warnings of that kind")));
+    warnings
+}

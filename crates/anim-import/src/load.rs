@@ -76,7 +76,7 @@ fn gather(sources: &[Source]) -> Result<SourceRig> {
 
 fn read_rig(file: &File, settings: Option<&Settings>) -> Result<SourceRig> {
     let mut rig = match Format::of(file)?.reader {
-        Reader::Rig(read) => read(file)?,
+        Reader::Rig(read) => crate::text::warn_of_names(read(file)?),
         Reader::Baked(read) => {
             ensure!(settings.is_none(), BadData, "a baked file takes no settings; its sources do");
             read(file.bytes())?.to_source()

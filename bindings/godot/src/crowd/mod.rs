@@ -172,7 +172,8 @@ impl AnimCrowd {
 
     fn foot_config(&self) -> Result<Option<FootConfig>> {
         let text = self.foot_settings.to_string();
-        let read = || serde_json::from_str(if text.trim().is_empty() { "{}" } else { &text });
+        let json = if text.trim().is_empty() { "{}" } else { &text };
+        let read = || anim_json::parse(json.as_bytes());
         self.places_feet.then(read).transpose().map_err(|e| error!(BadData, "foot_settings: {e}"))
     }
 

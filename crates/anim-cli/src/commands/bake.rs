@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anim_core::{BakeOptions, Result, Rig, ensure};
+use anim_core::{BakeOptions, Result, Rig};
 use serde::Serialize;
 
 use crate::console::{self, out};
 use crate::files;
+use crate::output::{self, Kind};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,17 +51,8 @@ struct ClipReport<'a> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let output = &args.output;
-    let target = output.canonicalize().ok();
-    let is_source = |file: &PathBuf| {
-        file.extension().is_none_or(|ending| ending != "anim") && file.canonicalize().ok() == target
-    };
-    ensure!(
-        target.is_none() || !args.files.iter().any(is_source),
-        InvalidArgument,
-        "{}: the baked file would replace its own source",
-        output.display()
-    );
+    let path = &args.output;
+    output::check(path, Kind::Baked)?;
     let started = Instant::now();
     let rig = files::rig(&args.files)?;
     let source_load_seconds = started.elapsed().as_secs_f64();
@@ -72,7 +64,7 @@ pub fn run(args: Args) -> Result<()> {
     let started = Instant::now();
     let loaded = Rig::from_baked(baked.bytes()).map_err(|e| e.at(args.files[0].display()))?;
     let baked_load_seconds = started.elapsed().as_secs_f64();
-    files::write(output, baked.bytes())?;
+    output::write(path, Kind::Baked, baked.bytes())?;
 
     let clips = loaded.clips().iter().zip(baked.clip_sizes()).map(|(clip, &bytes)| ClipReport {
         name: clip.name(),
@@ -93,7 +85,7 @@ pub fn run(args: Args) -> Result<()> {
     if args.json {
         console::json(&report);
     } else {
-        print(&report, &output.to_string_lossy());
+        print(&report, &path.to_string_lossy());
     }
     Ok(())
 }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use anim_core::{Result, Rig, Transform, ensure, error};
 
 use crate::console::{self, out};
+use crate::glb;
 use crate::limits::MAX_EXPORT_KEYS;
+use crate::output::{self, Kind};
 use crate::scenario::{Run, Scenario, ScenarioArgs};
-use crate::{files, glb};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,19 +20,13 @@ pub struct Args {
     output: PathBuf,
 }
 
-pub fn run(Args { scenario, output }: Args) -> Result<()> {
+pub fn run(Args { scenario, output: path }: Args) -> Result<()> {
     let scenario = scenario.load()?;
-    let target = output.canonicalize().ok();
-    ensure!(
-        target.is_none() || scenario.rig_files().all(|file| file.canonicalize().ok() != target),
-        InvalidArgument,
-        "{}: the export would replace the scenario's own rig",
-        output.display()
-    );
+    output::check(&path, Kind::Export)?;
     let (rig, frames) = record(&scenario)?;
     let name = scenario.path.file_stem().unwrap_or_default().to_string_lossy();
-    files::write(&output, &glb::write(&rig, &name, &frames)?)?;
-    out!("Wrote {}: {} frames", output.display(), frames.len());
+    output::write(&path, Kind::Export, &glb::write(&rig, &name, &frames)?)?;
+    out!("Wrote {}: {} frames", path.display(), frames.len());
     Ok(())
 }
 

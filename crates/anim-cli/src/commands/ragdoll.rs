@@ -7,6 +7,7 @@ use anim_physics::{Body, RagdollDefinition, RagdollRig};
 
 use crate::console::{self, out};
 use crate::files;
+use crate::output::{self, Kind};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,7 +36,7 @@ pub fn run(args: Args) -> Result<()> {
     if args.json {
         console::json(&definition);
     } else if let Some(path) = &args.output {
-        files::write(path, definition.to_json().as_bytes())?;
+        output::write(path, Kind::Ragdoll, definition.to_json().as_bytes())?;
         out!(
             "Wrote {}: {} bodies, {:.1} kg",
             path.display(),

@@ -8,6 +8,7 @@ use glam::{Quat, UVec2, Vec3, vec3};
 
 use crate::console::{self, out};
 use crate::limits::{MAX_GIF_FRAMES, MAX_SHEET_PIXELS};
+use crate::output::{self, Kind};
 use crate::picture::{Bounds, Camera, Gif, Image, Scene, Shape, View, write_png};
 use crate::scenario::{Frame, Ground, Run, Scenario, ScenarioArgs};
 
@@ -44,6 +45,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let scenario = args.scenario.load()?;
     let is_gif = has_extension(&args.output, "gif");
+    output::check(&args.output, if is_gif { Kind::Gif } else { Kind::Png })?;
     let updates = args.choose_updates(&scenario, is_gif)?;
     let frames = record(&scenario, &updates)?;
 

@@ -32,8 +32,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let place = args.trace.display();
-    let (header, mut rows) = trace::parse(&files::plain_text(&args.trace, MAX_TRACE_BYTES)?)
-        .map_err(|e| e.at(&place))?;
+    let bytes = files::read(&args.trace, MAX_TRACE_BYTES)?;
+    let (header, mut rows) =
+        anim_json::decode(&bytes).and_then(|text| trace::parse(&text)).map_err(|e| e.at(&place))?;
     ensure!(!rows.is_empty(), BadData, "{place}: the trace has no steps");
     let character = args.character.unwrap_or(rows[0].character);
     let span = args.from.unwrap_or(f64::MIN)..=args.to.unwrap_or(f64::MAX);

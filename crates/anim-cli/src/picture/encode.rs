@@ -8,6 +8,8 @@ use anim_core::{Error, Result, error};
 use color_quant::NeuQuant;
 use glam::{UVec2, Vec3};
 
+use crate::output::{self, Kind};
+
 /// The palette entry of a GIF that lets the frame before show through.
 const UNCHANGED: u8 = 255;
 
@@ -62,7 +64,7 @@ pub fn write_png(path: &Path, image: &Image) -> Result<()> {
         writer.finish()
     });
     written.map_err(cannot_encode)?;
-    crate::files::write(path, &bytes)
+    output::write(path, Kind::Png, &bytes)
 }
 
 /// A looping GIF, put together in memory. One palette serves all frames, so that none flickers.
@@ -115,7 +117,7 @@ impl Gif {
     }
 
     pub fn write(self, path: &Path) -> Result<()> {
-        crate::files::write(path, &self.encoder.into_inner().map_err(cannot_encode)?)
+        output::write(path, Kind::Gif, &self.encoder.into_inner().map_err(cannot_encode)?)
     }
 }
 

@@ -23,6 +23,8 @@ impl ScenarioArgs {
         let mut scenario = Scenario::load(&self.scenario)?;
         scenario.given_rig.clone_from(&self.rig);
         scenario.clip_set = self.clip_set.clone().or(scenario.clip_set);
+        // Later steps read theirs only once the run is under way.
+        scenario.rig_files().for_each(|file| crate::output::protect(&file));
         Ok(scenario)
     }
 }

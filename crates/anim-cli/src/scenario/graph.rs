@@ -47,7 +47,7 @@ impl Scenario {
     ) -> Result<Option<Source>> {
         let (definition, place) = match (graph, clip) {
             (Some(Json::String(name)), _) => {
-                let path = self.folder().join(name);
+                let path = self.path_of(name);
                 (
                     GraphDef::load(&path).map_err(|e| e.at("graph"))?,
                     format!("graph: {}", path.display()),

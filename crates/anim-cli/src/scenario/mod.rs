@@ -29,7 +29,7 @@ pub use self::ground::Ground;
 pub use self::run::Run;
 use self::step::Step;
 use crate::files;
-use crate::limits::MAX_UPDATES;
+use crate::limits::{MAX_TEXT_BYTES, MAX_UPDATES};
 
 const VERSION: f64 = 1.0;
 /// The length of a scenario that lists no steps.
@@ -73,8 +73,8 @@ pub enum RigFiles {
 impl Scenario {
     /// Reads a scenario, and checks what can be checked without its rig.
     pub fn load(path: &Path) -> Result<Self> {
-        let text = files::json_text(path)?;
-        let scenario = Self::parse(&text).map_err(|e| e.at(path.display()))?;
+        let bytes = files::read(path, MAX_TEXT_BYTES)?;
+        let scenario = Self::parse(&bytes).map_err(|e| e.at(path.display()))?;
         Ok(Self { path: path.to_owned(), ..scenario })
     }
 
@@ -93,10 +93,10 @@ impl Scenario {
         rigs.flat_map(|rig| self.rig_paths(rig.as_ref())).chain(self.given_rig.iter().cloned())
     }
 
-    fn parse(text: &str) -> Result<Self> {
+    fn parse(bytes: &[u8]) -> Result<Self> {
         // serde would take a list's items for the fields.
         ensure!(
-            !text.trim_start().starts_with('['),
+            !anim_json::without_comments(&anim_json::decode(bytes)?).trim_start().starts_with('['),
             BadData,
             "it is a list, not a scenario object"
         );
@@ -106,14 +106,14 @@ impl Scenario {
         struct Versioned {
             version: Option<f64>,
         }
-        let version = files::parse_json::<Versioned>(text)?.version.unwrap_or(VERSION);
+        let version = anim_json::parse::<Versioned>(bytes)?.version.unwrap_or(VERSION);
         ensure!(
             version == VERSION,
             BadData,
             "version: it is {version}, and only {VERSION} is known"
         );
 
-        let mut scenario: Self = files::parse_json(text)?;
+        let mut scenario: Self = anim_json::parse(bytes)?;
         scenario.steps.get_or_insert_with(|| vec![Step::of_frames(DEFAULT_UPDATES)]);
         scenario.check()?;
         Ok(scenario)
@@ -146,6 +146,11 @@ impl Scenario {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
+    /// The file that it means by a name.
+    fn path_of(&self, name: impl AsRef<Path>) -> PathBuf {
+        anim_json::resolve_path(self.folder(), name)
+    }
+
     fn rig_paths(&self, rig: Option<&RigFiles>) -> Vec<PathBuf> {
         let names = match rig {
             None => &[],
@@ -158,7 +163,7 @@ impl Scenario {
             {
                 Vec::new()
             }
-            _ => names.iter().map(|name| self.folder().join(name)).collect(),
+            _ => names.iter().map(|name| self.path_of(name)).collect(),
         }
     }
 }

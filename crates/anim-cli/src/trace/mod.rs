@@ -8,7 +8,6 @@ use anim_physics::{TraceHeader, TraceRow};
 
 pub use self::measures::Measures;
 pub use self::plot::plot;
-use crate::files;
 
 /// Reads the JSON lines of a trace. An error names its line.
 pub fn parse(text: &str) -> Result<(TraceHeader, Vec<TraceRow>)> {
@@ -18,12 +17,12 @@ pub fn parse(text: &str) -> Result<(TraceHeader, Vec<TraceRow>)> {
         format!("line {}", before.matches('\n').count() + 1)
     };
     let first = lines.next().ok_or_else(|| error!(BadData, "the trace is empty"))?;
-    let header: TraceHeader = files::parse_json(first)
+    let header: TraceHeader = anim_json::parse(first.as_bytes())
         .map_err(|e| e.at("no trace header (`anim play --trace` writes one)").at(at(first)))?;
     let (version, known) = (header.anim_trace, TraceHeader::VERSION);
     ensure!(version == known, BadData, "trace version {version} is not supported; {known} is");
-    let read = |line| {
-        let row: TraceRow = files::parse_json(line)?;
+    let read = |line: &str| {
+        let row: TraceRow = anim_json::parse(line.as_bytes())?;
         let (given, named) = (row.bodies.len(), header.bodies.len());
         ensure!(given == named, BadData, "it has {given} bodies, and the header {named}");
         ensure!(row.lowest_body < named, BadData, "lowest_body {} does not exist", row.lowest_body);

@@ -38,7 +38,7 @@ fn an_export_never_replaces_its_own_rig() {
     sandbox.ok(&["export", "first.json", "-o", "rig.glb"]);
     let before = std::fs::read(sandbox.path("rig.glb")).unwrap();
     sandbox.write("second.json", r#"{"rig": "rig.glb", "clip": "first"}"#);
-    sandbox.refuses(&["export", "second.json", "-o", "./rig.glb"], &["own rig"]);
+    sandbox.refuses(&["export", "second.json", "-o", "./rig.glb"], &["an input"]);
     assert_eq!(std::fs::read(sandbox.path("rig.glb")).unwrap(), before);
 }
 

@@ -5,6 +5,7 @@ mod calls;
 mod examples;
 mod export;
 mod feet;
+mod files;
 mod graphs;
 mod limits;
 mod lod;

@@ -16,7 +16,7 @@ mod validate;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use self::atomic::write_atomically;
+pub use self::atomic::{PendingFile, write_atomically};
 pub use self::bits::{Reader, Writer};
 pub use self::container::seal;
 use self::container::{Sections, Tag};

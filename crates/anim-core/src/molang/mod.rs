@@ -89,7 +89,7 @@ enum Builtin {
 }
 
 impl Program {
-    /// Compiles an expression. After an error the program may hold unused code and names.
+    /// Compiles an expression. An error changes nothing.
     pub fn add(&mut self, text: &str) -> Result<Expression> {
         if let Some(&known) = self.by_text.get(text) {
             return Ok(known);
@@ -100,7 +100,12 @@ impl Program {
             LimitExceeded,
             "a Molang expression has {length} bytes; the limit is {MAX_LENGTH}"
         );
-        parser::compile(text, self)?;
+        let written: Vec<bool> = self.names.iter().map(|name| name.is_written).collect();
+        parser::compile(text, self).inspect_err(|_| {
+            self.code.truncate(start);
+            self.names.truncate(written.len());
+            self.names.iter_mut().zip(written).for_each(|(name, was)| name.is_written = was);
+        })?;
         let expression = Expression(self.expressions.len() as u32);
         self.expressions.push((text.to_owned(), start));
         self.by_text.insert(text.to_owned(), expression);

@@ -91,17 +91,8 @@ fn decode(bytes: &[u8]) -> Result<Json> {
         LimitExceeded,
         "$: the graph is larger than the limit of {MAX_FILE_BYTES} bytes"
     );
-    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    ensure!(
-        !is_malformed,
-        BadGraph,
-        "$: the text is not valid {}; save it as UTF-8",
-        encoding.name()
-    );
-    let mut text = text.into_owned();
-    // It blanks comments and trailing commas. What it cannot follow, the parser reports with a place.
-    let _ = json_strip_comments::strip(&mut text);
-    serde_json::from_str(&text).map_err(|e| error!(BadGraph, "$: bad JSON: {e}"))
+    let is_model = |field: &str| field == "minecraft:geometry" || field.starts_with("geometry.");
+    anim_json::parse_embedded(bytes, is_model).map_err(|e| error!(BadGraph, "$: bad JSON: {e}"))
 }
 
 /// Counts nodes across files, which may include one another many times over.
@@ -219,9 +210,9 @@ impl Reader {
         for (name, json) in object(graphs, &format!("{at}.graphs"))? {
             let at = format!("{at}.graphs.{name}");
             let inner = match (json, folder) {
-                (Json::String(path), Some(folder)) => {
-                    self.file(&folder.join(path), nesting + 1).map_err(|e| e.at(at))?
-                }
+                (Json::String(path), Some(folder)) => self
+                    .file(&anim_json::resolve_path(folder, path), nesting + 1)
+                    .map_err(|e| e.at(at))?,
                 (Json::String(_), None) => {
                     return Err(error!(
                         BadGraph,

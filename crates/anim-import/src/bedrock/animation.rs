@@ -14,7 +14,7 @@ use super::json::{self, Object, field, required};
 use super::keys::KeyReader;
 use crate::File;
 use crate::budget::Budget;
-use crate::listing::quoted;
+use crate::listing::{first_of, quoted};
 
 /// In the order in which Blockbench runs their expressions.
 const CHANNELS: [(&str, Channel); 3] =
@@ -36,13 +36,17 @@ pub(crate) fn add_clips(file: &File, rig: &mut SourceRig) -> Result<()> {
         bones: BoneNames::new(skeleton.joints().iter().map(|joint| joint.name.as_str())),
         work: euler::Budget::default(),
         skipped: Vec::new(),
+        typos: Vec::new(),
     };
     let mut size = Budget::new(file.bytes().len());
-    for (name, clip) in required(&document, "animations", json::object)? {
+    let clips = required(&document, "animations", json::object)?;
+    rig.warnings.extend(crate::text::warning(clips.keys().map(String::as_str)));
+    for (name, clip) in clips {
         size.spend(10 * skeleton.joint_count())?;
         let clip = json::object(clip).and_then(|clip| reader.read(name, clip));
         rig.clips.push(clip.map_err(|e| e.at(format!("clip {name:?}")))?);
     }
+    rig.warnings.extend(first_of(reader.typos));
     reader.skipped.sort();
     reader.skipped.dedup();
     for group in reader.skipped.chunk_by(|a, b| a.0 == b.0) {
@@ -58,6 +62,7 @@ struct ClipReader<'a> {
     work: euler::Budget,
     /// A warning, and one name that it is about.
     skipped: Vec<(String, String)>,
+    typos: Vec<String>,
 }
 
 impl ClipReader<'_> {
@@ -68,21 +73,27 @@ impl ClipReader<'_> {
                 self.skip("the model lacks these bones, so their keys were dropped", bone);
                 continue;
             };
-            json::object(channels)
-                .and_then(|channels| self.read_bone(channels, joint, &mut keys, &mut source))
-                .map_err(|e| e.at(format!("bone {bone:?}")))?;
+            keys.at(format_args!("bone {bone:?}"), |keys| {
+                self.read_bone(json::object(channels)?, joint, keys, &mut source)
+            })?;
         }
         // Blockbench goes through the model's bones, whatever order the clip lists them in.
         source.curves.sort_by_key(|curve| curve.joint);
         source.entity_relative.sort();
         source.entity_relative.dedup();
         let given = |name: &str| clip.get(name).is_some_and(|value| value != "");
-        let mut value = |name: &str| match given(name) {
-            true => field(clip, name, |value| keys.value(value)),
-            false => Ok(None),
+        let mut value = |name: &str| -> Result<_> {
+            let Some(value) = clip.get(name).filter(|v| given(name) && !v.is_null()) else {
+                return Ok(None);
+            };
+            let typos = keys.typos.len();
+            let value = keys.at(name, |keys| keys.value(value))?;
+            Ok((keys.typos.len() == typos).then_some(value))
         };
         (source.weight, source.time_update) = (value("blend_weight")?, value("anim_time_update")?);
         source.program = keys.program;
+        let skipped = |typo| format!("an expression was skipped: clip {name:?}: {typo}");
+        self.typos.extend(keys.typos.into_iter().map(skipped));
         for easing in keys.unknown_easings {
             self.skip("these easings are unknown, and play as straight lines", &easing);
         }
@@ -121,7 +132,9 @@ impl ClipReader<'_> {
         source: &mut Source,
     ) -> Result<()> {
         for (name, channel) in CHANNELS {
-            let keys = field(channels, name, |keys| reader.channel(keys))?.unwrap_or_default();
+            let Some(keys) = channels.get(name).filter(|keys| !keys.is_null()) else { continue };
+            reader.neutral = if channel == Channel::Scale { 1.0 } else { 0.0 };
+            let keys = reader.at(name, |reader| reader.channel(keys))?;
             if !keys.is_empty() {
                 source.curves.push(Curve { joint, channel, keys });
             }

@@ -5,7 +5,6 @@ use glam::Vec3;
 use serde_json::{Map, Value};
 
 use crate::File;
-use crate::file::parse_json;
 
 pub(super) type Object = Map<String, Value>;
 
@@ -13,11 +12,7 @@ pub(super) type Object = Map<String, Value>;
 const MAX_NUMBER: f64 = 1e9;
 
 pub(super) fn parse(file: &File) -> Result<Object> {
-    let mut text = file.text().into_owned();
-    // It blanks comments and trailing commas, so lines and columns stay. What it cannot follow
-    // the parser reports, with a place.
-    let _ = json_strip_comments::strip(&mut text);
-    parse_json(&text)
+    anim_json::parse_foreign(&anim_json::without_comments(&file.text()))
 }
 
 /// Reads a field, unless it is absent or null. An error gets the field's name.

@@ -2,7 +2,7 @@
 
 use anim_core::euler::{Easing, Key, MAX_STEPS, Shape, Value};
 use anim_core::molang::Program;
-use anim_core::{Result, ensure, error};
+use anim_core::{Error, ErrorKind, Result, ensure, error};
 use serde_json::Value as Json;
 
 use super::json::{self, Object, field};
@@ -16,6 +16,10 @@ pub(super) struct KeyReader {
     pub program: Program,
     /// Easings that play as straight lines, as in GeckoLib.
     pub unknown_easings: Vec<String>,
+    /// Why each expression that does not parse fails, with as much of its place as is known.
+    pub typos: Vec<Error>,
+    /// What stands in for such an expression: the number that moves nothing.
+    pub neutral: f32,
 }
 
 impl KeyReader {
@@ -31,18 +35,36 @@ impl KeyReader {
             // Old versions of the GeckoLib plugin leave these beside the times.
             if !matches!(name.as_str(), "easing" | "easingArgs" | "lerp_mode") {
                 let time = json::time(name)? as f32;
-                keys.push(self.key(time, key).map_err(|e| e.at(format!("key {name:?}")))?);
+                keys.push(self.at(format_args!("key {name:?}"), |keys| keys.key(time, key))?);
             }
         }
         keys.sort_by(|a, b| a.time.total_cmp(&b.time));
         Ok(keys)
     }
 
+    /// Puts `place` in front of the error and the typos that `read` gives.
+    pub fn at<T>(
+        &mut self,
+        place: impl std::fmt::Display,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let first = self.typos.len();
+        let value = read(self).map_err(|e| e.at(&place))?;
+        self.typos[first..].iter_mut().for_each(|typo| *typo = typo.clone().at(&place));
+        Ok(value)
+    }
+
     /// A number or Molang.
     pub fn value(&mut self, value: &Json) -> Result<Value> {
         match (json::number(value), value) {
             (Ok(number), _) => Ok(Value::Number(number as f32)),
-            (_, Json::String(text)) => self.program.add(text).map(Value::Expression),
+            (_, Json::String(text)) => match self.program.add(text) {
+                Err(typo) if typo.kind() == ErrorKind::BadData => {
+                    self.typos.push(typo);
+                    Ok(Value::Number(self.neutral))
+                }
+                added => added.map(Value::Expression),
+            },
             (_, Json::Bool(truth)) => Ok(Value::Number(f32::from(*truth))),
             (_, Json::Object(_)) => Err(error!(
                 BadData,

@@ -19,10 +19,10 @@ pub(crate) fn is_model(file: &File) -> bool {
     is_json(&opening) && (opening.contains("\"minecraft:geometry\"") || is_legacy)
 }
 
-/// Whether the file begins as one of animations does. In glTF, `animations` is a list.
+/// Whether the file begins as one of animations does. In glTF 2, `animations` is a list.
 pub(crate) fn is_animation(file: &File) -> bool {
     let opening: String = file.opening().split_whitespace().collect();
-    is_json(&opening) && opening.contains("\"animations\":{")
+    is_json(&opening) && opening.contains("\"animations\":{") && !file.name_ends_with(".gltf")
 }
 
 fn is_json(opening: &str) -> bool {

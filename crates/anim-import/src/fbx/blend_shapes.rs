@@ -32,13 +32,13 @@ impl<'a> BlendShapes<'a> {
                 let uses = shapes.by_weight.entry(weight_of(channel)).or_default();
                 uses.push((names.len(), channel));
                 for (place, key) in channel.keyframes.iter().enumerate() {
-                    let mut name = channel.element.name.to_string();
+                    let mut name = super::names::of(&channel.element).into_owned();
                     if place + 1 < channel.keyframes.len() {
                         name += &format!("@{:.0}", key.target_weight * 100.0);
                     }
                     let id = MorphId::new(names.len());
                     names.push(
-                        &node.element.name,
+                        &super::names::of(&node.element),
                         Some(&name),
                         own.len(),
                         key.effective_weight as f32,

@@ -23,7 +23,7 @@ pub(super) fn read_all(
     // The file's own skins come first.
     shown.sort_by_key(|(_, source)| source.skin_deformers.is_empty());
     for (node, source) in shown {
-        let name = &*node.element.name;
+        let name = &*super::names::of(&node.element);
         let mut read = || -> Result<_> {
             let mut mesh = shape(source, shapes, budget)?;
             let skin = bind(node, source, nodes, &mut mesh, budget)?;
@@ -113,7 +113,7 @@ fn bind(
     let bones = bones.into_iter().map(|bone| bone.filter(|(_, bind)| bind.is_finite()));
     let bones: Option<(Vec<_>, Vec<_>)> = bones.collect();
     let (joints, binds) = bones.ok_or_else(|| error!(BadData, "its bind pose is broken"))?;
-    Ok(Skin::new(&*node.element.name, joints, binds))
+    Ok(Skin::new(super::names::of(&node.element), joints, binds))
 }
 
 fn color(node: &Node) -> Option<[f32; 3]> {

@@ -3,6 +3,7 @@
 mod blend_shapes;
 mod cycles;
 mod mesh;
+mod names;
 mod nodes;
 mod numbers;
 mod scene;

@@ -7,6 +7,7 @@ use anim_core::{JointId, Morph, Result, Skeleton, ensure};
 use glam::Affine3;
 use ufbx::{ElementType, Node, Scene};
 
+use super::names;
 use super::numbers::{matrix, transform};
 
 pub(super) struct Nodes {
@@ -34,8 +35,8 @@ impl Nodes {
         for node in scene.nodes.into_iter().filter(|node| is_joint[index(node)]) {
             // ufbx adds a child that holds the scale where a node's other children must not get it.
             let name = match node.parent.as_deref().filter(|_| node.is_scale_helper) {
-                Some(parent) => format!("{}_Scale", &*parent.element.name),
-                None => node.element.name.to_string(),
+                Some(parent) => format!("{}_Scale", names::of(&parent.element)),
+                None => names::of(&node.element).into_owned(),
             };
             places[index(node)] = Some(listed.len());
             let parent = parent(node).and_then(|parent| places[parent]);

@@ -12,12 +12,16 @@ use crate::listing::quoted;
 pub(super) fn load(file: &File, budget: &Budget) -> Result<SceneRoot> {
     let text = (!file.bytes().starts_with(BINARY_FBX)).then(|| file.text());
     let bytes = text.as_deref().map_or(file.bytes(), str::as_bytes);
-    let scene = parse(bytes, SpaceConversion::ModifyGeometry, budget)?;
-    if !undoes_its_unit(&scene) {
+    let scene = parse(bytes, SpaceConversion::ModifyGeometry, false, budget)?;
+    let adjusts = undoes_its_unit(&scene);
+    let needs_bytes = text.is_none() && scene.elements.into_iter().any(super::names::is_damaged);
+    if !adjusts && !needs_bytes {
         return Ok(scene);
     }
     drop(scene);
-    parse(bytes, SpaceConversion::AdjustTransforms, budget)
+    let space =
+        if adjusts { SpaceConversion::AdjustTransforms } else { SpaceConversion::ModifyGeometry };
+    parse(bytes, space, needs_bytes, budget)
 }
 
 /// Blender saves metres as centimetres under a scale of 100. There the unit is best folded into
@@ -29,7 +33,12 @@ fn undoes_its_unit(scene: &Scene) -> bool {
     (unit - 1.0).abs() > 1e-3 && tops.any(is_undone)
 }
 
-fn parse(bytes: &[u8], space_conversion: SpaceConversion, budget: &Budget) -> Result<SceneRoot> {
+fn parse(
+    bytes: &[u8],
+    space_conversion: SpaceConversion,
+    retain_dom: bool,
+    budget: &Budget,
+) -> Result<SceneRoot> {
     let mut reached = 0;
     let mut note_progress = |progress: &ufbx::Progress| {
         reached = progress.bytes_read;
@@ -50,6 +59,7 @@ fn parse(bytes: &[u8], space_conversion: SpaceConversion, budget: &Budget) -> Re
         handedness_conversion_axis: ufbx::MirrorAxis::X,
         inherit_mode_handling: ufbx::InheritModeHandling::Compensate,
         space_conversion,
+        retain_dom,
         ..LoadOpts::default()
     };
     let scene = ufbx::load_memory(bytes, options);

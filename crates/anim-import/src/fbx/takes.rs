@@ -107,7 +107,7 @@ pub(super) fn read(
             }
         }
     }
-    let mut clip = SourceClip::new(&*take.element.name, tracks);
+    let mut clip = SourceClip::new(super::names::of(&take.element), tracks);
     clip.duration = f64::from((span.end - span.start) as f32);
     Ok(clip)
 }

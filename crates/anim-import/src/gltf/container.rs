@@ -1,12 +1,10 @@
 //! The JSON and the binary chunk of a `.gltf` or `.glb` file.
 
 use anim_core::{Error, Result, ensure, error};
-use serde::Deserialize;
 use serde_json::Value;
 
-use super::document::{Asset, Document};
+use super::document::Document;
 use crate::File;
-use crate::file::parse_json;
 
 pub(super) const MAGIC: &[u8] = b"glTF";
 const HEADER_BYTES: usize = 12;
@@ -16,29 +14,30 @@ pub(super) fn parse<'a>(file: &'a File) -> Result<(Document, Option<&'a [u8]>)> 
         return Ok((parse_document(&file.text())?, None));
     }
     let (json, binary) = split(file.bytes())?;
-    let text = encoding_rs::UTF_8.decode(json).0;
+    let text = crate::text::decode(json);
     // Some exporters pad the chunk with zeros instead of spaces.
     Ok((parse_document(text.trim_end_matches('\0'))?, binary))
 }
 
 fn parse_document(text: &str) -> Result<Document> {
-    #[derive(Deserialize)]
-    struct Header {
-        asset: Asset,
-    }
-    let document = parse_json::<Document>(text).or_else(|fault| {
-        // Version 1 has another shape, which explains the fault better than its place does.
-        let header = serde_json::from_str::<Header>(text);
-        header.map_or(Ok(()), |header| check_version(&header.asset))?;
-        parse_loosely(text, fault)
+    let document = anim_json::parse_foreign::<Document>(text).or_else(|fault| {
+        let Ok(json) = serde_json::from_str::<Value>(text) else { return Err(fault) };
+        // Version 1 may not state itself. It has objects by name where version 2 has lists.
+        let is_old = ["accessors", "nodes", "scenes"].iter().any(|list| json[list].is_object());
+        match json["asset"]["version"].as_str() {
+            None if is_old => check_version(Some("1.0"))?,
+            None => {}
+            stated => check_version(stated)?,
+        }
+        parse_loosely(json, fault)
     })?;
-    check_version(&document.asset)?;
+    check_version(document.asset.version.as_deref())?;
     Ok(document)
 }
 
 /// glTF lets a key repeat and an integer be written `3.0`, and some exporters write `null` for a
 /// field that they leave out. Few files do, so only those that gave a `fault` pay for it.
-fn parse_loosely(text: &str, fault: Error) -> Result<Document> {
+fn parse_loosely(mut json: Value, fault: Error) -> Result<Document> {
     fn tidy(value: &mut Value) {
         match value {
             Value::Object(fields) => {
@@ -54,20 +53,19 @@ fn parse_loosely(text: &str, fault: Error) -> Result<Document> {
             },
         }
     }
-    let Ok(mut json) = serde_json::from_str(text) else { return Err(fault) };
     tidy(&mut json);
-    serde_path_to_error::deserialize(json).map_err(|e| {
+    anim_json::from_value(json).map_err(|e| {
         // The first fault has a line and a column, but may be one that was just forgiven.
-        let is_same = fault.message().starts_with(&format!("{}:", e.path()));
-        if is_same { fault } else { error!(BadData, "{e}") }
+        let [first, second] = [&fault, &e].map(|error| error.message().split(": ").next());
+        if first == second { fault } else { e }
     })
 }
 
-fn check_version(asset: &Asset) -> Result<()> {
+fn check_version(version: Option<&str>) -> Result<()> {
     let missing = || error!(BadData, "it has no asset.version, so it is not glTF");
-    let version = asset.version.as_deref().ok_or_else(missing)?;
+    let version = version.ok_or_else(missing)?;
     let is_two = version.split('.').next() == Some("2");
-    ensure!(is_two, BadData, "it is glTF {version:?}; only version 2 can be read");
+    ensure!(is_two, BadData, "it is glTF {}; only version 2 can be read", version.escape_debug());
     Ok(())
 }
 
@@ -79,6 +77,7 @@ fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
         Ok(u32::from_le_bytes(*word) as usize)
     };
     let (version, length, found): (usize, usize, usize) = (word(4)?, word(8)?, bytes.len());
+    ensure!(version != 1, BadData, "it is binary glTF 1.0; only version 2 can be read");
     ensure!(version == 2, BadData, "it is GLB version {version}; only version 2 can be read");
     ensure!(length <= found, BadData, "it is cut short: {found} of {length} bytes");
 

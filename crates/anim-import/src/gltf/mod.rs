@@ -5,6 +5,7 @@ mod animation;
 mod buffer;
 mod container;
 mod document;
+mod extensions;
 mod mesh;
 #[cfg(feature = "meshopt")]
 mod meshopt;
@@ -17,23 +18,8 @@ use anim_core::{Result, Skin, ensure};
 use glam::{Affine3, Mat4};
 
 use self::accessor::Accessors;
-use self::document::Document;
 use self::nodes::Nodes;
 use crate::File;
-
-/// Required extensions that are read, or that change nothing in a skeleton, a clip or a shape.
-const HARMLESS_PREFIXES: &[&str] = &[
-    "KHR_materials_",
-    "KHR_texture_",
-    "EXT_texture_",
-    "KHR_lights_",
-    "KHR_mesh_quantization",
-    "KHR_animation_pointer",
-    "KHR_draco_mesh_compression",
-    "KHR_meshopt_compression",
-    "EXT_meshopt_compression",
-    "VRM",
-];
 
 pub(crate) fn recognises(file: &File) -> bool {
     file.bytes().starts_with(container::MAGIC) || {
@@ -45,7 +31,7 @@ pub(crate) fn recognises(file: &File) -> bool {
 
 pub(crate) fn read(file: &File) -> Result<SourceRig> {
     let (document, binary) = container::parse(file)?;
-    let mut warnings = unknown_extensions(&document);
+    let mut warnings = extensions::warnings(&document);
     let nodes = Nodes::new(&document, &file.stem(), &mut warnings)?;
     let mut accessors = Accessors::new(file, &document, binary);
 
@@ -56,20 +42,13 @@ pub(crate) fn read(file: &File) -> Result<SourceRig> {
     }
     rig.clips = animation::read_all(&document, &nodes, &mut accessors, &mut warnings)?;
     rig.humanoid = vrm::humanoid(&document, &nodes);
-    match springs::read(&document, &nodes) {
+    match springs::read(&document, &nodes, &mut warnings) {
         Ok(springs) => rig.springs = springs,
         Err(e) => warnings.push(format!("its spring bones were skipped: {e}")),
     }
     rig.warnings = warnings;
     mesh::read_all(&document, &nodes, &mut accessors, &mut rig);
     Ok(rig)
-}
-
-fn unknown_extensions(document: &Document) -> Vec<String> {
-    let is_unknown = |name: &&String| !HARMLESS_PREFIXES.iter().any(|p| name.starts_with(p));
-    let listed = document.extensions_used.iter().chain(&document.extensions_required);
-    let unknown: std::collections::BTreeSet<&String> = listed.filter(is_unknown).collect();
-    unknown.iter().map(|name| format!("extension {name:?} is not known, and was ignored")).collect()
 }
 
 fn read_skin(skin: &document::Skin, nodes: &Nodes, accessors: &mut Accessors) -> Result<Skin> {

@@ -18,7 +18,6 @@ use self::clip::ClipSettings;
 use self::database::DatabaseSettings;
 use crate::File;
 use crate::budget::Budget;
-use crate::file::parse_json;
 use crate::limits::MAX_SETTINGS_CLIPS;
 
 /// What a settings file's name adds to its source's.
@@ -54,19 +53,19 @@ enum Retarget {
 impl Settings {
     pub fn read(file: &File) -> Result<Self> {
         let path = file.path().display().to_string();
-        let settings = Self::parse(&file.text()).map_err(|e| e.at(&path))?;
+        let settings = Self::parse(file.bytes()).map_err(|e| e.at(&path))?;
         Ok(Self { path, ..settings })
     }
 
-    fn parse(text: &str) -> Result<Self> {
+    fn parse(bytes: &[u8]) -> Result<Self> {
         #[derive(Deserialize)]
         #[serde(expecting = "an object of settings")]
         struct Header {
             version: f64,
         }
-        let Header { version } = parse_json(text)?;
+        let Header { version } = anim_json::parse(bytes)?;
         ensure!(version == VERSION, BadData, "it is version {version}; this build reads {VERSION}");
-        let settings: Self = parse_json(text)?;
+        let settings: Self = anim_json::parse(bytes)?;
         let count = settings.clips.len();
         ensure!(
             count <= MAX_SETTINGS_CLIPS,

@@ -215,7 +215,6 @@ fn a_legacy_model_inherits_and_turns_only_its_cubes() {
 #[test]
 fn a_fault_is_named_with_its_place() {
     for (channel, part) in [
-        (r#"{"0.5": [0, "math.sin(", 0]}"#, r#"key "0.5": Molang "math.sin(", column 10"#),
         (r#"{"0,5": 1}"#, r#""0,5" is no time in seconds"#),
         ("[1, 2]", "expected one value or three, found [1,2]"),
         (r#"[{"y": 1}, {"x": 2}, {"y": 3}]"#, "a list of rotations about single axes"),
@@ -256,5 +255,24 @@ fn angles_come_back_from_their_rotation() {
         assert!(from_rotation(to_rotation(angles)).abs_diff_eq(angles, 1e-4), "{angles}");
         let at_pole = to_rotation(angles.with_y([90_f32, -90.0][round % 2].to_radians()));
         assert!(rotation::angle_between(to_rotation(from_rotation(at_pole)), at_pole) < 1e-5);
+    }
+}
+
+#[test]
+fn molang_that_does_not_parse_costs_only_its_own_number() {
+    for typo in ["-", "math.sin(", "4(math.cos(q.anim_time))", "v.x = q.is_baby; )", "NaN"] {
+        let body = format!(
+            r#"{{"position": {{"0": 0, "1": ["{typo}", 16, 0]}}, "scale": [2, "{typo}", 2]}}"#
+        );
+        let fields = format!(r#""blend_weight": "{typo}", "anim_time_update": "{typo}""#);
+        let rig = rig(&format!(r#"{{{fields}, "bones": {{"body": {body}}}}}"#));
+        let pose = pose(&rig, 0.5);
+        assert!(pose.translation(BODY).abs_diff_eq(Vec3::Y * 1.5, 1e-3), "{typo}");
+        assert!(pose.scale(BODY).abs_diff_eq(Vec3::new(2.0, 1.0, 2.0), 1e-3), "{typo}");
+        // What was read before the fault names no parameter.
+        assert!(!rig.clips()[0].is_live());
+        let place = format!(r#"clip "clip": bone "body": position: key "1": Molang "{typo}""#);
+        assert!(rig.warnings()[0].contains(&place), "{:?}", rig.warnings());
+        assert_eq!(rig.warnings().len(), 4);
     }
 }

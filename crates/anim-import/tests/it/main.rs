@@ -6,6 +6,7 @@ mod bedrock_corpus;
 mod binding;
 mod bvh;
 mod damaged;
+mod encodings;
 #[cfg(feature = "fbx")]
 mod fbx;
 #[cfg(feature = "fbx")]

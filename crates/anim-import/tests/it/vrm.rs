@@ -98,3 +98,61 @@ fn real_files_give_their_maps_and_springs() {
     let rig = anim_import::load(&[asset("other/three-vrm-test.vrma").unwrap()]).unwrap();
     assert_eq!(node(&rig, rig.humanoid().unwrap().arms[1].upper), 25);
 }
+
+#[test]
+fn a_broken_part_of_the_springs_costs_only_itself() {
+    let ball =
+        |node: Value, radius: f32| json!({"node": node, "shape": {"sphere": {"radius": radius}}});
+    let rig = avatar(json!({"VRMC_springBone": {
+        "colliders": [
+            ball(json!(-1), 1.0), ball(Value::Null, 1.0), ball(json!(0), -1.0), {"node": 0},
+            ball(json!(1), 0.25),
+        ],
+        "colliderGroups": [{"colliders": [0, 1, 2, 3, 4, 5]}],
+        "springs": [
+            {"joints": [{"node": 1, "stiffness": -1}, {"node": 2}]},
+            {"joints": [{"node": 2}, {}, {"node": 3}], "colliderGroups": [0, 1], "center": 99},
+        ],
+    }}));
+    let ([hair], [sphere]) = (&rig.springs().joints[..], &rig.springs().colliders[..]) else {
+        panic!("{:?}", rig.springs())
+    };
+    assert_eq!(
+        (hair.joint, &hair.colliders[..], sphere.radius),
+        (joint(&rig, "hair"), &[0][..], 0.25)
+    );
+    assert_near(hair.tail, [0.0, -0.2, 0.0]);
+    let places = [
+        "colliders[0]",
+        "colliders[1]",
+        "colliders[2]",
+        "colliders[3]",
+        "collider 5",
+        "springs[0].joints[0]",
+        "collider group 1",
+        "springs[1].center",
+        "springs[1].joints[1]",
+    ];
+    assert_eq!(rig.warnings().len(), places.len());
+    for (warning, place) in rig.warnings().iter().zip(places) {
+        assert!(warning.contains(place), "{warning} lacks {place}");
+    }
+}
+
+#[test]
+fn what_is_not_read_of_a_vrm_is_a_warning() {
+    let mut file = Gltf::new(json!([{"name": "body"}]));
+    file.json["extensionsUsed"] = json!([
+        "VRMC_vrm",
+        "VRMC_materials_mtoon",
+        "VRMC_node_constraint",
+        "VRMC_springBone_limit"
+    ]);
+    file.json["extensions"] = json!({"VRMC_vrm": {
+        "expressions": {"preset": {"happy": {"isBinary": true}}}, "lookAt": {"type": "bone"},
+    }});
+    let warnings = file.load().unwrap().warnings().to_vec();
+    let parts = ["VRMC_node_constraint", "VRMC_springBone_limit", "expressions", "look-at"];
+    assert_eq!(warnings.len(), parts.len(), "{warnings:?}");
+    assert!(warnings.iter().zip(parts).all(|(warning, part)| warning.contains(part)));
+}

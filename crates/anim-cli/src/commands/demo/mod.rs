@@ -11,6 +11,7 @@ use anim_graph::{Graph, GraphDef};
 use anim_runtime::{Crowd, CrowdOptions, Outputs};
 
 use crate::console::{self, out};
+use crate::output::{self, Kind};
 
 const GRAPH: &str = include_str!("graph.json");
 /// Metres a second: those of `walk` and of `sprint`.
@@ -32,6 +33,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let path = args.out.join("demo.gif");
+    output::check(&path, Kind::Gif)?;
     let graph = Graph::compile(&GraphDef::from_json(GRAPH)?, &Arc::new(anim_import::mannequin()))?;
     let (count, joints) = (args.characters as usize, graph.skeleton().joint_count());
     out!(
@@ -47,7 +50,6 @@ pub fn run(args: Args) -> Result<()> {
         out!("  {threads:3} thread{plural}  {whole:7.2} ms an update  {each:6.0} ns a character");
     }
     console::warn_if_unoptimised();
-    let path = args.out.join("demo.gif");
     parade::write(&graph, args.size, &path)?;
     out!("Wrote a picture of {} of them to {}", parade::COUNT, path.display());
     Ok(())

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use anim_core::Result;
 
+use crate::output::{self, Kind};
 use crate::scenario::{Run, ScenarioArgs};
 
 #[derive(clap::Args)]
@@ -27,6 +28,14 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let scenario = args.scenario.load()?;
     let mut run = Run::new(&scenario)?;
-    args.trace.iter().try_for_each(|path| run.record_trace(path))?;
-    if args.json { lines::print(run, args.activity) } else { summary::print(run, &scenario) }
+    let print = |run| {
+        if args.json { lines::print(run, args.activity) } else { summary::print(run, &scenario) }
+    };
+    match &args.trace {
+        Some(path) => output::write_with(path, Kind::Trace, |pending| {
+            run.record_trace(pending)?;
+            print(run)
+        }),
+        None => print(run),
+    }
 }

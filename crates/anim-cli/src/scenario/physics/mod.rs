@@ -23,6 +23,7 @@ use super::Run;
 use super::apply::given;
 use super::step::Step;
 use crate::files;
+use crate::limits::MAX_TEXT_BYTES;
 
 impl Run<'_> {
     /// The scenario's ragdoll, if it has one.
@@ -98,8 +99,8 @@ impl Run<'_> {
         let (rig, scale) = (self.rig(), self.crowd.placement(self.id)?.scale);
         let mut definition = match &options.definition {
             Some(name) => {
-                let path = self.scenario.folder().join(name);
-                RagdollDefinition::from_json(files::json_text(&path)?.as_bytes())
+                let path = self.scenario.path_of(name);
+                RagdollDefinition::from_json(&files::read(&path, MAX_TEXT_BYTES)?)
                     .map_err(|e| e.at(path.display()))?
             }
             None => RagdollDefinition::humanoid(rig, scale)?,
