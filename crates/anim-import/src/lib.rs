@@ -11,6 +11,7 @@ mod fbx;
 mod file;
 mod format;
 mod gltf;
+mod image;
 pub mod limits;
 mod listing;
 mod load;
@@ -24,3 +25,5 @@ mod weights;
 pub use self::file::File;
 pub use self::load::{load, load_files, load_source};
 pub use self::mannequin::{mannequin, mannequin_source};
+#[doc(hidden)]
+pub use self::settings::SocketSettings;

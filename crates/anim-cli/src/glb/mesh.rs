@@ -33,7 +33,8 @@ pub fn add_mesh(document: &mut Document, mesh: &Mesh, skeleton: &Skeleton) -> us
     let arrays =
         |vectors: &[Vec3]| -> Vec<[f32; 3]> { vectors.iter().map(Vec3::to_array).collect() };
     let positions = document.floats(&arrays(&mesh.positions), Role::Positions);
-    let normals = document.floats(&arrays(&normals(mesh)), Role::Attribute);
+    let normals = mesh.normals_or_smooth().into_iter().map(|n| n.normalize_or(Vec3::Y).to_array());
+    let normals = document.floats(&normals.collect::<Vec<_>>(), Role::Attribute);
     let mut attributes = json!({"POSITION": positions, "NORMAL": normals});
     let shares = shares(mesh);
     for set in 0..shares.iter().map(Vec::len).fold(1, usize::max).div_ceil(4) {
@@ -112,14 +113,4 @@ fn shares(mesh: &Mesh) -> Vec<Vec<(u16, f32)>> {
         shares.iter_mut().for_each(|share| share.1 = (f64::from(share.1) / total) as f32);
     }
     shares
-}
-
-/// Each the mean of its triangles', weighted by area.
-fn normals(mesh: &Mesh) -> Vec<Vec3> {
-    let mut sums = vec![glam::DVec3::ZERO; mesh.positions.len()];
-    for corners in &mesh.triangles {
-        let [a, b, c] = corners.map(|corner| mesh.positions[corner as usize].as_dvec3());
-        corners.iter().for_each(|&corner| sums[corner as usize] += (b - a).cross(c - a));
-    }
-    sums.into_iter().map(|sum| sum.normalize_or(glam::DVec3::Y).as_vec3()).collect()
 }

@@ -5,19 +5,21 @@ use anim_core::{Influence, JointId, Mesh, Result};
 use glam::{BVec3, Quat, Vec3};
 
 use super::json::{self, Object, field};
+use super::uv;
 
-/// Each face's name and corners, counter-clockwise from outside. Bits 0 to 2 of a corner say
-/// whether it lies on the high side of X, Y and Z.
+/// Each face's name and corners, counter-clockwise from outside and from its texture's top right.
+/// Bits 0 to 2 of a corner say whether it lies on the high side of X, Y and Z.
 const FACES: [(&str, [u32; 4]); 6] = [
-    ("east", [1, 3, 7, 5]),
-    ("west", [0, 4, 6, 2]),
-    ("up", [2, 6, 7, 3]),
+    ("east", [3, 7, 5, 1]),
+    ("west", [6, 2, 0, 4]),
+    ("up", [6, 7, 3, 2]),
     ("down", [0, 1, 5, 4]),
-    ("south", [4, 5, 7, 6]),
-    ("north", [0, 2, 3, 1]),
+    ("south", [7, 6, 4, 5]),
+    ("north", [2, 3, 1, 0]),
 ];
 
-/// `pivot` is the bone's. Vertices are in model space with every bone's rotation at zero.
+/// `pivot` is the bone's. Vertices are in model space with every bone's rotation at zero, and
+/// their texture coordinates in pixels.
 pub(super) fn add(bone: &Object, pivot: Vec3, joint: JointId, mesh: &mut Mesh) -> Result<()> {
     if bone.get("neverRender").is_some_and(|hidden| hidden == true) {
         return Ok(());
@@ -28,6 +30,7 @@ pub(super) fn add(bone: &Object, pivot: Vec3, joint: JointId, mesh: &mut Mesh) -
     for (index, cube) in field(bone, "cubes", json::list)?.unwrap_or_default().iter().enumerate() {
         let corners = json::object(cube).and_then(|cube| corners(cube, inflate));
         let corners = corners.map_err(|e| e.at(format!("cube #{index}")))?;
+        let is_mirrored = cube.get("mirror").or(bone.get("mirror")).is_some_and(|it| it == true);
         for (name, face) in FACES {
             let face @ [a, b, c, _] = face.map(|corner| corners[corner as usize]);
             // A cube with a texture for each face lacks the faces that it leaves out.
@@ -36,6 +39,7 @@ pub(super) fn add(bone: &Object, pivot: Vec3, joint: JointId, mesh: &mut Mesh) -
                 // Faces share no vertex, so that they are shaded flat.
                 let vertices @ [a, b, c, d] = [0, 1, 2, 3].map(|i| mesh.positions.len() as u32 + i);
                 mesh.positions.extend(face.map(|corner| pivot + bind * (corner - pivot)));
+                mesh.uvs[0].extend(uv::corners(cube, name, is_mirrored).map(<[f32; 2]>::from));
                 mesh.influences.extend(vertices.map(|vertex| Influence {
                     vertex,
                     joint: joint.0,

@@ -6,11 +6,11 @@ use anim_core::euler::angles;
 use anim_core::limits::MAX_JOINTS;
 use anim_core::source::{SourceJoint, SourceRig};
 use anim_core::{Mesh, Result, Skeleton, Skin, Transform, ensure, error};
-use glam::{Affine3, Vec3};
+use glam::{Affine3, Vec2, Vec3};
 use serde_json::Value;
 
-use super::cubes;
 use super::json::{self, Object, field, required};
+use super::{cubes, uv};
 use crate::File;
 use crate::listing::quoted;
 
@@ -29,7 +29,7 @@ struct Bone<'a> {
 
 pub(crate) fn read_model(file: &File) -> Result<SourceRig> {
     let (document, mut warnings) = (json::parse(file)?, Vec::new());
-    let (name, listed) = first_model(&document, &mut warnings)?;
+    let (name, listed, pixels) = first_model(&document, &mut warnings)?;
     let count = listed.len();
     ensure!(count <= MAX_JOINTS, LimitExceeded, "{count} bones; the limit is {MAX_JOINTS}");
     let bones = listed.iter().enumerate().map(|(index, fields)| read_bone(fields, index));
@@ -38,13 +38,14 @@ pub(crate) fn read_model(file: &File) -> Result<SourceRig> {
     let (skeleton, ids) = Skeleton::new(&*name, &joints(&bones, &mut warnings), Vec::new())?;
 
     let mut mesh = Mesh::default();
-    mesh.name = name.into_owned();
+    (mesh.name, mesh.uvs) = (name.into_owned(), vec![Vec::new()]);
     let mut inverse_binds = vec![Affine3::IDENTITY; bones.len()];
     for (bone, id) in bones.iter().zip(ids) {
         inverse_binds[id.index()] = Affine3::from_translation(Vec3::ZERO - bone.pivot);
         cubes::add(bone.fields, bone.pivot, id, &mut mesh)
             .map_err(|e| e.at(format!("bone {:?}", bone.name)))?;
     }
+    mesh.uvs[0].iter_mut().for_each(|uv| *uv = (Vec2::from(*uv) / pixels).into());
     let has_mesh =
         |bone: &&Bone| ["poly_mesh", "texture_meshes"].iter().any(|f| bone.fields.contains_key(*f));
     let undrawn: Vec<&str> = bones.iter().filter(has_mesh).map(|bone| bone.name).collect();
@@ -59,11 +60,11 @@ pub(crate) fn read_model(file: &File) -> Result<SourceRig> {
     Ok(rig)
 }
 
-/// Its identifier and its bones.
+/// Its identifier, its bones and the size of its texture.
 fn first_model<'a>(
     document: &'a Object,
     warnings: &mut Vec<String>,
-) -> Result<(Option<&'a str>, Vec<Object>)> {
+) -> Result<(Option<&'a str>, Vec<Object>, Vec2)> {
     let legacy = document.iter().filter(|(key, _)| key.starts_with("geometry."));
     let models: Vec<(Option<&str>, &Value)> =
         match field(document, "minecraft:geometry", json::list)? {
@@ -116,7 +117,7 @@ fn first_model<'a>(
         }
         inherited.extend(added);
     }
-    Ok((own_name(name), bones))
+    Ok((own_name(name), bones, uv::texture_size(model)))
 }
 
 fn read_bone(fields: &Object, index: usize) -> Result<Bone<'_>> {

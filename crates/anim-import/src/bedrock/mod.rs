@@ -7,6 +7,7 @@ mod events;
 mod geometry;
 mod json;
 mod keys;
+mod uv;
 
 pub(crate) use self::animation::add_clips;
 pub(crate) use self::geometry::read_model;

@@ -1,4 +1,5 @@
-//! One mesh and one skin for each node that shows geometry. None of them can fail a load.
+//! A skin for each node that shows geometry, and a mesh for each of its materials. None of them can
+//! fail a load.
 
 use anim_core::source::SourceRig;
 use anim_core::{Influence, Mesh, Result, Skin, ensure, error};
@@ -8,7 +9,8 @@ use ufbx::{BlendShape, Node, Scene, SkinningMethod};
 use super::blend_shapes::BlendShapes;
 use super::nodes::{Nodes, has_loose_vertices, index};
 use super::numbers::{matrix, vector};
-use crate::budget::{Budget, VALUES_PER_OBJECT};
+use super::surface;
+use crate::budget::Budget;
 use crate::weights;
 
 pub(super) fn read_all(
@@ -27,7 +29,7 @@ pub(super) fn read_all(
         let mut read = || -> Result<_> {
             let mut mesh = shape(source, shapes, budget)?;
             let skin = bind(node, source, nodes, &mut mesh, budget)?;
-            Ok((mesh, skin))
+            Ok((surface::split(node, source, &mesh, budget)?, skin))
         };
         let method = source.skin_deformers.first().map(|skin| skin.skinning_method);
         if method == Some(SkinningMethod::DualQuaternion)
@@ -37,10 +39,11 @@ pub(super) fn read_all(
                 .push(format!("mesh {name:?} asks for dual quaternions, and is skinned linearly"));
         }
         match read() {
-            Ok((mut mesh, skin)) => {
-                (mesh.name, mesh.skin, mesh.color) =
-                    (name.to_owned(), rig.skins.len(), color(node));
-                rig.meshes.push(mesh);
+            Ok((meshes, skin)) => {
+                for mut mesh in meshes {
+                    (mesh.name, mesh.skin) = (name.to_owned(), rig.skins.len());
+                    rig.meshes.push(mesh);
+                }
                 rig.skins.push(skin);
             }
             Err(e) => rig.warnings.push(format!("mesh {name:?} was skipped: {e}")),
@@ -51,15 +54,8 @@ pub(super) fn read_all(
 fn shape(source: &ufbx::Mesh, shapes: &BlendShapes, budget: &mut Budget) -> Result<Mesh> {
     let (count, shapes) = (source.num_vertices, shapes.of_mesh(source));
     budget.spend(count.saturating_mul(3 * (shapes.len() + 2)))?;
-    budget.spend(VALUES_PER_OBJECT + 3 * source.num_triangles)?;
     let mut mesh = Mesh::default();
     mesh.positions = source.vertices.iter().copied().map(vector).collect();
-    let mut corners = vec![0; 3 * source.max_face_triangles];
-    for &face in source.faces.iter().filter(|face| face.num_indices >= 3) {
-        let triangles = ufbx::triangulate_face(&mut corners, source, face) as usize;
-        let vertex = |corner: u32| source.vertex_indices[corner as usize];
-        mesh.triangles.extend(corners.as_chunks().0[..triangles].iter().map(|t| t.map(vertex)));
-    }
     mesh.morph_targets = shapes.iter().map(|&(id, shape)| (id, offsets(shape, count))).collect();
 
     let mut points = mesh.morph_targets.iter().flat_map(|(_, by)| by).chain(&mesh.positions);
@@ -114,12 +110,4 @@ fn bind(
     let bones: Option<(Vec<_>, Vec<_>)> = bones.collect();
     let (joints, binds) = bones.ok_or_else(|| error!(BadData, "its bind pose is broken"))?;
     Ok(Skin::new(super::names::of(&node.element), joints, binds))
-}
-
-fn color(node: &Node) -> Option<[f32; 3]> {
-    let [material] = &*node.materials else { return None };
-    let base = &material.pbr.base_color;
-    let color = [base.value_vec4.x, base.value_vec4.y, base.value_vec4.z];
-    let is_plain = base.has_value && base.texture.is_none() && color.iter().all(|c| c.is_finite());
-    is_plain.then(|| color.map(|channel| channel.clamp(0.0, 1.0) as f32))
 }

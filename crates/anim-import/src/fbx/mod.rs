@@ -2,11 +2,13 @@
 
 mod blend_shapes;
 mod cycles;
+mod material;
 mod mesh;
 mod names;
 mod nodes;
 mod numbers;
 mod scene;
+mod surface;
 mod takes;
 
 use anim_core::Result;
@@ -30,5 +32,6 @@ pub(crate) fn read(file: &File) -> Result<SourceRig> {
         rig.clips.push(clip.map_err(|e| e.at(format!("take {:?}", &*take.element.name)))?);
     }
     mesh::read_all(&scene, &nodes, &shapes, &mut budget, &mut rig);
+    material::read_all(file, &scene, &mut budget, &mut rig);
     Ok(rig)
 }

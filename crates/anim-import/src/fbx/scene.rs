@@ -48,7 +48,6 @@ fn parse(
         temp_allocator: allocator(budget),
         result_allocator: allocator(budget),
         file_format: ufbx::FileFormat::Fbx,
-        ignore_embedded: true,
         skip_mesh_parts: true,
         clean_skin_weights: true,
         node_depth_limit: MAX_FBX_DEPTH,

@@ -1,5 +1,4 @@
-//! Buffers and their views. Each is read on first use, so one that only a texture needs may be
-//! absent.
+//! Buffers and their views. Each is read on first use, so one that nothing needs may be absent.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -83,9 +82,7 @@ impl<'a> Buffers<'a> {
         let content = match (uri, self.binary) {
             (None, Some(binary)) if buffer == 0 => binary.into(),
             (None, _) => return Err(error!(BadData, "it has no uri, and is no GLB chunk")),
-            (Some(uri), _) if uri.get(..5).is_some_and(|s| s.eq_ignore_ascii_case("data:")) => {
-                decode_data_uri(uri)?.into()
-            }
+            (Some(uri), _) if is_data_uri(uri) => decode_data_uri(uri)?.into(),
             (Some(uri), _) => {
                 let path = relative_path(uri)?;
                 if let Some(&place) = self.places_by_path.get(&path) {
@@ -110,7 +107,11 @@ fn decode(_: &[u8], _: &Compression) -> Result<Vec<u8>> {
     Err(error!(BadData, "it is compressed, and this build lacks the `meshopt` feature"))
 }
 
-fn decode_data_uri(uri: &str) -> Result<Vec<u8>> {
+pub(super) fn is_data_uri(uri: &str) -> bool {
+    uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"))
+}
+
+pub(super) fn decode_data_uri(uri: &str) -> Result<Vec<u8>> {
     let (kind, data) =
         uri.split_once(',').ok_or_else(|| error!(BadData, "its data URI is empty"))?;
     let data: Cow<[u8]> = percent_encoding::percent_decode_str(data).into();
@@ -120,7 +121,7 @@ fn decode_data_uri(uri: &str) -> Result<Vec<u8>> {
     BASE64.decode(data).map_err(|e| error!(BadData, "its data URI is not base64: {e}"))
 }
 
-fn relative_path(uri: &str) -> Result<String> {
+pub(super) fn relative_path(uri: &str) -> Result<String> {
     let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
     // A colon in the first part is a scheme or a drive.
     let first = path.split('/').next().unwrap_or_default();

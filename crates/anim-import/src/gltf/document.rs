@@ -28,6 +28,9 @@ pub(super) struct Document {
     pub animations: Vec<Animation>,
     pub meshes: Vec<Mesh>,
     pub materials: Vec<Value>,
+    pub textures: Vec<Value>,
+    pub images: Vec<Value>,
+    pub samplers: Vec<Value>,
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<BufferView>,
     pub buffers: Vec<Buffer>,
@@ -123,6 +126,8 @@ pub(super) struct MorphTarget {
     /// Signed, like the attributes, as early VRM exporters write -1 for none.
     #[serde(rename = "POSITION")]
     pub position: Option<i64>,
+    #[serde(rename = "NORMAL")]
+    pub normal: Option<i64>,
 }
 
 #[derive(Deserialize)]

@@ -22,6 +22,7 @@ pub(super) fn read_all(
 ) {
     // By fault, as one cause such as Draco often holds for every mesh.
     let mut skipped = IndexMap::<String, Vec<String>>::new();
+    let mut unshaded = skipped.clone();
     'nodes: for (index, node) in document.nodes.iter().enumerate() {
         let Some(mesh) = node.mesh.filter(|_| nodes.is_shown[index]) else { continue };
         let own_name = document.meshes.get(mesh).and_then(|mesh| mesh.name.as_deref());
@@ -58,6 +59,12 @@ pub(super) fn read_all(
                 Ok(mut mesh) => {
                     mesh.name = name.to_owned();
                     mesh.color = color(document, primitive);
+                    let material = primitive.material.and_then(|index| index.try_into().ok());
+                    mesh.material = material.filter(|&index| index < document.materials.len());
+                    let morphs = nodes.morphs[index].clone();
+                    if let Err(e) = surface(primitive, morphs, accessors, &mut mesh) {
+                        unshaded.entry(e.to_string()).or_default().push(name.to_owned());
+                    }
                     rig.meshes.push(mesh);
                 }
                 Err(e) => fault = fault.or(Some(e)),
@@ -70,6 +77,9 @@ pub(super) fn read_all(
     }
     for (fault, names) in skipped {
         rig.warnings.push(format!("{fault}, so these meshes were skipped: {}", quoted(&names)));
+    }
+    for (fault, names) in unshaded {
+        rig.warnings.push(format!("{fault}, so these meshes lack attributes: {}", quoted(&names)));
     }
 }
 
@@ -110,6 +120,51 @@ fn shape(primitive: &Primitive, morphs: Range<usize>, accessors: &mut Accessors)
         mesh.morph_targets.push((MorphId::new(morph), displacements));
     }
     Ok(mesh)
+}
+
+/// Adds what only a renderer reads, as far as the first fault.
+fn surface(
+    primitive: &Primitive,
+    morphs: Range<usize>,
+    accessors: &mut Accessors,
+    mesh: &mut Mesh,
+) -> Result<()> {
+    let count = mesh.positions.len();
+    let vectors = |all: Vec<[f32; 3]>| all.into_iter().map(Vec3::from).collect();
+    let named = |name: &str| attribute(primitive, name);
+    for accessor in (0..).map_while(|set| named(&format!("TEXCOORD_{set}"))) {
+        mesh.uvs.push(per_vertex(accessor, count, accessors)?);
+    }
+    if let Some(accessor) = named("NORMAL") {
+        mesh.normals = vectors(per_vertex(accessor, count, accessors)?);
+    }
+    if let Some(accessor) = named("TANGENT") {
+        mesh.tangents = per_vertex(accessor, count, accessors)?;
+    }
+    if let Some(accessor) = named("COLOR_0") {
+        let opaque = |all: Vec<[f32; 3]>| all.iter().map(|&[r, g, b]| [r, g, b, 1.0]).collect();
+        let colors = per_vertex(accessor, count, accessors).map(opaque);
+        mesh.colors = colors.or_else(|_| per_vertex(accessor, count, accessors))?;
+    }
+    for (morph, target) in morphs.zip(&primitive.targets) {
+        let Some(accessor) = target.normal.and_then(|a| a.try_into().ok()) else { continue };
+        let changes = vectors(per_vertex(accessor, count, accessors)?);
+        mesh.morph_normals.push((MorphId::new(morph), changes));
+    }
+    Ok(())
+}
+
+/// Exporters leave NaN in the normals and tangents of degenerate triangles, which is read as 0.
+fn per_vertex<const N: usize>(
+    accessor: usize,
+    vertices: usize,
+    accessors: &mut Accessors,
+) -> Result<Vec<[f32; N]>> {
+    let mut values = accessors.floats(accessor)?;
+    let count = values.len();
+    ensure!(count == vertices, BadData, "accessors[{accessor}] has {count} of {vertices} values");
+    values.as_flattened_mut().iter_mut().filter(|x| !x.is_finite()).for_each(|x| *x = 0.0);
+    Ok(values)
 }
 
 fn triangles(indices: &[u32], mode: u32) -> Result<Vec<[u32; 3]>> {

@@ -41,6 +41,9 @@ pub(super) fn decode(encoded: &[u8], compression: &Compression) -> Result<Vec<u8
             ensure!(stride == 8, BadData, "meshopt quaternions take 8 bytes, not {stride}");
             bytes.as_chunks_mut().0.iter_mut().for_each(unpack_quaternion);
         }
+        "OCTAHEDRAL" if stride == 4 || stride == 8 => {
+            bytes.chunks_mut(stride).for_each(unpack_octahedral);
+        }
         other => return Err(error!(BadData, "meshopt filter {other:?} does not fit this data")),
     }
     Ok(bytes)
@@ -67,6 +70,22 @@ fn decode_attributes(encoded: &[u8], count: usize, stride: usize) -> Option<Vec<
 fn unpack_exponential(bytes: &mut [u8; 4]) {
     let word = i32::from_le_bytes(*bytes);
     *bytes = libm::ldexpf((word << 8 >> 8) as f32, word >> 24).to_le_bytes();
+}
+
+/// From a point on an unfolded octahedron, and the number that stands for 1, to a unit vector. The
+/// four components have 8 or 16 bits, and the last stays.
+fn unpack_octahedral(bytes: &mut [u8]) {
+    let width = bytes.len() / 4;
+    let [x, y, one] = [0, 1, 2].map(|index| match bytes[index * width..][..width] {
+        [low, high] => f32::from(i16::from_le_bytes([low, high])),
+        _ => f32::from(bytes[index].cast_signed()),
+    });
+    let z = one - x.abs() - y.abs();
+    let [x, y] = [x, y].map(|side| side - z.min(0.0).copysign(side));
+    let unit = glam::Vec3::new(x, y, z).normalize_or_zero() * ((1 << (8 * width - 1)) - 1) as f32;
+    for (component, value) in bytes.chunks_mut(width).zip(unit.to_array()) {
+        component.copy_from_slice(&(value.round() as i16).to_le_bytes()[..width]);
+    }
 }
 
 /// From the three smallest components to all four. The fourth word holds their scale and, in its

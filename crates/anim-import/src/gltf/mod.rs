@@ -6,6 +6,7 @@ mod buffer;
 mod container;
 mod document;
 mod extensions;
+mod material;
 mod mesh;
 #[cfg(feature = "meshopt")]
 mod meshopt;
@@ -48,6 +49,7 @@ pub(crate) fn read(file: &File) -> Result<SourceRig> {
     }
     rig.warnings = warnings;
     mesh::read_all(&document, &nodes, &mut accessors, &mut rig);
+    material::read_all(file, &document, &mut accessors.buffers, &mut rig);
     Ok(rig)
 }
 

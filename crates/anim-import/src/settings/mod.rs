@@ -5,6 +5,7 @@ mod body;
 mod clip;
 mod database;
 mod root_motion;
+mod socket;
 mod timing;
 
 use std::ops::Range;
@@ -16,6 +17,7 @@ use serde::Deserialize;
 
 use self::clip::ClipSettings;
 use self::database::DatabaseSettings;
+pub use self::socket::SocketSettings;
 use crate::File;
 use crate::budget::Budget;
 use crate::limits::MAX_SETTINGS_CLIPS;
@@ -36,6 +38,7 @@ pub(crate) struct Settings {
     joint_names: IndexMap<String, String>,
     /// Joints, by role.
     humanoid: IndexMap<String, String>,
+    sockets: IndexMap<String, SocketSettings>,
     /// For each clip, where its own entry is silent.
     every_clip: ClipSettings,
     clips: Vec<ClipSettings>,
@@ -87,6 +90,9 @@ impl Settings {
             self.scale
                 .map_or(Ok(()), |scale| body::scale(rig, scale))
                 .map_err(|e| e.at("scale"))?;
+            for (name, socket) in &self.sockets {
+                rig.sockets.push(socket.resolve(name, &rig.skeleton)?);
+            }
             body::give_roles(rig, &self.humanoid).map_err(|e| e.at("humanoid"))
         };
         edit().map_err(|e| e.at(&self.path))
@@ -95,9 +101,12 @@ impl Settings {
     /// An error if there is anything for [`Settings::edit_body`] to do.
     pub fn check_no_body(&self) -> Result<()> {
         ensure!(
-            self.scale.is_none() && self.joint_names.is_empty() && self.humanoid.is_empty(),
+            self.scale.is_none()
+                && self.joint_names.is_empty()
+                && self.humanoid.is_empty()
+                && self.sockets.is_empty(),
             BadData,
-            "{}: `scale`, `joint_names` and `humanoid` need a file with a skeleton",
+            "{}: `scale`, `joint_names`, `humanoid` and `sockets` need a file with a skeleton",
             self.path
         );
         Ok(())

@@ -295,3 +295,35 @@ fn nodes_past_the_deepest_level_are_refused() {
     assert_eq!(chain(MAX_FBX_DEPTH).unwrap().skeleton().joint_count(), MAX_FBX_DEPTH as usize);
     assert_refused(chain(MAX_FBX_DEPTH + 1), &["deep.fbx", "nested over 1024 deep"]);
 }
+
+#[test]
+fn a_mesh_is_split_by_material_and_keeps_its_texture() {
+    let (mut file, hips) = body("");
+    let node = file.add("Model", "flag", "Mesh", "", hips);
+    let layer = |kind: &str, mapping: &str, reference: &str, values: String| {
+        format!(
+            "LayerElement{kind}: 0 {{\nMappingInformationType: \"{mapping}\"\n\
+             ReferenceInformationType: \"{reference}\"\n{values}}}\n"
+        )
+    };
+    let geometry = [
+        array("Vertices", [0, 0, 0, 100, 0, 0, 100, 100, 0, 0, 100, 0]),
+        array("PolygonVertexIndex", [0, 1, -3, 0, 2, -4]),
+        layer("UV", "ByPolygonVertex", "Direct", array("UV", [0, 0, 1, 0, 1, 1, 0, 0, 1, 1, 0, 1])),
+        layer("Material", "ByPolygon", "IndexToDirect", array("Materials", [0, 1])),
+    ];
+    file.add("Geometry", "", "Mesh", &geometry.concat(), node);
+    let red = format!("Properties70: {{\n{}}}\n", vector("DiffuseColor", [1.0, 0.0, 0.0]));
+    let [_, painted] = ["red", "painted"].map(|name| file.add("Material", name, "", &red, node));
+    let texture = file.add("Texture", "", "", "RelativeFilename: \"C:\\art\\paint.png\"\n", 0);
+    writeln!(file.links, "C: \"OP\",{texture},{painted}, \"DiffuseColor\"").unwrap();
+
+    let png = &b"\x89PNG\r\n\x1a\n"[..];
+    let rig = load_files(&[file.file("flag.fbx").with_buffer("paint.png", png)]).unwrap();
+    let [first, second] = rig.meshes() else { panic!("{:?}", rig.warnings()) };
+    assert_eq!(first.uvs, [[[0.0, 1.0], [1.0, 1.0], [1.0, 0.0]]]);
+    let [red, painted] = [first, second].map(|mesh| &rig.materials()[mesh.material.unwrap()]);
+    assert_eq!((red.base_color, red.textures[0]), ([1.0, 0.0, 0.0, 1.0], None));
+    assert_eq!((painted.base_color, &*painted.name), ([1.0; 4], "painted"));
+    assert_eq!(&*rig.images()[painted.textures[0].unwrap().image].bytes, png);
+}

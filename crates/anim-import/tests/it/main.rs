@@ -19,4 +19,5 @@ mod matching;
 mod posing;
 mod retarget;
 mod settings;
+mod surfaces;
 mod vrm;

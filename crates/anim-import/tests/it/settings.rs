@@ -186,3 +186,16 @@ fn the_manuals_example_cuts_up_a_capture() {
     assert_eq!(clip_names(&rig), ["walk", "flinch"]);
     assert_at(&rig, "walk", 1.0, "Hips", [0.0, 0.01, 0.0]);
 }
+
+#[test]
+fn sockets_come_from_the_settings_and_survive_baking() {
+    let sockets = json!({"hat": {"joint": "snout", "translation": [0, 0.25, 0]}});
+    let rig = walk(json!({"joint_names": {"nose": "snout"}, "sockets": sockets})).unwrap();
+    let rig = Rig::from_baked(rig.bake(&Default::default()).bytes()).unwrap();
+    let hat = rig.socket(rig.find_socket("hat").unwrap()).unwrap();
+    let at_rest = rig.skeleton().joint(hat.joint).rest_model * hat.to_joint(rig.skeleton());
+    assert_eq!(at_rest.translation, Vec3::new(0.0, 1.25, 1.0));
+
+    let error = walk(json!({"sockets": {"hat": {"joint": "noes"}}})).unwrap_err().to_string();
+    assert!(error.contains("sockets.hat") && error.contains("nearest: \"nose\""), "{error}");
+}
