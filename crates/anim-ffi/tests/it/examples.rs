@@ -119,3 +119,9 @@ fn a_cpp_host_without_exceptions_runs_its_own_jobs_and_rolls_back() {
         "a walker went 2.8 m and a jogger 6.0 m\nthe replay gave the same footsteps and matrices\n";
     assert_eq!(output(&mut host("examples/cpp/jobs.cpp")), expected);
 }
+
+#[cfg(feature = "import")]
+#[test]
+fn the_cpp_wrappers_reach_solvers_and_ragdolls() {
+    output(&mut host("crates/anim-ffi/tests/it/solvers_and_ragdolls.cpp"));
+}

@@ -114,7 +114,11 @@ fn real_normals_face_as_their_triangles_do_and_embedded_images_are_whole() {
     let Some(root) = asset("") else { return };
     let formats = if cfg!(feature = "fbx") { &["vrm", "fbx"][..] } else { &["vrm"] };
     let mut paths = files_under(&root, formats);
-    paths.extend(["gltf/CesiumMan.glb", "gltf/RobotExpressive-meshopt.glb", "humanoid/kaykit-Knight.glb"].into_iter().flat_map(asset));
+    paths.extend(
+        ["gltf/CesiumMan.glb", "gltf/RobotExpressive-meshopt.glb", "humanoid/kaykit-Knight.glb"]
+            .into_iter()
+            .flat_map(asset),
+    );
     let mut images = 0;
     for path in paths {
         let rig = anim_import::load_source(&[File::open(&path).unwrap()]).unwrap();

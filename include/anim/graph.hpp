@@ -1,0 +1,39 @@
+// Compiled graphs. Include anim.hpp, which has this.
+
+#ifndef ANIM_GRAPH_HPP
+#define ANIM_GRAPH_HPP
+
+#include "rig.hpp"
+
+namespace anim {
+
+class Graph : public Handle<AnimGraph, anim_graph_retain, anim_graph_release> {
+ public:
+  using Handle::Handle;
+
+  static Result<Graph> load(const Rig &rig, const char *path, const AnimGraphOptions *options = nullptr) {
+    return detail::make<Graph>(anim_graph_load, rig.get(), path, options);
+  }
+  static Result<Graph> compile(const Rig &rig, std::string_view json, const AnimGraphOptions *options = nullptr) {
+    return detail::make<Graph>(anim_graph_compile, rig.get(), json.data(), json.size(), options);
+  }
+  static Result<Graph> looping(const Rig &rig, uint32_t clip) {
+    return detail::make<Graph>(anim_graph_create_looping, rig.get(), clip);
+  }
+  Result<Graph> compile_again(const Rig &rig, const AnimGraphOptions *options = nullptr) const {
+    return detail::make<Graph>(anim_graph_compile_again, get(), rig.get(), options);
+  }
+
+  Result<AnimGraphInfo> info() const { return detail::get<AnimGraphInfo>(anim_graph_get_info, get()); }
+  Result<uint32_t> find(AnimNameKind kind, const char *name) const {
+    return detail::get<uint32_t>(anim_graph_find, get(), kind, name);
+  }
+  Result<AnimString> name(AnimNameKind kind, uint32_t id) const {
+    return detail::get<AnimString>(anim_graph_get_name, get(), kind, id);
+  }
+  Status write(AnimGraphText form, std::string &text) const { return detail::fill(text, anim_graph_write, get(), form); }
+};
+
+}  // namespace anim
+
+#endif  // ANIM_GRAPH_HPP
