@@ -103,6 +103,10 @@ typedef struct AnimCrowdOptions {
   AnimSimd simd;
   // Not 0 to move new characters by their root motion. 0: it is only reported.
   uint32_t applies_root_motion;
+  // Crowds with the same number here give out the same ids, as peers that send each other ids
+  // need; those with different numbers refuse each other's. Default: 0, which gives the crowd ids
+  // of its own that follow from the order in which the process makes its crowds.
+  uint32_t id_space;
 } AnimCrowdOptions;
 
 // UTF-8 text that a handle owns. It does NOT end in NUL: print it with "%.*s".
@@ -125,8 +129,8 @@ typedef struct AnimCrowdInfo {
   size_t state_size;
 } AnimCrowdInfo;
 
-// A character of one crowd, or 0 for none. It is refused once the character is despawned. Its low
-// 32 bits are its row in every output buffer, for as long as it lives.
+// A character of one crowd, or 0 for none. Other crowds refuse it, and so does its own once the
+// character is despawned. Its low 32 bits are its row in every output buffer, for as long as it lives.
 typedef uint64_t AnimCharacter;
 
 // How a character's time passes.
@@ -179,6 +183,10 @@ typedef struct AnimLodOptions {
   // The most poses in one update. Those that wait go first later, by how late they are times
   // their importance. ANIM_NONE: no cap.
   uint32_t max_poses;
+  // Not 0 if you give each update the buffers of the last, as it left them. Rows that hold an
+  // earlier pose are then not written again, and no pose is kept for them. Default: 0, with which
+  // every update writes every row that is not culled, so buffers may rotate.
+  uint32_t keeps_buffers;
 } AnimLodOptions;
 
 // How characters are posed from some distance on.
@@ -315,6 +323,89 @@ typedef struct AnimActivity {
   // The length of `clips`.
   uint32_t clip_count;
 } AnimActivity;
+
+// Where a stage runs among the crowd's own.
+typedef uint32_t AnimStagePlace;
+
+// One character's part in a call of a stage.
+typedef struct AnimStageCharacter {
+  // Whose it is.
+  AnimCharacter character;
+  // Its state, to read and change. It lies on a multiple of 8 bytes.
+  void *state;
+  // Where it is, after this update's root motion.
+  struct AnimPlacement placement;
+  // Seconds of its own clock since the stage last ran for it, which a level of detail makes
+  // longer than an update's. Negative in reverse.
+  double dt;
+  // Not 0 if it was spawned, culled or teleported since then: there is no motion to go on from.
+  uint32_t is_first;
+  // Not 0 if it is paused, or its pose is being read: make the last pose again. `dt` is 0, and
+  // changes to `state` are not kept.
+  uint32_t is_replay;
+} AnimStageCharacter;
+
+// One to eight characters. The anim_tile_ calls read and change their poses, with one value for
+// each character, and only until the stage returns.
+typedef struct AnimTile {
+  // By rising row.
+  const struct AnimStageCharacter *characters;
+  // How many there are.
+  uint32_t count;
+  // The library's own.
+  void *poses;
+} AnimTile;
+
+// Changes a tile's poses. Several of the threads that run an update may be in it at once, and so
+// may those that read a pose. It must not throw, nor call its crowd. For the same bits everywhere,
+// what it does to one character must depend on that character alone.
+typedef void (*AnimStageFn)(void *user, const struct AnimTile *tile);
+
+// The type of the numbers in a member of a stage's state.
+typedef uint32_t AnimStateType;
+
+// A member of a stage's state. After a patch a saved game keeps the members whose names are still
+// there.
+typedef struct AnimStateField {
+  // No other field of the stage has it.
+  const char *name;
+  // Of its numbers.
+  AnimStateType kind;
+  // How many numbers it has; at least 1.
+  uint32_t count;
+  // In bytes, as `offsetof` gives it.
+  size_t offset;
+} AnimStateField;
+
+// A function that every pose goes through, and the state that it keeps for each character.
+typedef struct AnimStage {
+  // Set by anim_stage_init.
+  uint32_t size;
+  // Default: ANIM_STAGE_LAST.
+  AnimStagePlace place;
+  // Saved games know it by this. It must be given.
+  const char *name;
+  // It must be given.
+  AnimStageFn run;
+  // Passed to `run`. Default: NULL.
+  void *user;
+  // Bytes of state for each character, up to 4096. Default: 0.
+  size_t state_size;
+  // A new character's state. Default: NULL, which means zeros.
+  const void *fresh_state;
+  // The members of the state. Bytes that none names are saved too, but start afresh whenever a
+  // stage's fields have changed.
+  const struct AnimStateField *fields;
+  // The number of `fields`. Default: 0.
+  uint32_t field_count;
+} AnimStage;
+
+// Scale, then rotation, then translation.
+typedef struct AnimTransform {
+  struct AnimVec3 translation;
+  struct AnimQuat rotation;
+  struct AnimVec3 scale;
+} AnimTransform;
 
 // What a row of an output holds.
 typedef uint32_t AnimOutputKind;
@@ -711,13 +802,6 @@ typedef struct AnimImpact {
 // A common kind of hit.
 typedef uint32_t AnimImpactPreset;
 
-// Scale, then rotation, then translation.
-typedef struct AnimTransform {
-  struct AnimVec3 translation;
-  struct AnimQuat rotation;
-  struct AnimVec3 scale;
-} AnimTransform;
-
 // What a ragdoll rig holds.
 typedef struct AnimRagdollRigInfo {
   // Its definition, to edit and give to anim_ragdoll_rig_compile.
@@ -1009,6 +1093,9 @@ typedef struct AnimSkinInfo {
 // A fault of the library itself. The handles that the call was to change can only be released.
 #define ANIM_INTERNAL_ERROR 11
 
+// The call needs more memory than there is.
+#define ANIM_OUT_OF_MEMORY 12
+
 // The fastest that this machine has.
 #define ANIM_SIMD_AUTO 0
 
@@ -1021,7 +1108,8 @@ typedef struct AnimSkinInfo {
 // It was moved towards the last one that was made, and written.
 #define ANIM_LOD_INTERPOLATED 1
 
-// It was skipped, and the character's rows hold an earlier one.
+// It was skipped, and the character's rows hold an earlier one: written again or, with
+// `keeps_buffers`, left as they were.
 #define ANIM_LOD_HELD 2
 
 // It was skipped, and the character is not to be drawn: it is culled or, under a cap, still waits
@@ -1039,6 +1127,30 @@ typedef struct AnimSkinInfo {
 
 // A span was left, by either end.
 #define ANIM_EVENT_END 3
+
+// On the graph's pose.
+#define ANIM_STAGE_BEFORE_FEET 0
+
+// Ragdolls aim their muscles at what it makes.
+#define ANIM_STAGE_BEFORE_PHYSICS 1
+
+// After physics and springs, on the pose that is drawn.
+#define ANIM_STAGE_LAST 2
+
+// `float`.
+#define ANIM_STATE_F32 0
+
+// `double`.
+#define ANIM_STATE_F64 1
+
+// `uint8_t`.
+#define ANIM_STATE_U8 2
+
+// `uint32_t`.
+#define ANIM_STATE_U32 3
+
+// `uint64_t`.
+#define ANIM_STATE_U64 4
 
 // The matrices of a layout.
 #define ANIM_OUTPUT_MATRICES 0
@@ -1271,13 +1383,15 @@ AnimStatus anim_crowd_reserve_transitions(struct AnimCrowd *crowd, uint32_t coun
 // Ownership: the caller releases `*graph`. Threads: reads `crowd`.
 AnimStatus anim_crowd_get_graph(const struct AnimCrowd *crowd, struct AnimGraph **graph);
 
-// Replaces the graph, which may be for another rig. Characters keep their ids, clocks and
-// placements, and by name their parameters, states and play positions. A running transition ends
-// at once. Ids of parameters and the like must be found again. The crowd keeps its feet, ground,
-// springs and levels of detail; the call fails if the feet or springs do not fit the new graph.
+// Replaces the graph, which may be for another rig. Characters keep their ids and, by name, all
+// their state: parameters, states, play positions, slots and running transitions.
+// anim_crowd_get_dropped_state lists what had no place. Ids of parameters and the like must be found
+// again. The crowd keeps its feet, ground, springs, stages and levels of detail; the call fails if
+// the feet or springs do not fit the new graph.
 //
 // Ownership: none. Threads: changes `crowd`.
-AnimStatus anim_crowd_set_graph(struct AnimCrowd *crowd, const struct AnimGraph *graph);
+AnimStatus anim_crowd_set_graph(struct AnimCrowd *crowd,
+                                const struct AnimGraph *graph);
 
 // Compiles the crowd's graph for another rig, and then does as anim_crowd_set_graph. Layouts and
 // poses belong to a rig, so make those again.
@@ -1384,8 +1498,7 @@ AnimStatus anim_crowd_set_host_poses(struct AnimCrowd *crowd,
 AnimStatus anim_lod_options_init(struct AnimLodOptions *options, size_t size);
 
 // Sets up to 16 levels of detail, by rising distance. Nearer than the first, nothing is reduced.
-// Events and root motion are the same on every level. An update leaves the rows of characters that
-// it skips as they are, so give each update the buffers of the last. `options` may be NULL.
+// Events and root motion are the same on every level. `options` may be NULL.
 //
 // Ownership: none. Threads: changes `crowd`.
 AnimStatus anim_crowd_set_lod(struct AnimCrowd *crowd,
@@ -1570,19 +1683,32 @@ AnimStatus anim_crowd_get_activity(struct AnimCrowd *crowd,
                                    AnimCharacter character,
                                    struct AnimActivity *activity);
 
-// Writes every character's state and which ids are in use, and gives the size in bytes. With a
-// `capacity` of 0 it gives only the size, which grows while characters are in transitions.
-// The crowd's own settings are not in it: feet, ground, springs and levels of detail.
+// Writes every character's state and which ids are in use, for a saved game, and gives the size in
+// bytes. With a `capacity` of 0 it gives only the size, which grows while characters are in
+// transitions. The crowd's own settings are not in it: feet, ground, springs, stages and levels of
+// detail.
 //
 // Ownership: none. Threads: changes `crowd`.
 AnimStatus anim_crowd_save(struct AnimCrowd *crowd, void *bytes, size_t capacity, size_t *size);
 
-// Becomes the crowd that anim_crowd_save wrote, with the same graph and rig. Characters that were
-// despawned since are back, and later spawns get the ids that they got the first time. Give a new
-// crowd its feet, springs and ragdoll rigs first. The last update's events are dropped.
+// Like anim_crowd_save, for rollback: the state alone, without what it means. It opens only with
+// the same graph, rig and stages.
 //
 // Ownership: none. Threads: changes `crowd`.
-AnimStatus anim_crowd_restore(struct AnimCrowd *crowd, const void *bytes, size_t size);
+AnimStatus anim_crowd_save_lean(struct AnimCrowd *crowd,
+                                void *bytes,
+                                size_t capacity,
+                                size_t *size);
+
+// Becomes the crowd that anim_crowd_save or anim_crowd_save_lean wrote. Its ids are valid, and later
+// spawns get the ids that they got the first time. If the graph, the rig or the stages have changed
+// since, state carries over by name; see anim_crowd_get_dropped_state. Give a new crowd its feet,
+// springs, stages and ragdoll rigs first. The last update's events are dropped.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_restore(struct AnimCrowd *crowd,
+                              const void *bytes,
+                              size_t size);
 
 // Like anim_crowd_save, for one character.
 //
@@ -1593,13 +1719,100 @@ AnimStatus anim_crowd_save_character(struct AnimCrowd *crowd,
                                      size_t capacity,
                                      size_t *size);
 
-// Gives a character the state that was saved for any character of the same graph and rig.
+// Like anim_crowd_save_lean, for one character.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_save_character_lean(struct AnimCrowd *crowd,
+                                          AnimCharacter character,
+                                          void *bytes,
+                                          size_t capacity,
+                                          size_t *size);
+
+// Like anim_crowd_restore: gives a character the state that was saved for any one.
 //
 // Ownership: none. Threads: changes `crowd`.
 AnimStatus anim_crowd_restore_character(struct AnimCrowd *crowd,
                                         AnimCharacter character,
                                         const void *bytes,
                                         size_t size);
+
+// Lists what the last restore, anim_crowd_spawn_from, or change of graph, rig or stages found no
+// place for, in words for a log, such as `clip "walk"`. With a `capacity` of 0 it only counts them.
+//
+// Ownership: the text lasts until the next of those calls. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_dropped_state(const struct AnimCrowd *crowd,
+                                        struct AnimString *lines,
+                                        uint32_t capacity,
+                                        uint32_t *count);
+
+// Fills a stage with its defaults.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_stage_init(struct AnimStage *stage, size_t size);
+
+// Replaces the host's own stages, up to 16. Those of one place run in this order. Characters keep
+// their state by the names of stages and fields, and it is part of snapshots.
+//
+// Ownership: all is copied, but each `user` must last until it is replaced or the crowd is gone.
+// Threads: changes `crowd`.
+AnimStatus anim_crowd_set_stages(struct AnimCrowd *crowd,
+                                 const struct AnimStage *stages,
+                                 uint32_t count);
+
+// Copies out these characters' states in the stage at this index of anim_crowd_set_stages.
+// `state_size` is that of one, and must be the stage's.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_stage_states(const struct AnimCrowd *crowd,
+                                       const AnimCharacter *characters,
+                                       uint32_t count,
+                                       uint32_t stage,
+                                       void *states,
+                                       size_t state_size,
+                                       size_t stride);
+
+// Replaces these characters' states in a stage, which is how it gets their inputs. The arguments are
+// those of anim_crowd_get_stage_states.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_stage_states(struct AnimCrowd *crowd,
+                                       const AnimCharacter *characters,
+                                       uint32_t count,
+                                       uint32_t stage,
+                                       const void *states,
+                                       size_t state_size,
+                                       size_t stride);
+
+// Gives one joint's transform, relative to its parent, for each character of a tile.
+//
+// Ownership: none. Threads: within the stage that was given `tile`.
+AnimStatus anim_tile_get_joint(const struct AnimTile *tile,
+                               uint32_t joint,
+                               struct AnimTransform *transforms);
+
+// Sets one joint's transform, relative to its parent, for each character of a tile.
+//
+// Ownership: none. Threads: within the stage that was given `tile`.
+AnimStatus anim_tile_set_joint(const struct AnimTile *tile,
+                               uint32_t joint,
+                               const struct AnimTransform *transforms);
+
+// Gives one joint's matrix in model space, for each character of a tile.
+//
+// Ownership: none. Threads: within the stage that was given `tile`.
+AnimStatus anim_tile_get_model_matrix(const struct AnimTile *tile,
+                                      uint32_t joint,
+                                      struct AnimMatrix *matrices);
+
+// Gives one morph target's weight, for each character of a tile.
+//
+// Ownership: none. Threads: within the stage that was given `tile`.
+AnimStatus anim_tile_get_morph(const struct AnimTile *tile, uint32_t morph, float *weights);
+
+// Sets one morph target's weight, for each character of a tile.
+//
+// Ownership: none. Threads: within the stage that was given `tile`.
+AnimStatus anim_tile_set_morph(const struct AnimTile *tile, uint32_t morph, const float *weights);
 
 // Lets `dt` seconds pass for every character, and writes up to 8 outputs. With none, no pose is
 // made, and clocks, events and root motion still run. A negative `dt` plays in reverse.

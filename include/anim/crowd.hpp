@@ -23,6 +23,54 @@ inline AnimOutput morphs(Span<float> out, size_t stride = 0) {
   return {ANIM_OUTPUT_MORPHS, nullptr, out.data(), out.size_bytes(), stride};
 }
 
+// What a stage is called with. Each span has at least one value for each character; 8 are always enough.
+class Tile {
+ public:
+  explicit Tile(const AnimTile *tile) : tile_(tile) {}
+
+  Span<const AnimStageCharacter> characters() const { return {tile_->characters, tile_->count}; }
+  template <class State>
+  State &state(size_t index) const { return *static_cast<State *>(tile_->characters[index].state); }
+
+  Status joint(uint32_t joint, Span<AnimTransform> out) const { return each(anim_tile_get_joint, joint, out); }
+  Status set_joint(uint32_t joint, Span<const AnimTransform> transforms) { return each(anim_tile_set_joint, joint, transforms); }
+  Status model_matrix(uint32_t joint, Span<AnimMatrix> out) const { return each(anim_tile_get_model_matrix, joint, out); }
+  Status morph(uint32_t morph, Span<float> out) const { return each(anim_tile_get_morph, morph, out); }
+  Status set_morph(uint32_t morph, Span<const float> weights) { return each(anim_tile_set_morph, morph, weights); }
+
+ private:
+  template <class Function, class T>
+  Status each(Function function, uint32_t index, Span<T> values) const {
+    if (values.size() < tile_->count) return detail::unequal_lengths();
+    return function(tile_, index, values.data());
+  }
+  const AnimTile *tile_;
+};
+
+// A stage without state that calls `run(Tile)`. It borrows its arguments, and the crowd borrows `run`.
+template <class Function>
+AnimStage stage(const char *name, AnimStagePlace place, Function &run) {
+  AnimStage made{};
+  anim_stage_init(&made, sizeof made);
+  made.name = name;
+  made.place = place;
+  made.user = const_cast<void *>(static_cast<const void *>(&run));
+  made.run = [](void *user, const AnimTile *tile) { (*static_cast<Function *>(user))(Tile(tile)); };
+  return made;
+}
+
+// The same with state, which starts as `fresh`.
+template <class Function, class State>
+AnimStage stage(const char *name, AnimStagePlace place, Function &run, const State &fresh, Span<const AnimStateField> fields) {
+  static_assert(std::is_trivially_copyable_v<State> && alignof(State) <= 8, "a state is plain bytes");
+  AnimStage made = stage(name, place, run);
+  made.state_size = sizeof fresh;
+  made.fresh_state = &fresh;
+  made.fields = fields.data();
+  made.field_count = fields.count();
+  return made;
+}
+
 class Crowd : public Handle<AnimCrowd, anim_crowd_retain, anim_crowd_release> {
  public:
   using Handle::Handle;
@@ -89,6 +137,18 @@ class Crowd : public Handle<AnimCrowd, anim_crowd_retain, anim_crowd_release> {
     return anim_crowd_set_springs_enabled(get(), who.data(), who.count(), enabled);
   }
   Status restart_ik(Characters who) { return anim_crowd_restart_ik(get(), who.data(), who.count()); }
+
+  Status set_stages(Span<const AnimStage> stages) { return anim_crowd_set_stages(get(), stages.data(), stages.count()); }
+  template <class State>
+  Status stage_states(Characters who, uint32_t stage, Span<State> out) const {
+    if (who.size() != out.size()) return detail::unequal_lengths();
+    return anim_crowd_get_stage_states(get(), who.data(), who.count(), stage, out.data(), sizeof(State), 0);
+  }
+  template <class State>
+  Status set_stage_states(Characters who, uint32_t stage, Span<const State> states) {
+    if (who.size() != states.size()) return detail::unequal_lengths();
+    return anim_crowd_set_stage_states(get(), who.data(), who.count(), stage, states.data(), sizeof(State), 0);
+  }
 
   Status attach_ragdolls(Characters who, const RagdollRig &rig) {
     return anim_crowd_attach_ragdolls(get(), who.data(), who.count(), rig.get());
@@ -160,6 +220,12 @@ class Crowd : public Handle<AnimCrowd, anim_crowd_retain, anim_crowd_release> {
   Status save(AnimCharacter who, std::vector<uint8_t> &bytes) {
     return detail::fill(bytes, anim_crowd_save_character, get(), who);
   }
+  // The state alone, for rollback.
+  Status save_lean(std::vector<uint8_t> &bytes) { return detail::fill(bytes, anim_crowd_save_lean, get()); }
+  Status save_lean(AnimCharacter who, std::vector<uint8_t> &bytes) {
+    return detail::fill(bytes, anim_crowd_save_character_lean, get(), who);
+  }
+  Status dropped_state(std::vector<AnimString> &out) const { return detail::list(out, anim_crowd_get_dropped_state, get()); }
   Status restore(Span<const uint8_t> bytes) { return anim_crowd_restore(get(), bytes.data(), bytes.size()); }
   Status restore(AnimCharacter who, Span<const uint8_t> bytes) {
     return anim_crowd_restore_character(get(), who, bytes.data(), bytes.size());

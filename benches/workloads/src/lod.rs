@@ -2,9 +2,13 @@
 
 use std::ptr::null;
 
-use anim::{AnimLodLevel, anim_crowd_set_distances, anim_crowd_set_lod};
+use anim::{
+    AnimLodLevel, AnimLodOptions, anim_crowd_set_distances, anim_crowd_set_lod,
+    anim_lod_options_init,
+};
 use anim_core::Result;
 
+use crate::host::defaults;
 use crate::run::{Cast, scatter};
 
 /// Distances are 0 to 100, and these are where each interval starts.
@@ -18,7 +22,9 @@ pub fn apply(cast: &Cast) -> Result<()> {
         joint_count: 0,
         joints: null(),
     });
-    call!(anim_crowd_set_lod(cast.crowd.0, levels.as_ptr(), levels.len() as u32, null()))?;
+    // Every frame writes to one buffer.
+    let options = AnimLodOptions { keeps_buffers: 1, ..defaults(anim_lod_options_init)? };
+    call!(anim_crowd_set_lod(cast.crowd.0, levels.as_ptr(), levels.len() as u32, &options))?;
     // A character's slot says nothing of its level, which is the costly case.
     let (ids, count) = (cast.characters.as_ptr(), cast.characters.len());
     let distances: Vec<_> =

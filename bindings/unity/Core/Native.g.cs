@@ -131,6 +131,8 @@ namespace Anim
         WrongState = 10,
         /// <summary>A fault of the library itself. The handles that the call was to change can only be released.</summary>
         InternalError = 11,
+        /// <summary>The call needs more memory than there is.</summary>
+        OutOfMemory = 12,
     }
 
     /// <summary>Which instructions a crowd runs on. All give the same bits.</summary>
@@ -155,6 +157,8 @@ namespace Anim
         /// <summary>Not 0 to move new characters by their root motion. 0: it is only reported.</summary>
         public bool AppliesRootMotion { get => AppliesRootMotionFlag != 0; set => AppliesRootMotionFlag = (int)(value ? 1 : 0); }
         internal int AppliesRootMotionFlag;
+        /// <summary>Crowds with the same number here give out the same ids, as peers that send each other ids need; those with different numbers refuse each other's. Default: 0, which gives the crowd ids of its own that follow from the order in which the process makes its crowds.</summary>
+        public int IdSpace;
         /// <summary>The defaults. Start from these.</summary>
         public static AnimCrowdOptions Default
         {
@@ -186,7 +190,7 @@ namespace Anim
         public nint StateSize;
     }
 
-    /// <summary>A character of one crowd, or 0 for none. It is refused once the character is despawned. Its low 32 bits are its row in every output buffer, for as long as it lives.</summary>
+    /// <summary>A character of one crowd, or 0 for none. Other crowds refuse it, and so does its own once the character is despawned. Its low 32 bits are its row in every output buffer, for as long as it lives.</summary>
     public enum AnimCharacter : ulong
     {
     }
@@ -257,6 +261,9 @@ namespace Anim
         internal int Size;
         /// <summary>The most poses in one update. Those that wait go first later, by how late they are times their importance. ANIM_NONE: no cap.</summary>
         public int MaxPoses;
+        /// <summary>Not 0 if you give each update the buffers of the last, as it left them. Rows that hold an earlier pose are then not written again, and no pose is kept for them. Default: 0, with which every update writes every row that is not culled, so buffers may rotate.</summary>
+        public bool KeepsBuffers { get => KeepsBuffersFlag != 0; set => KeepsBuffersFlag = (int)(value ? 1 : 0); }
+        internal int KeepsBuffersFlag;
         /// <summary>The defaults. Start from these.</summary>
         public static AnimLodOptions Default
         {
@@ -297,7 +304,7 @@ namespace Anim
         Posed = 0,
         /// <summary>It was moved towards the last one that was made, and written.</summary>
         Interpolated = 1,
-        /// <summary>It was skipped, and the character's rows hold an earlier one.</summary>
+        /// <summary>It was skipped, and the character's rows hold an earlier one: written again or, with `keeps_buffers`, left as they were.</summary>
         Held = 2,
         /// <summary>It was skipped, and the character is not to be drawn: it is culled or, under a cap, still waits for its first pose.</summary>
         Culled = 3,
@@ -467,6 +474,119 @@ namespace Anim
         public int StateCount;
         /// <summary>The length of `clips`.</summary>
         public int ClipCount;
+    }
+
+    /// <summary>Where a stage runs among the crowd's own.</summary>
+    public enum AnimStagePlace : uint
+    {
+        /// <summary>On the graph's pose.</summary>
+        BeforeFeet = 0,
+        /// <summary>Ragdolls aim their muscles at what it makes.</summary>
+        BeforePhysics = 1,
+        /// <summary>After physics and springs, on the pose that is drawn.</summary>
+        Last = 2,
+    }
+
+    /// <summary>One character's part in a call of a stage.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimStageCharacter
+    {
+        /// <summary>Whose it is.</summary>
+        public AnimCharacter Character;
+        /// <summary>Its state, to read and change. It lies on a multiple of 8 bytes.</summary>
+        internal void* State;
+        /// <summary>Where it is, after this update's root motion.</summary>
+        public AnimPlacement Placement;
+        /// <summary>Seconds of its own clock since the stage last ran for it, which a level of detail makes longer than an update's. Negative in reverse.</summary>
+        public double Dt;
+        /// <summary>Not 0 if it was spawned, culled or teleported since then: there is no motion to go on from.</summary>
+        public bool IsFirst { get => IsFirstFlag != 0; set => IsFirstFlag = (int)(value ? 1 : 0); }
+        internal int IsFirstFlag;
+        /// <summary>Not 0 if it is paused, or its pose is being read: make the last pose again. `dt` is 0, and changes to `state` are not kept.</summary>
+        public bool IsReplay { get => IsReplayFlag != 0; set => IsReplayFlag = (int)(value ? 1 : 0); }
+        internal int IsReplayFlag;
+    }
+
+    /// <summary>One to eight characters. The anim_tile_ calls read and change their poses, with one value for each character, and only until the stage returns.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimTile
+    {
+        /// <summary>By rising row.</summary>
+        internal AnimStageCharacter* Characters;
+        /// <summary>How many there are.</summary>
+        public int Count;
+        /// <summary>The library's own.</summary>
+        internal void* Poses;
+    }
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate void AnimStageFn(void* @user, AnimTile* @tile);
+
+    /// <summary>The type of the numbers in a member of a stage's state.</summary>
+    public enum AnimStateType : uint
+    {
+        /// <summary>`float`.</summary>
+        F32 = 0,
+        /// <summary>`double`.</summary>
+        F64 = 1,
+        /// <summary>`uint8_t`.</summary>
+        U8 = 2,
+        /// <summary>`uint32_t`.</summary>
+        U32 = 3,
+        /// <summary>`uint64_t`.</summary>
+        U64 = 4,
+    }
+
+    /// <summary>A member of a stage's state. After a patch a saved game keeps the members whose names are still there.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimStateField
+    {
+        /// <summary>No other field of the stage has it.</summary>
+        internal byte* Name;
+        /// <summary>Of its numbers.</summary>
+        public AnimStateType Kind;
+        /// <summary>How many numbers it has; at least 1.</summary>
+        public int Count;
+        /// <summary>In bytes, as `offsetof` gives it.</summary>
+        public nint Offset;
+    }
+
+    /// <summary>A function that every pose goes through, and the state that it keeps for each character.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimStage
+    {
+        /// <summary>Set by anim_stage_init.</summary>
+        internal int Size;
+        /// <summary>Default: ANIM_STAGE_LAST.</summary>
+        public AnimStagePlace Place;
+        /// <summary>Saved games know it by this. It must be given.</summary>
+        internal byte* Name;
+        /// <summary>It must be given.</summary>
+        internal IntPtr Run;
+        /// <summary>Passed to `run`. Default: NULL.</summary>
+        internal void* User;
+        /// <summary>Bytes of state for each character, up to 4096. Default: 0.</summary>
+        public nint StateSize;
+        /// <summary>A new character's state. Default: NULL, which means zeros.</summary>
+        internal void* FreshState;
+        /// <summary>The members of the state. Bytes that none names are saved too, but start afresh whenever a stage's fields have changed.</summary>
+        internal AnimStateField* Fields;
+        /// <summary>The number of `fields`. Default: 0.</summary>
+        public int FieldCount;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimStage Default
+        {
+            get { AnimStage value; Native.Check(Native.anim_stage_init(&value, sizeof(AnimStage))); return value; }
+        }
+    }
+
+    /// <summary>Scale, then rotation, then translation.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimTransform
+    {
+        public AnimVec3 Translation;
+        public AnimQuat Rotation;
+        public AnimVec3 Scale;
     }
 
     /// <summary>What a row of an output holds.</summary>
@@ -1015,15 +1135,6 @@ namespace Anim
         Shove = 5,
     }
 
-    /// <summary>Scale, then rotation, then translation.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AnimTransform
-    {
-        public AnimVec3 Translation;
-        public AnimQuat Rotation;
-        public AnimVec3 Scale;
-    }
-
     /// <summary>What a ragdoll rig holds.</summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct AnimRagdollRigInfo
@@ -1529,13 +1640,49 @@ namespace Anim
         internal static extern AnimStatus anim_crowd_save(AnimCrowd @crowd, void* @bytes, nint @capacity, nint* @size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_save_lean(AnimCrowd @crowd, void* @bytes, nint @capacity, nint* @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_restore(AnimCrowd @crowd, void* @bytes, nint @size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_save_character(AnimCrowd @crowd, AnimCharacter @character, void* @bytes, nint @capacity, nint* @size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_save_character_lean(AnimCrowd @crowd, AnimCharacter @character, void* @bytes, nint @capacity, nint* @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_restore_character(AnimCrowd @crowd, AnimCharacter @character, void* @bytes, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_dropped_state(AnimCrowd @crowd, AnimString* @lines, int @capacity, int* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_stage_init(AnimStage* @stage, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_stages(AnimCrowd @crowd, AnimStage* @stages, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_stage_states(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @stage, void* @states, nint @stateSize, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_stage_states(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @stage, void* @states, nint @stateSize, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_tile_get_joint(AnimTile* @tile, int @joint, AnimTransform* @transforms);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_tile_set_joint(AnimTile* @tile, int @joint, AnimTransform* @transforms);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_tile_get_model_matrix(AnimTile* @tile, int @joint, AnimMatrix* @matrices);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_tile_get_morph(AnimTile* @tile, int @morph, float* @weights);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_tile_set_morph(AnimTile* @tile, int @morph, float* @weights);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_update(AnimCrowd @crowd, double @dt, AnimOutput* @outputs, int @count);

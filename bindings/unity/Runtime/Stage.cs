@@ -41,7 +41,7 @@ namespace Anim.Unity
                     Crowd.SetSprings(springs);
                 }
                 hasLod = owner.levelsOfDetail.Length > 0;
-                if (hasLod) Crowd.SetLod(owner.levelsOfDetail);
+                if (hasLod) Crowd.SetLod(owner.levelsOfDetail, keepsBuffers: true);
                 Nodes = new ModelNodes(owner.model.transform);
                 Binding = new ModelBinding(Rig, Nodes.Sources);
                 Followers = new Followers(this);

@@ -26,6 +26,8 @@ pub enum ErrorKind {
     BufferTooSmall,
     /// The call is not allowed at this point, such as a spawn in the middle of an update.
     WrongState,
+    /// The call needs more memory than there is.
+    OutOfMemory,
 }
 
 /// A failure, with a message that names the cause and its place.

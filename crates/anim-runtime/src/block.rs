@@ -1,18 +1,23 @@
 //! The state of neighbouring slots, in columns. One block is one job of an update.
 
-use anim_core::lanes;
+use anim_core::{Result, lanes};
 use anim_graph::eval::{Buffer, StoredState};
 use anim_graph::{Event, Graph, Placement, RootMotion};
 
 use crate::CharacterId;
-use crate::ik::IkColumns;
-use crate::lod::LodColumn;
+use crate::lod::{LodColumn, PosePool, Scheduler};
+use crate::memory::{probe, reserve};
+use crate::stage::{Column, Columns};
+use crate::update::Pipeline;
 
 /// Slots in a block.
 pub(crate) const BLOCK: usize = 64;
 
 /// Room for this many events a character is made in advance.
 pub(crate) const USUAL_EVENTS: usize = 2;
+
+/// More than the small allocations of an empty block.
+const OVERHEAD_BYTES: usize = 1 << 15;
 
 /// An event, and whose it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,7 +58,8 @@ pub(crate) struct Block {
     /// Of the last update.
     pub motions: Vec<RootMotion>,
     pub states: States,
-    pub ik: IkColumns,
+    /// What the stages declared.
+    pub columns: Columns,
     pub physics: crate::physics::Column,
     /// Of the last update, by row.
     pub events: Vec<CharacterEvent>,
@@ -65,14 +71,15 @@ impl Block {
     pub const ROW_BYTES: usize =
         size_of::<Control>() + size_of::<Placement>() + size_of::<RootMotion>();
 
-    pub fn new(first_slot: usize, graph: &Graph) -> Self {
-        Self {
+    pub fn new(first_slot: usize, Pipeline { graph, columns, .. }: &Pipeline) -> Result<Self> {
+        probe(OVERHEAD_BYTES)?;
+        Ok(Self {
             first_slot,
             controls: Vec::new(),
             placements: Vec::new(),
             motions: Vec::new(),
-            states: States::new(graph, 0),
-            ik: IkColumns::default(),
+            states: States::new(graph),
+            columns: columns.map(Column::new),
             physics: Default::default(),
             events: Vec::with_capacity(if graph.events().len() > 0 {
                 USUAL_EVENTS * BLOCK
@@ -81,17 +88,44 @@ impl Block {
             }),
             has_dropped_events: false,
             lod: LodColumn::default(),
-        }
+        })
     }
 
-    /// Adds empty rows until there are at least `rows`.
-    pub fn grow(&mut self, rows: usize) {
-        if rows > self.controls.len() {
-            self.controls.resize(rows, Control::EMPTY);
-            self.placements.resize(rows, Placement::IDENTITY);
-            self.motions.resize(rows, RootMotion::NONE);
-            self.states.resize(rows);
+    /// One row of no crowd, with room for anything that a character may hold.
+    pub fn scratch(pipeline: &Pipeline) -> Result<Self> {
+        let mut block = Self::new(0, pipeline)?;
+        block.grow(1, Some(&Scheduler::full_rate())).map(|()| block)
+    }
+
+    /// Adds empty rows until there are at least `rows`, or none if there is no memory for all.
+    pub fn grow(&mut self, rows: usize, lod: Option<&Scheduler>) -> Result<()> {
+        if rows <= self.controls.len() {
+            return Ok(());
         }
+        reserve(&mut self.controls, rows)?;
+        reserve(&mut self.placements, rows)?;
+        reserve(&mut self.motions, rows)?;
+        self.states.reserve(rows)?;
+        self.columns.iter_mut().try_for_each(|column| column.reserve(rows))?;
+        if let Some(scheduler) = lod {
+            self.lod.reserve(rows)?;
+            self.lod.fit(scheduler, rows);
+        }
+        self.controls.resize(rows, Control::EMPTY);
+        self.placements.resize(rows, Placement::IDENTITY);
+        self.motions.resize(rows, RootMotion::NONE);
+        self.states.resize(rows);
+        self.columns.iter_mut().for_each(|column| column.grow(rows));
+        Ok(())
+    }
+
+    /// Lets go of all that a row holds. `poses` is there if the block has levels of detail.
+    pub fn vacate(&mut self, row: usize, pipeline: &Pipeline, poses: Option<&mut PosePool>) {
+        self.controls[row].is_alive = false;
+        self.columns.reset(row);
+        pipeline.stages.clear(self, row);
+        poses.into_iter().for_each(|poses| self.lod.reset(row, poses));
+        self.states.row_mut(row).1.iter_mut().for_each(|buffer| pipeline.buffers.release(buffer));
     }
 
     #[inline]
@@ -113,12 +147,9 @@ pub(crate) struct States {
 }
 
 impl States {
-    pub fn new(graph: &Graph, rows: usize) -> Self {
+    fn new(graph: &Graph) -> Self {
         let (words_per_row, buffers_per_row) = (graph.state_words(), graph.state_buffers());
-        let mut states =
-            Self { words: Vec::new(), buffers: Vec::new(), words_per_row, buffers_per_row };
-        states.resize(rows);
-        states
+        Self { words: Vec::new(), buffers: Vec::new(), words_per_row, buffers_per_row }
     }
 
     #[inline]
@@ -158,6 +189,11 @@ impl States {
         let (words, buffers) = self.row_mut(row);
         words.copy_from_slice(&state.words);
         buffers.swap_with_slice(&mut state.buffers);
+    }
+
+    fn reserve(&mut self, rows: usize) -> Result<()> {
+        reserve(&mut self.words, rows * self.words_per_row)?;
+        reserve(&mut self.buffers, rows * self.buffers_per_row)
     }
 
     fn resize(&mut self, rows: usize) {

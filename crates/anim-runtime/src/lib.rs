@@ -25,12 +25,16 @@
 
 mod block;
 mod crowd;
+mod custom_stage;
+mod feet;
 mod id;
-mod ik;
 pub mod limits;
 mod lod;
+mod memory;
 mod physics;
 mod snapshot;
+mod springs;
+mod stage;
 mod update;
 
 pub use anim_core as core;
@@ -41,9 +45,13 @@ pub use anim_physics as ragdolls;
 
 pub use self::block::CharacterEvent;
 pub use self::crowd::{Crowd, CrowdOptions};
+pub use self::custom_stage::{
+    CustomStage, StageCharacter, StageFn, StagePlace, StateField, StateType,
+};
+pub use self::feet::GroundFn;
 pub use self::id::CharacterId;
-pub use self::ik::GroundFn;
 pub use self::lod::{LodLevel, LodOutcome, LodSettings};
+pub use self::snapshot::SnapshotForm;
 pub use self::update::{Outputs, TRANSFORM_FLOATS, Update};
 
 #[cfg(doctest)]

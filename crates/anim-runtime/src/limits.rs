@@ -26,3 +26,9 @@ pub const MAX_LOD_INTERVAL: u32 = 64;
 
 /// A character's importance.
 pub const MAX_IMPORTANCE: f32 = 1e6;
+
+/// A host's own stages in one crowd.
+pub const MAX_CUSTOM_STAGES: usize = 16;
+
+/// Bytes of state that one of those keeps for each character.
+pub const MAX_STAGE_STATE_BYTES: usize = 4096;

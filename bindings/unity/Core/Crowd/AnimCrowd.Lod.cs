@@ -21,10 +21,10 @@ namespace Anim
     public sealed unsafe partial class AnimCrowd
     {
         /// <summary>
-        /// Sets the levels of detail, by rising distance, and the most poses in one update. Rows that
-        /// an update skips stay as they are, so give each update the buffers of the last.
+        /// Sets the levels of detail, by rising distance, and the most poses in one update. With
+        /// <paramref name="keepsBuffers"/> you give each update the buffers of the last, and it skips held rows.
         /// </summary>
-        public void SetLod(IReadOnlyList<LodLevel> levels, int? maxPoses = null)
+        public void SetLod(IReadOnlyList<LodLevel> levels, int? maxPoses = null, bool keepsBuffers = false)
         {
             using var pins = new Pins();
             var native = List(levels.Count, i => new AnimLodLevel
@@ -34,6 +34,7 @@ namespace Anim
             });
             var options = AnimLodOptions.Default;
             options.MaxPoses = maxPoses ?? options.MaxPoses;
+            options.KeepsBuffers = keepsBuffers;
             Check(anim_crowd_set_lod(this, pins.Add(native), native.Length, &options));
         }
 

@@ -53,6 +53,7 @@ namespace Anim
                 {
                     lent?.End();
                 }
+                ThrowStageFailure();
             }
         }
 

@@ -70,21 +70,27 @@ namespace Anim
         public void ReserveTransitions(int count) => Check(anim_crowd_reserve_transitions(this, count));
 
         /// <summary>
-        /// Replaces the graph, which may be for another rig. Characters keep their ids, clocks and
-        /// placements, and by name their parameters, states and play positions. Find ids again.
+        /// Replaces the graph, which may be for another rig. Characters keep their ids and, by name, all
+        /// their state; see <see cref="DroppedState"/>. Find the ids of parameters and the like again.
         /// </summary>
         public void SetGraph(AnimGraph graph) => Check(anim_crowd_set_graph(this, graph));
 
         /// <summary>
-        /// Writes every character's state to the start of <paramref name="buffer"/>, which is
-        /// replaced if it is null or too small, and gives the size in bytes.
+        /// Writes every character's state, for a saved game, to the start of <paramref name="buffer"/>,
+        /// which is replaced if it is null or too small, and gives the size in bytes.
         /// </summary>
-        public int Save(ref byte[] buffer) => Save(default, ref buffer, isWhole: true);
+        public int Save(ref byte[] buffer) => Save(default, ref buffer, isWhole: true, isLean: false);
 
         /// <summary>The same for one character.</summary>
-        public int Save(AnimCharacter character, ref byte[] buffer) => Save(character, ref buffer, isWhole: false);
+        public int Save(AnimCharacter character, ref byte[] buffer) => Save(character, ref buffer, isWhole: false, isLean: false);
 
-        /// <summary>Becomes the crowd that was saved, with the same graph and rig.</summary>
+        /// <summary>The state alone, for rollback. It opens only with the same graph, rig and stages.</summary>
+        public int SaveLean(ref byte[] buffer) => Save(default, ref buffer, isWhole: true, isLean: true);
+
+        /// <summary>The same for one character.</summary>
+        public int SaveLean(AnimCharacter character, ref byte[] buffer) => Save(character, ref buffer, isWhole: false, isLean: true);
+
+        /// <summary>Becomes the crowd that was saved. After a change of graph or rig, state carries over by name.</summary>
         public void Restore(ReadOnlySpan<byte> saved)
         {
             fixed (byte* bytes = saved) Check(anim_crowd_restore(this, bytes, saved.Length));
@@ -94,6 +100,18 @@ namespace Anim
         public void Restore(AnimCharacter character, ReadOnlySpan<byte> saved)
         {
             fixed (byte* bytes = saved) Check(anim_crowd_restore_character(this, character, bytes, saved.Length));
+        }
+
+        /// <summary>What the last restore, copy, or change of graph or stages found no place for, in words.</summary>
+        public string[] DroppedState()
+        {
+            int count;
+            Check(anim_crowd_get_dropped_state(this, null, 0, &count));
+            var lines = new AnimString[count];
+            fixed (AnimString* to = lines) Check(anim_crowd_get_dropped_state(this, to, lines.Length, &count));
+            var texts = Array.ConvertAll(lines, line => line.ToString());
+            GC.KeepAlive(this);
+            return texts;
         }
 
         AnimCrowdInfo Info
@@ -106,15 +124,19 @@ namespace Anim
             }
         }
 
-        int Save(AnimCharacter character, ref byte[] buffer, bool isWhole)
+        int Save(AnimCharacter character, ref byte[] buffer, bool isWhole, bool isLean)
         {
             AnimStatus Write(byte[] into, nint* written)
             {
                 int capacity = into?.Length ?? 0;
                 fixed (byte* bytes = into)
-                    return isWhole
-                        ? anim_crowd_save(this, bytes, capacity, written)
+                {
+                    if (isWhole)
+                        return isLean ? anim_crowd_save_lean(this, bytes, capacity, written) : anim_crowd_save(this, bytes, capacity, written);
+                    return isLean
+                        ? anim_crowd_save_character_lean(this, character, bytes, capacity, written)
                         : anim_crowd_save_character(this, character, bytes, capacity, written);
+                }
             }
             nint size;
             if (buffer?.Length > 0 && Write(buffer, &size) == AnimStatus.Ok) return (int)size;

@@ -15,6 +15,7 @@ impl<'a> Run<'a> {
     pub(super) fn apply(&mut self, step: &'a Step) -> Result<()> {
         if let Some(graph) = self.scenario.next_graph(step, self.crowd.graph())? {
             self.crowd.set_graph(&graph)?;
+            self.warn_of_dropped_state();
         }
         given("restore", &step.restore, |name| self.restore(name))?;
         given("seed", &step.seed, |&seed| self.crowd.set_seed(self.id, seed))?;
@@ -56,7 +57,13 @@ impl<'a> Run<'a> {
             let known = self.saves.keys().copied();
             error!(NotFound, "{}", names::unknown(known, name, "save", "the steps so far"))
         })?;
-        self.crowd.restore_character(self.id, bytes)
+        self.crowd.restore_character(self.id, bytes).map(|()| self.warn_of_dropped_state())
+    }
+
+    fn warn_of_dropped_state(&self) {
+        for what in self.crowd.dropped_state() {
+            crate::console::complain("warning", format_args!("dropped the state of {what}"));
+        }
     }
 
     fn set(&mut self, name: &str, value: &Numbers) -> Result<()> {

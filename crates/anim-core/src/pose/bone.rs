@@ -205,8 +205,14 @@ impl BonePose {
     #[doc(hidden)]
     pub fn read(skeleton: &Arc<Skeleton>, bytes: &mut &[u8]) -> Result<Self> {
         let mut pose = Self::rest(skeleton);
-        pose.channels.read(bytes).ok_or_else(|| error!(BadData, "a stored pose is broken"))?;
-        Ok(pose)
+        pose.read_over(bytes).map(|()| pose)
+    }
+
+    /// Like [`BonePose::read`], in place. After an error the pose is of no use until it is reset.
+    #[doc(hidden)]
+    pub fn read_over(&mut self, bytes: &mut &[u8]) -> Result<()> {
+        self.reset();
+        self.channels.read(bytes).ok_or_else(|| error!(BadData, "a stored pose is broken"))
     }
 
     fn check_layer(&self, poses: &[&Self], weight: f32, mask: Option<&BoneMask>) -> Result<()> {

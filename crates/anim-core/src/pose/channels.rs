@@ -65,20 +65,18 @@ impl<const N: usize> Channel<N> {
     /// Appends the groups within the extent, little-endian.
     pub fn write(&self, bytes: &mut Vec<u8>) {
         bytes.extend((self.extent as u32).to_le_bytes());
-        let values: &[f32] = bytemuck::cast_slice(&self.groups[..self.extent]);
-        bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
+        bytes.extend_from_slice(bytemuck::cast_slice(&self.groups[..self.extent]));
     }
 
     /// Takes what `write` gave off the front of `bytes`. The channel must be neutral.
     pub fn read(&mut self, bytes: &mut &[u8]) -> Option<()> {
         let extent = u32::from_le_bytes(bytes.split_off(..4)?.try_into().ok()?) as usize;
         let values: &mut [f32] = bytemuck::cast_slice_mut(self.groups.get_mut(..extent)?);
+        let stored = bytes.split_off(..size_of_val(values))?;
+        bytemuck::cast_slice_mut(values).copy_from_slice(stored);
         self.extent = extent;
-        for value in values {
-            *value = f32::from_le_bytes(bytes.split_off(..4)?.try_into().ok()?);
-            value.is_finite().then_some(())?;
-        }
-        Some(())
+        // Without a branch for each value, so that it is vectorized.
+        values.iter().fold(true, |all, value| all & value.is_finite()).then_some(())
     }
 }
 

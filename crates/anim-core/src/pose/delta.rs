@@ -101,8 +101,14 @@ impl PoseDelta {
     #[doc(hidden)]
     pub fn read(skeleton: &Arc<Skeleton>, bytes: &mut &[u8]) -> Result<Self> {
         let mut delta = Self::zero(skeleton);
-        delta.channels.read(bytes).ok_or_else(|| error!(BadData, "stored offsets are broken"))?;
-        Ok(delta)
+        delta.read_over(bytes).map(|()| delta)
+    }
+
+    /// Like [`PoseDelta::read`], in place. After an error it is of no use until it is cleared.
+    #[doc(hidden)]
+    pub fn read_over(&mut self, bytes: &mut &[u8]) -> Result<()> {
+        self.clear();
+        self.channels.read(bytes).ok_or_else(|| error!(BadData, "stored offsets are broken"))
     }
 }
 

@@ -35,6 +35,8 @@ pub const ANIM_BUFFER_TOO_SMALL: AnimStatus = 9;
 pub const ANIM_WRONG_STATE: AnimStatus = 10;
 /// A fault of the library itself. The handles that the call was to change can only be released.
 pub const ANIM_INTERNAL_ERROR: AnimStatus = 11;
+/// The call needs more memory than there is.
+pub const ANIM_OUT_OF_MEMORY: AnimStatus = 12;
 
 /// The level of the ABI that this header describes. It rises when functions or fields are added.
 pub const ANIM_ABI_LEVEL: u32 = 1;
@@ -109,6 +111,7 @@ fn status_of(kind: ErrorKind) -> AnimStatus {
         ErrorKind::StaleId => ANIM_STALE_ID,
         ErrorKind::BufferTooSmall => ANIM_BUFFER_TOO_SMALL,
         ErrorKind::WrongState => ANIM_WRONG_STATE,
+        ErrorKind::OutOfMemory => ANIM_OUT_OF_MEMORY,
         _ => ANIM_INTERNAL_ERROR,
     }
 }

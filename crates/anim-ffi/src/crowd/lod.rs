@@ -35,12 +35,16 @@ pub struct AnimLodOptions {
     /// The most poses in one update. Those that wait go first later, by how late they are times
     /// their importance. ANIM_NONE: no cap.
     pub max_poses: u32,
+    /// Not 0 if you give each update the buffers of the last, as it left them. Rows that hold an
+    /// earlier pose are then not written again, and no pose is kept for them. Default: 0, with which
+    /// every update writes every row that is not culled, so buffers may rotate.
+    pub keeps_buffers: u32,
 }
 
 // SAFETY: it is `repr(C)` and starts with its size.
 unsafe impl Options for AnimLodOptions {
     const FIRST_SIZE: usize = size_through!(max_poses);
-    const DEFAULT: Self = Self { size: 0, max_poses: ANIM_NONE };
+    const DEFAULT: Self = Self { size: 0, max_poses: ANIM_NONE, keeps_buffers: 0 };
 }
 
 /// What an update did with a character's pose.
@@ -49,7 +53,8 @@ pub type AnimLodOutcome = u32;
 pub const ANIM_LOD_POSED: AnimLodOutcome = 0;
 /// It was moved towards the last one that was made, and written.
 pub const ANIM_LOD_INTERPOLATED: AnimLodOutcome = 1;
-/// It was skipped, and the character's rows hold an earlier one.
+/// It was skipped, and the character's rows hold an earlier one: written again or, with
+/// `keeps_buffers`, left as they were.
 pub const ANIM_LOD_HELD: AnimLodOutcome = 2;
 /// It was skipped, and the character is not to be drawn: it is culled or, under a cap, still waits
 /// for its first pose.
@@ -66,8 +71,7 @@ pub unsafe extern "C" fn anim_lod_options_init(
 }
 
 /// Sets up to 16 levels of detail, by rising distance. Nearer than the first, nothing is reduced.
-/// Events and root motion are the same on every level. An update leaves the rows of characters that
-/// it skips as they are, so give each update the buffers of the last. `options` may be NULL.
+/// Events and root motion are the same on every level. `options` may be NULL.
 ///
 /// Ownership: none. Threads: changes `crowd`.
 #[unsafe(no_mangle)]
@@ -78,7 +82,7 @@ pub unsafe extern "C" fn anim_crowd_set_lod(
     options: *const AnimLodOptions,
 ) -> AnimStatus {
     call(|| {
-        let (mut crowd, AnimLodOptions { max_poses, .. }) =
+        let (mut crowd, AnimLodOptions { max_poses, keeps_buffers, .. }) =
             (borrow!(crowd).write()?, options!(options));
         ensure!(
             count as usize <= MAX_LOD_LEVELS,
@@ -90,7 +94,7 @@ pub unsafe extern "C" fn anim_crowd_set_lod(
             Ok(LodLevel::new(distance, interval).interpolates(interpolates != 0).joints(joints))
         };
         let levels: Vec<_> = items!(levels, count).iter().map(level).collect::<Result<_>>()?;
-        let mut settings = LodSettings::new(levels);
+        let mut settings = LodSettings::new(levels).keeps_buffers(keeps_buffers != 0);
         settings.max_poses = (max_poses != ANIM_NONE).then_some(max_poses as usize);
         crowd.set_lod(&settings)
     })

@@ -8,12 +8,12 @@ mod parameters;
 mod placement;
 mod report;
 mod snapshot;
+mod stage;
 mod update;
 
 use std::sync::Arc;
 
 use anim_core::{Simd, ensure};
-use anim_runtime::limits::MAX_CHARACTERS;
 use anim_runtime::{CharacterId, Crowd, CrowdOptions};
 
 pub use self::control::*;
@@ -25,14 +25,15 @@ pub use self::parameters::*;
 pub use self::placement::*;
 pub use self::report::*;
 pub use self::snapshot::*;
+pub use self::stage::*;
 pub use self::update::*;
 use crate::boundary::pointer::fill;
 use crate::boundary::{AnimStatus, Options, call, handle, options};
 use crate::plain::choice;
 use crate::{AnimGraph, AnimRig, AnimString};
 
-/// A character of one crowd, or 0 for none. It is refused once the character is despawned. Its low
-/// 32 bits are its row in every output buffer, for as long as it lives.
+/// A character of one crowd, or 0 for none. Other crowds refuse it, and so does its own once the
+/// character is despawned. Its low 32 bits are its row in every output buffer, for as long as it lives.
 pub type AnimCharacter = u64;
 
 /// Which instructions a crowd runs on. All give the same bits.
@@ -55,13 +56,17 @@ pub struct AnimCrowdOptions {
     pub simd: AnimSimd,
     /// Not 0 to move new characters by their root motion. 0: it is only reported.
     pub applies_root_motion: u32,
+    /// Crowds with the same number here give out the same ids, as peers that send each other ids
+    /// need; those with different numbers refuse each other's. Default: 0, which gives the crowd ids
+    /// of its own that follow from the order in which the process makes its crowds.
+    pub id_space: u32,
 }
 
 // SAFETY: it is `repr(C)` and starts with its size.
 unsafe impl Options for AnimCrowdOptions {
     const FIRST_SIZE: usize = size_through!(applies_root_motion);
     const DEFAULT: Self =
-        Self { size: 0, threads: 1, simd: ANIM_SIMD_AUTO, applies_root_motion: 0 };
+        Self { size: 0, threads: 1, simd: ANIM_SIMD_AUTO, applies_root_motion: 0, id_space: 0 };
 }
 
 /// A crowd as it is now.
@@ -103,7 +108,8 @@ pub unsafe extern "C" fn anim_crowd_create(
         let options = CrowdOptions::default()
             .threads(given.threads as usize)
             .simd(simd)
-            .applies_root_motion(given.applies_root_motion != 0);
+            .applies_root_motion(given.applies_root_motion != 0)
+            .id_space(given.id_space);
         out.write(handle::create(AnimCrowd::new(Crowd::new(&borrow!(graph).0, options)?, simd)));
         Ok(())
     })
@@ -154,12 +160,9 @@ pub unsafe extern "C" fn anim_crowd_spawn(
 ) -> AnimStatus {
     call(|| {
         let mut crowd = borrow!(crowd).write()?;
-        ensure!(
-            count as usize <= MAX_CHARACTERS - crowd.len(),
-            LimitExceeded,
-            "{count} more characters would pass the limit of {MAX_CHARACTERS}"
-        );
-        for out in outputs!(characters, count) {
+        let places = outputs!(characters, count);
+        crowd.reserve(places.len())?;
+        for out in places {
             out.write(crowd.spawn()?.0);
         }
         Ok(())
@@ -273,10 +276,11 @@ pub unsafe extern "C" fn anim_crowd_get_graph(
     })
 }
 
-/// Replaces the graph, which may be for another rig. Characters keep their ids, clocks and
-/// placements, and by name their parameters, states and play positions. A running transition ends
-/// at once. Ids of parameters and the like must be found again. The crowd keeps its feet, ground,
-/// springs and levels of detail; the call fails if the feet or springs do not fit the new graph.
+/// Replaces the graph, which may be for another rig. Characters keep their ids and, by name, all
+/// their state: parameters, states, play positions, slots and running transitions.
+/// anim_crowd_get_dropped_state lists what had no place. Ids of parameters and the like must be found
+/// again. The crowd keeps its feet, ground, springs, stages and levels of detail; the call fails if
+/// the feet or springs do not fit the new graph.
 ///
 /// Ownership: none. Threads: changes `crowd`.
 #[unsafe(no_mangle)]

@@ -2,15 +2,18 @@
 
 use std::ffi::c_void;
 
-use anim_runtime::CharacterId;
+use anim_core::Result;
+use anim_runtime::{CharacterId, SnapshotForm};
 
 use super::{AnimCharacter, AnimCrowd};
-use crate::boundary::pointer::fill_bytes;
+use crate::AnimString;
+use crate::boundary::pointer::{fill, fill_bytes};
 use crate::boundary::{AnimStatus, call};
 
-/// Writes every character's state and which ids are in use, and gives the size in bytes. With a
-/// `capacity` of 0 it gives only the size, which grows while characters are in transitions.
-/// The crowd's own settings are not in it: feet, ground, springs and levels of detail.
+/// Writes every character's state and which ids are in use, for a saved game, and gives the size in
+/// bytes. With a `capacity` of 0 it gives only the size, which grows while characters are in
+/// transitions. The crowd's own settings are not in it: feet, ground, springs, stages and levels of
+/// detail.
 ///
 /// Ownership: none. Threads: changes `crowd`.
 #[unsafe(no_mangle)]
@@ -20,17 +23,29 @@ pub unsafe extern "C" fn anim_crowd_save(
     capacity: usize,
     size: *mut usize,
 ) -> AnimStatus {
-    call(|| {
-        let (mut held, bytes) = (borrow!(crowd).write()?, bytes.cast());
-        let (crowd, scratch) = held.with_scratch();
-        crowd.save(&mut scratch.snapshot);
-        fill_bytes(outputs!(bytes, capacity), output!(size), &scratch.snapshot)
-    })
+    // SAFETY: the header asks for the same.
+    call(|| unsafe { save(crowd, None, SnapshotForm::Full, bytes, capacity, size) })
 }
 
-/// Becomes the crowd that anim_crowd_save wrote, with the same graph and rig. Characters that were
-/// despawned since are back, and later spawns get the ids that they got the first time. Give a new
-/// crowd its feet, springs and ragdoll rigs first. The last update's events are dropped.
+/// Like anim_crowd_save, for rollback: the state alone, without what it means. It opens only with
+/// the same graph, rig and stages.
+///
+/// Ownership: none. Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_save_lean(
+    crowd: *mut AnimCrowd,
+    bytes: *mut c_void,
+    capacity: usize,
+    size: *mut usize,
+) -> AnimStatus {
+    // SAFETY: the header asks for the same.
+    call(|| unsafe { save(crowd, None, SnapshotForm::Lean, bytes, capacity, size) })
+}
+
+/// Becomes the crowd that anim_crowd_save or anim_crowd_save_lean wrote. Its ids are valid, and later
+/// spawns get the ids that they got the first time. If the graph, the rig or the stages have changed
+/// since, state carries over by name; see anim_crowd_get_dropped_state. Give a new crowd its feet,
+/// springs, stages and ragdoll rigs first. The last update's events are dropped.
 ///
 /// Ownership: none. Threads: changes `crowd`.
 #[unsafe(no_mangle)]
@@ -56,15 +71,26 @@ pub unsafe extern "C" fn anim_crowd_save_character(
     capacity: usize,
     size: *mut usize,
 ) -> AnimStatus {
-    call(|| {
-        let (mut held, bytes) = (borrow!(crowd).write()?, bytes.cast());
-        let (crowd, scratch) = held.with_scratch();
-        crowd.save_character(CharacterId(character), &mut scratch.snapshot)?;
-        fill_bytes(outputs!(bytes, capacity), output!(size), &scratch.snapshot)
-    })
+    // SAFETY: the header asks for the same.
+    call(|| unsafe { save(crowd, Some(character), SnapshotForm::Full, bytes, capacity, size) })
 }
 
-/// Gives a character the state that was saved for any character of the same graph and rig.
+/// Like anim_crowd_save_lean, for one character.
+///
+/// Ownership: none. Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_save_character_lean(
+    crowd: *mut AnimCrowd,
+    character: AnimCharacter,
+    bytes: *mut c_void,
+    capacity: usize,
+    size: *mut usize,
+) -> AnimStatus {
+    // SAFETY: the header asks for the same.
+    call(|| unsafe { save(crowd, Some(character), SnapshotForm::Lean, bytes, capacity, size) })
+}
+
+/// Like anim_crowd_restore: gives a character the state that was saved for any one.
 ///
 /// Ownership: none. Threads: changes `crowd`.
 #[unsafe(no_mangle)]
@@ -78,4 +104,45 @@ pub unsafe extern "C" fn anim_crowd_restore_character(
         let bytes = bytes.cast::<u8>();
         borrow!(crowd).write()?.restore_character(CharacterId(character), items!(bytes, size))
     })
+}
+
+/// Lists what the last restore, anim_crowd_spawn_from, or change of graph, rig or stages found no
+/// place for, in words for a log, such as `clip "walk"`. With a `capacity` of 0 it only counts them.
+///
+/// Ownership: the text lasts until the next of those calls. Threads: reads `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_get_dropped_state(
+    crowd: *const AnimCrowd,
+    lines: *mut AnimString,
+    capacity: u32,
+    count: *mut u32,
+) -> AnimStatus {
+    call(|| {
+        let (out, crowd) = (output!(count), borrow!(crowd).read()?);
+        let dropped = crowd.dropped_state();
+        if capacity > 0 {
+            fill(outputs!(lines, capacity), dropped.iter().map(|line| line.as_str().into()))?;
+        }
+        out.write(dropped.len() as u32);
+        Ok(())
+    })
+}
+
+/// # Safety
+/// As for anim_crowd_save.
+unsafe fn save(
+    crowd: *mut AnimCrowd,
+    character: Option<AnimCharacter>,
+    form: SnapshotForm,
+    bytes: *mut c_void,
+    capacity: usize,
+    size: *mut usize,
+) -> Result<()> {
+    let (mut held, bytes) = (borrow!(crowd).write()?, bytes.cast());
+    let (crowd, scratch) = held.with_scratch();
+    match character {
+        Some(id) => crowd.save_character_as(CharacterId(id), form, &mut scratch.snapshot)?,
+        None => crowd.save_as(form, &mut scratch.snapshot)?,
+    }
+    fill_bytes(outputs!(bytes, capacity), output!(size), &scratch.snapshot)
 }

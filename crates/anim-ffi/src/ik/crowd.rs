@@ -91,8 +91,7 @@ pub unsafe extern "C" fn anim_crowd_set_ground(
     call(|| {
         let host = HostGround(ground, user);
         let cast = move |rays: &[GroundRay], hits: &mut [GroundHit]| host.cast(rays, hits);
-        borrow!(crowd).write()?.set_ground(ground.map(|_| Arc::new(cast) as Arc<GroundFn>));
-        Ok(())
+        borrow!(crowd).write()?.try_set_ground(ground.map(|_| Arc::new(cast) as Arc<GroundFn>))
     })
 }
 

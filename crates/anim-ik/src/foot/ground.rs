@@ -33,6 +33,9 @@ pub struct GroundHit {
     pub velocity: Vec3,
 }
 
+anim_core::fields!(GroundRay { origin, direction, length });
+anim_core::fields!(GroundHit { is_hit, point, normal, velocity });
+
 impl GroundHit {
     /// No ground.
     pub const MISS: Self =

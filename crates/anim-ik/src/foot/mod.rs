@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 use anim_core::glam::{Affine3, Vec3};
 use anim_core::lanes::{FloatMode, LANES};
+use anim_core::schema::Record;
 use anim_core::{BonePose, JointId, Limb, Result, Rig, Simd, Skeleton, ensure, error, with_lanes};
 use arrayvec::ArrayVec;
 
@@ -24,7 +25,7 @@ pub use self::config::{FootConfig, LegConfig};
 pub use self::ground::{Ground, GroundHit, GroundRay};
 use self::leg::Leg;
 use self::pelvis::Pelvis;
-use self::state::{GATE_LEN, Gate};
+use self::state::{BodyState, GATE_LEN, Gate, LegState, Packed};
 use crate::TwoBone;
 use crate::geometry::{Real, Tile};
 use crate::limits::MAX_LEGS;
@@ -97,6 +98,19 @@ impl FootPlacement {
     /// The number of floats in a character's state.
     pub fn state_len(&self) -> usize {
         step::leg_offset(self.legs.len())
+    }
+
+    /// What those floats mean. A leg goes by the name of its foot.
+    #[doc(hidden)]
+    pub fn state_records(&self) -> Vec<Record> {
+        let mut body = Record::new("foot placement", "").with::<Gate>("", 0);
+        BodyState::<f32>::declare("", GATE_LEN, &mut body.fields);
+        let legs = self.legs().enumerate().map(|(index, leg)| {
+            let mut record = Record::new("leg", &self.skeleton.joint(leg.end).name);
+            LegState::<f32>::declare("", step::leg_offset(index), &mut record.fields);
+            record
+        });
+        [body].into_iter().chain(legs).collect()
     }
 
     /// Updates the characters. Each gets the same bits whatever others are in the call.

@@ -2,6 +2,8 @@
 //!
 //! The first floats are [`Gate`], then comes one [`BodyState`], then a [`LegState`] for each leg.
 
+use anim_core::fields;
+use anim_core::schema::{Field, Type};
 use bytemuck::{Pod, Zeroable};
 
 use crate::geometry::{Basis, Real, Vector};
@@ -11,6 +13,11 @@ pub(super) trait Packed<T>: Sized {
     const LEN: usize;
     fn unpack(numbers: &[T]) -> Self;
     fn pack(&self, numbers: &mut [T]);
+
+    /// Names each number, of a value that starts at float `at`. The names are part of saved games.
+    fn declare(name: &str, at: usize, fields: &mut Vec<Field>) {
+        fields.push(Field { name: name.into(), kind: Type::F32, count: 1, offset: 4 * at as u32 });
+    }
 }
 
 impl<T: Real> Packed<T> for T {
@@ -47,6 +54,15 @@ macro_rules! packed {
                 let mut _at = 0;
                 $(
                     self.$field.pack(&mut numbers[_at..]);
+                    _at += <$kind as Packed<T>>::LEN;
+                )*
+            }
+
+            fn declare(name: &str, mut _at: usize, fields: &mut Vec<Field>) {
+                let dot = if name.is_empty() { "" } else { "." };
+                $(
+                    let member = [name, dot, stringify!($field)].concat();
+                    <$kind as Packed<T>>::declare(&member, _at, fields);
                     _at += <$kind as Packed<T>>::LEN;
                 )*
             }
@@ -134,6 +150,7 @@ pub(super) struct Gate {
     /// Above 0 while a foot or the pelvis is still away from the animation.
     pub remainder: f32,
 }
+fields!(Gate { has_started, weight, remainder });
 
 pub(super) const GATE_LEN: usize = size_of::<Gate>() / size_of::<f32>();
 /// Whole rows of eight, which move to and from lanes by transposing.

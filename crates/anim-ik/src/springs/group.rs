@@ -1,6 +1,7 @@
 //! The spring joints that are simulated in one space, and their colliders.
 
 use anim_core::glam::{Affine3, Mat3, Vec3};
+use anim_core::schema::{Record, Type};
 use anim_core::{BonePose, JointId, Result, Skeleton, SpringCollider, SpringJoint, ensure};
 use bytemuck::{Pod, Zeroable};
 
@@ -89,6 +90,25 @@ impl Group {
 
     pub fn state_len(&self) -> usize {
         self.colliders.len() * SWEEP_LEN + self.strands.iter().map(strand_len).sum::<usize>()
+    }
+
+    /// Names the state that starts at float `at`. That of another centre is in another space.
+    pub fn declare(&self, skeleton: &Skeleton, mut at: usize, records: &mut Vec<Record>) {
+        let name = |joint: JointId| skeleton.joint(joint).name.as_str();
+        let space = self.center.map_or(String::new(), |center| format!(" in {}", name(center)));
+        let mut add = |kind: &str, joint: JointId, field: &str, floats: usize| {
+            let record = Record::new(kind, [name(joint), &space].concat());
+            records.push(record.with_field(field, Type::F32, floats as u32, 4 * at as u32));
+            at += floats;
+        };
+        self.colliders.iter().for_each(|it| add("spring collider", it.joint, "sweep", SWEEP_LEN));
+        for strand in &self.strands {
+            add("spring anchor", strand.links[0].joint, "matrix", ANCHOR_LEN);
+            for link in &strand.links {
+                let kind = if link.spring.is_some() { "spring" } else { "joint between springs" };
+                add(kind, link.joint, "tail", MASS_LEN);
+            }
+        }
     }
 
     pub fn solve(&self, pose: &mut BonePose, state: &mut [f32], world: &Affine3, steps: Steps) {

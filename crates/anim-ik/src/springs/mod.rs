@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use anim_core::glam::Affine3;
 use anim_core::lanes::FloatMode;
+use anim_core::schema::Record;
 use anim_core::{BonePose, JointId, Result, Skeleton, SpringSet, ensure};
 
 use self::group::Group;
@@ -72,6 +73,26 @@ impl Springs {
     /// The number of floats in a character's state.
     pub fn state_len(&self) -> usize {
         2 + self.groups.iter().map(Group::state_len).sum::<usize>()
+    }
+
+    /// What those floats mean, by the names of joints.
+    #[doc(hidden)]
+    pub fn state_records(&self) -> Vec<Record> {
+        let clock =
+            Record::new("springs", "").with::<f32>("has_started", 0).with::<f32>("phase", 4);
+        let (mut records, mut at) = (vec![clock], 2);
+        for group in &self.groups {
+            group.declare(&self.skeleton, at, &mut records);
+            at += group.state_len();
+        }
+        records
+    }
+
+    /// A new character's state. Unlike zeros, any part of it can stand among parts that are running:
+    /// a mass or an anchor that is not a number starts from the animated pose.
+    #[doc(hidden)]
+    pub fn fresh_state(&self) -> Vec<f32> {
+        (0..self.state_len()).map(|index| if index < 2 { 0.0 } else { f32::NAN }).collect()
     }
 
     /// Advances by `dt` seconds and turns the joints of the animated `pose` in place. `state` is

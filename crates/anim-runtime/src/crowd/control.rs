@@ -44,7 +44,7 @@ impl Crowd {
         entry: impl Fn(usize) -> (CharacterId, V),
     ) -> Result<()> {
         let _mode = FloatMode::standard();
-        let setter = self.workshop.graph.setter(parameter)?;
+        let setter = self.pipeline.graph.setter(parameter)?;
         for index in 0..count {
             let (id, value) = entry(index);
             let checked = self.find(id).and_then(|_| setter.check(value.as_ref()));
@@ -62,7 +62,7 @@ impl Crowd {
     /// Puts every parameter of a character back to its default.
     pub fn reset_parameters(&mut self, id: CharacterId) -> Result<()> {
         let (block, row) = self.find(id)?;
-        self.workshop.graph.reset_parameters(self.blocks[block].states.row_mut(row).0);
+        self.pipeline.graph.reset_parameters(self.blocks[block].states.row_mut(row).0);
         Ok(())
     }
 
@@ -106,7 +106,7 @@ impl Crowd {
     /// Sets the number that a character's staggered and random choices come from. By default its slot.
     pub fn set_seed(&mut self, id: CharacterId, seed: u32) -> Result<()> {
         let (block, row) = self.find(id)?;
-        self.workshop.graph.set_seed(self.blocks[block].states.row_mut(row).0, seed);
+        self.pipeline.graph.set_seed(self.blocks[block].states.row_mut(row).0, seed);
         Ok(())
     }
 
@@ -120,7 +120,7 @@ impl Crowd {
             "cannot seek to {time} s; the limit is {MAX_SEEK_SECONDS}"
         );
         let block = &mut self.blocks[block];
-        self.workshop.with_worker(|worker| {
+        self.pipeline.with_worker(|worker| {
             worker.evaluator.seek(block.states.row_mut(row).0, &block.placements[row], time)
         });
         Ok(())
@@ -130,7 +130,7 @@ impl Crowd {
     /// not active in the next update, nothing happens.
     pub fn play(&mut self, id: CharacterId, slot: SlotId, shot: &Shot) -> Result<()> {
         let (block, row) = self.find(id)?;
-        self.workshop.graph.command_slot(
+        self.pipeline.graph.command_slot(
             self.blocks[block].states.row_mut(row).0,
             slot,
             Some(shot),
@@ -141,7 +141,7 @@ impl Crowd {
     /// Fades out whatever plays in a slot, over `fade_out` seconds.
     pub fn stop(&mut self, id: CharacterId, slot: SlotId, fade_out: f64) -> Result<()> {
         let (block, row) = self.find(id)?;
-        self.workshop.graph.command_slot(
+        self.pipeline.graph.command_slot(
             self.blocks[block].states.row_mut(row).0,
             slot,
             None,
@@ -158,9 +158,9 @@ impl Crowd {
         velocity: Option<&PoseDelta>,
     ) -> Result<()> {
         let (block, row) = self.find(id)?;
-        self.workshop.graph.set_velocity(
+        self.pipeline.graph.set_velocity(
             self.blocks[block].states.row_mut(row).1,
-            &self.workshop.buffers,
+            &self.pipeline.buffers,
             input,
             velocity,
         )
@@ -181,9 +181,9 @@ impl Crowd {
         pose: Option<&BonePose>,
     ) -> Result<()> {
         let (block, row) = self.find(id)?;
-        self.workshop.graph.set_host_pose(
+        self.pipeline.graph.set_host_pose(
             self.blocks[block].states.row_mut(row).1,
-            &self.workshop.buffers,
+            &self.pipeline.buffers,
             input,
             pose,
         )

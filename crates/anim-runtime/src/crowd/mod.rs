@@ -14,12 +14,17 @@ use anim_graph::{Graph, Placement, RootMotion};
 
 use self::pool::Pool;
 use crate::block::{BLOCK, Block, Control};
+use crate::custom_stage::StatePlace;
+use crate::id::IdSpace;
 use crate::limits::{MAX_CHARACTERS, MAX_THREADS};
-use crate::lod::{LodRow, Scheduler};
-use crate::update::Workshop;
-use crate::{CharacterEvent, CharacterId};
+use crate::lod::{LodColumn, Scheduler};
+use crate::memory::{pose_bytes, probe, reserve};
+use crate::snapshot::Scratch;
+use crate::stage::Stages;
+use crate::update::Pipeline;
+use crate::{CharacterEvent, CharacterId, GroundFn};
 
-/// How a crowd runs. Nothing here but `applies_root_motion` changes a result.
+/// How a crowd runs. Nothing here but `applies_root_motion` changes a pose.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct CrowdOptions {
@@ -30,11 +35,15 @@ pub struct CrowdOptions {
     pub simd: Simd,
     /// Whether new characters are moved by their root motion. Default false: it is only reported.
     pub applies_root_motion: bool,
+    /// Crowds with the same number here give out the same ids, as peers that send each other ids
+    /// need; those with different numbers refuse each other's. Default 0: the crowd gets ids of its
+    /// own, which follow from the order in which the process makes its crowds.
+    pub id_space: u32,
 }
 
 impl Default for CrowdOptions {
     fn default() -> Self {
-        Self { threads: 1, simd: Simd::auto(), applies_root_motion: false }
+        Self { threads: 1, simd: Simd::auto(), applies_root_motion: false, id_space: 0 }
     }
 }
 
@@ -56,22 +65,35 @@ impl CrowdOptions {
     pub fn applies_root_motion(self, applies_root_motion: bool) -> Self {
         Self { applies_root_motion, ..self }
     }
+
+    /// Sets `id_space`.
+    #[must_use]
+    pub fn id_space(self, id_space: u32) -> Self {
+        Self { id_space, ..self }
+    }
 }
 
 /// Characters that share one graph, and so one rig.
 pub struct Crowd {
-    pub(crate) workshop: Workshop,
+    pub(crate) pipeline: Pipeline,
     pub(crate) options: CrowdOptions,
     pub(crate) threads: Option<Pool>,
     pub(crate) blocks: Vec<Block>,
     pub(crate) lod: Option<Scheduler>,
-    pub(crate) physics: crate::physics::Shared,
+    /// It outlasts the foot placement that uses it.
+    pub(crate) ground: Option<Arc<GroundFn>>,
+    /// For each of the host's own stages.
+    pub(crate) custom_states: Vec<StatePlace>,
+    pub(crate) ids: IdSpace,
     /// Empty slots, lowest first, so that the next id follows from who is alive.
     free: BinaryHeap<Reverse<u32>>,
     count: usize,
     slot_count: usize,
     pub(crate) events: Vec<CharacterEvent>,
     pub(crate) has_dropped_events: bool,
+    pub(crate) dropped: Vec<String>,
+    /// From the first restore on.
+    pub(crate) scratch: Option<Box<Scratch>>,
 }
 
 impl Crowd {
@@ -85,8 +107,9 @@ impl Crowd {
         );
         let threads = (count != 1).then(|| Pool::new(count)).transpose()?;
         Ok(Self {
-            workshop: Workshop::new(
+            pipeline: Pipeline::new(
                 graph,
+                Stages::default(),
                 options.simd,
                 threads.as_ref().map_or(1, |pool| pool.rayon.current_num_threads()),
             ),
@@ -94,19 +117,23 @@ impl Crowd {
             threads,
             blocks: Vec::new(),
             lod: None,
-            physics: Default::default(),
+            ground: None,
+            custom_states: Vec::new(),
+            ids: IdSpace::new(options.id_space, graph.fingerprint()),
             free: BinaryHeap::new(),
             count: 0,
             slot_count: 0,
             events: Vec::new(),
             has_dropped_events: false,
+            dropped: Vec::new(),
+            scratch: None,
         })
     }
 
     /// The graph that every character runs.
     #[inline]
     pub fn graph(&self) -> &Arc<Graph> {
-        &self.workshop.graph
+        &self.pipeline.graph
     }
 
     /// How many characters live.
@@ -140,10 +167,17 @@ impl Crowd {
     /// The bytes that each character takes, without the pose-sized buffers that it holds during a
     /// transition and for what the host supplies.
     pub fn state_bytes_per_character(&self) -> usize {
-        Block::ROW_BYTES
-            + self.graph().state_bytes()
-            + self.workshop.ik.row_bytes()
-            + self.lod.as_ref().map_or(0, |_| size_of::<LodRow>())
+        self.pipeline.row_bytes() + self.lod.as_ref().map_or(0, |_| LodColumn::ROW_BYTES)
+    }
+
+    /// Makes room for this many more characters, so that spawning them cannot fail.
+    pub fn reserve(&mut self, count: usize) -> Result<()> {
+        ensure!(
+            count <= MAX_CHARACTERS - self.count,
+            LimitExceeded,
+            "{count} more characters would pass the limit of {MAX_CHARACTERS}"
+        );
+        self.grow(self.count + count).map_err(|e| e.at(format_args!("{count} more characters")))
     }
 
     /// Adds a character in the lowest empty slot, at the origin, with its clock at 0.
@@ -153,25 +187,24 @@ impl Crowd {
             LimitExceeded,
             "the crowd has reached the limit of {MAX_CHARACTERS} characters"
         );
+        self.grow(self.count + 1).map_err(|e| e.at("one more character"))?;
         let slot = self.free.pop().map_or(self.count, |Reverse(slot)| slot as usize);
-        self.grow(slot + 1);
         (self.count, self.slot_count) = (self.count + 1, self.slot_count.max(slot + 1));
         let (block, row) = (&mut self.blocks[slot / BLOCK], slot % BLOCK);
-        let (generation, applies_root_motion) = (
-            block.controls[row].generation.wrapping_add(1).max(1),
-            self.options.applies_root_motion,
-        );
+        let (generation, applies_root_motion) =
+            (self.ids.next(block.controls[row].generation), self.options.applies_root_motion);
         block.controls[row] =
             Control { generation, is_alive: true, applies_root_motion, ..Control::EMPTY };
         (block.placements[row], block.motions[row]) = (Placement::IDENTITY, RootMotion::NONE);
-        self.workshop.graph.start(block.states.row_mut(row).0, slot as u32);
+        self.pipeline.graph.start(block.states.row_mut(row).0, slot as u32);
         Ok(block.id(row))
     }
 
     /// Removes a character. Updates leave its row of the outputs as it is.
     pub fn despawn(&mut self, id: CharacterId) -> Result<()> {
         let (block, row) = self.find(id)?;
-        self.vacate(block, row);
+        let poses = self.lod.as_mut().map(|lod| &mut lod.poses);
+        self.blocks[block].vacate(row, &self.pipeline, poses);
         self.free.push(Reverse(id.slot() as u32));
         self.count -= 1;
         while self.slot_count > 0
@@ -190,7 +223,10 @@ impl Crowd {
             LimitExceeded,
             "{count} transitions are more than the limit of {MAX_CHARACTERS}"
         );
-        self.workshop.buffers.reserve(count);
+        // Each is a pose, its offsets and their velocities.
+        probe(count.saturating_mul(3 * pose_bytes(self.graph().skeleton())))
+            .map_err(|e| e.at(format_args!("{count} transitions")))?;
+        self.pipeline.buffers.reserve(count);
         Ok(())
     }
 
@@ -206,43 +242,46 @@ impl Crowd {
         Ok((id.slot() / BLOCK, id.slot() % BLOCK))
     }
 
-    /// Lets go of all that a row holds.
-    pub(crate) fn vacate(&mut self, block: usize, row: usize) {
-        let block = &mut self.blocks[block];
-        block.controls[row].is_alive = false;
-        block.ik.reset(row);
-        block.lod.rows.get_mut(row).map(std::mem::take);
-        block.physics.put(row, None);
-        block
-            .states
-            .row_mut(row)
-            .1
-            .iter_mut()
-            .for_each(|buffer| self.workshop.buffers.release(buffer));
+    /// The rows that its blocks have, whether in use or not.
+    #[inline]
+    pub(crate) fn row_count(&self) -> usize {
+        self.blocks.last().map_or(0, |block| block.first_slot + block.controls.len())
     }
 
-    /// Adds empty rows until there are this many slots.
-    pub(crate) fn grow(&mut self, slots: usize) {
-        for index in self.blocks.len().saturating_sub(1)..slots.div_ceil(BLOCK) {
-            if index == self.blocks.len() {
-                self.blocks.push(Block::new(index * BLOCK, &self.workshop.graph));
-                self.events.reserve(self.blocks.len() * self.blocks[index].events.capacity());
-            }
-            self.blocks[index].grow((slots - index * BLOCK).min(BLOCK));
-            self.workshop.ik.grow(&mut self.blocks[index]);
-            let block = &mut self.blocks[index];
-            self.lod.iter().for_each(|scheduler| block.lod.fit(scheduler, block.controls.len()));
+    /// Adds empty rows until there are this many.
+    #[inline]
+    pub(crate) fn grow(&mut self, rows: usize) -> Result<()> {
+        if rows <= self.row_count() {
+            return Ok(());
         }
+        let blocks = self.blocks.len();
+        self.add_rows(rows).inspect_err(|_| self.blocks.truncate(blocks))
+    }
+
+    fn add_rows(&mut self, rows: usize) -> Result<()> {
+        let (more, blocks) = (rows - self.row_count(), rows.div_ceil(BLOCK));
+        if more > BLOCK {
+            // So that far too many are refused before any memory is filled.
+            probe(more.saturating_mul(self.state_bytes_per_character()))?;
+        }
+        reserve(&mut self.blocks, blocks)?;
+        for index in self.blocks.len().saturating_sub(1)..blocks {
+            if index == self.blocks.len() {
+                self.blocks.push(Block::new(index * BLOCK, &self.pipeline)?);
+                reserve(&mut self.events, blocks * self.blocks[index].events.capacity())?;
+            }
+            self.blocks[index].grow((rows - index * BLOCK).min(BLOCK), self.lod.as_ref())?;
+        }
+        Ok(())
     }
 
     /// Works out the counts and the empty slots from the blocks.
     pub(crate) fn recount(&mut self) {
-        let controls = || self.blocks.iter().flat_map(|block| &block.controls).zip(0_u32..);
-        self.free = controls()
-            .filter(|(control, _)| !control.is_alive)
-            .map(|(_, slot)| Reverse(slot))
-            .collect();
-        self.count = controls().count() - self.free.len();
+        let controls = self.blocks.iter().flat_map(|block| &block.controls).zip(0_u32..);
+        let empty = controls.filter(|(control, _)| !control.is_alive);
+        self.free.clear();
+        self.free.extend(empty.map(|(_, slot)| Reverse(slot)));
+        self.count = self.row_count() - self.free.len();
         self.slot_count = self.ids().last().map_or(0, |id| id.slot() + 1);
     }
 

@@ -61,8 +61,9 @@ impl Crowd {
     pub fn read_pose(&self, id: CharacterId, pose: &mut BonePose) -> Result<()> {
         let (block, row) = self.find(id)?;
         self.graph().skeleton().check_same(pose.skeleton(), "the pose")?;
-        self.workshop
-            .with_worker(|worker| worker.replay(&self.workshop.ik, &self.blocks[block], row, pose));
+        self.pipeline.with_worker(|worker| {
+            worker.replay(&self.pipeline.stages, (&self.blocks[block], row), None, pose)
+        });
         Ok(())
     }
 
@@ -70,7 +71,7 @@ impl Crowd {
     pub fn ownership(&self, id: CharacterId) -> Result<Ownership> {
         let (block, row) = self.find(id)?;
         let (block, (words, buffers)) = (&self.blocks[block], self.blocks[block].states.row(row));
-        Ok(self.workshop.with_worker(|worker| {
+        Ok(self.pipeline.with_worker(|worker| {
             worker.evaluator.replay(words, &block.placements[row]);
             worker.evaluator.ownership(buffers)
         }))
@@ -86,7 +87,7 @@ impl Crowd {
     /// A character's active states and clips, with their weights.
     pub fn activity(&self, id: CharacterId) -> Result<Activity> {
         let (words, placement) = (self.words(id)?, self.placement(id)?);
-        Ok(self.workshop.with_worker(|worker| worker.evaluator.activity(words, &placement)))
+        Ok(self.pipeline.with_worker(|worker| worker.evaluator.activity(words, &placement)))
     }
 
     #[inline]

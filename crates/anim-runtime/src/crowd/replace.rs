@@ -1,16 +1,18 @@
-//! Gives living characters another graph or another rig.
+//! Gives living characters another graph, another rig, other stages or another crowd. Their state
+//! goes through the same transfers as that of a saved game.
 
 use std::sync::Arc;
 
 use anim_core::{Result, Rig};
-use anim_graph::eval::StoredState;
-use anim_graph::{Graph, RootMotion};
+use anim_graph::Graph;
 
 use super::Crowd;
 use crate::CharacterId;
-use crate::block::{Block, Control, States};
-use crate::lod::LodRow;
-use crate::update::Workshop;
+use crate::block::{Block, Control};
+use crate::memory::probe;
+use crate::snapshot::{ColumnTransfer, Source};
+use crate::stage::{Column, Stages};
+use crate::update::Pipeline;
 
 impl Crowd {
     /// Replaces the graph, which may be for another rig. Characters keep their ids, clocks and
@@ -18,27 +20,25 @@ impl Crowd {
     /// ends at once. Ids of the old graph's parameters and the like must be found again.
     /// Transitions must be reserved again, and another skeleton ends ragdolls and physics poses.
     pub fn set_graph(&mut self, graph: &Arc<Graph>) -> Result<()> {
-        let mut workshop = Workshop::new(graph, self.options.simd, self.workshop.threads);
-        workshop.ik = self.workshop.ik.rebind(self.graph(), graph)?;
-        let lod = self
-            .lod
-            .as_ref()
-            .map(|lod| lod.rebound(self.graph().skeleton(), graph.skeleton()))
-            .transpose()?;
-        for block in &mut self.blocks {
-            let mut states = States::new(graph, block.controls.len());
-            for row in block.live_rows() {
-                states.replace(row, carry_over(&self.workshop, block, row, &workshop));
-            }
-            block.states = states;
-            workshop.ik.take_over(&self.workshop.ik, block);
-            block.physics.rebind(graph.skeleton());
-            block.motions.fill(RootMotion::NONE);
-            block.lod.rows.iter_mut().for_each(|row| *row = row.restarted());
+        let stages = self.pipeline.stages.rebind(self.graph(), graph)?;
+        let pipeline = Pipeline::new(graph, stages, self.options.simd, self.pipeline.threads);
+        let lod =
+            self.lod.as_ref().map(|lod| lod.rebound(self.graph().skeleton(), graph.skeleton()));
+        let (lod, mut blocks) = (lod.transpose()?, Vec::new());
+        probe(self.row_count().saturating_mul(pipeline.row_bytes()))?;
+        let mut carrier = Carrier::new(&self.pipeline, &pipeline);
+        for old in &self.blocks {
+            let mut block = Block::new(old.first_slot, &pipeline)?;
+            block.grow(old.controls.len(), lod.as_ref())?;
+            block.controls.copy_from_slice(&old.controls);
+            old.live_rows().try_for_each(|row| carrier.carry((old, row), (&mut block, row)))?;
+            blocks.push(block);
         }
-        lod.into_iter().for_each(|scheduler| self.install_lod(scheduler));
-        self.workshop = workshop;
-        self.events.clear();
+        if !carrier.is_same_graph {
+            self.events.clear();
+        }
+        self.dropped = carrier.dropped();
+        (self.pipeline, self.blocks, self.lod, self.scratch) = (pipeline, blocks, lod, None);
         Ok(())
     }
 
@@ -52,26 +52,95 @@ impl Crowd {
     /// character another rig, copy it to a crowd of that rig and despawn the original.
     pub fn spawn_from(&mut self, other: &Self, original: CharacterId) -> Result<CharacterId> {
         let (source, source_row) =
-            other.find(original).map(|(block, row)| (&other.blocks[block], row))?;
-        let state = carry_over(&other.workshop, source, source_row, &self.workshop);
+            other.find(original).map(|(at, row)| (&other.blocks[at], row))?;
+        if other.lod.is_some() {
+            self.use_lod()?;
+        }
         let id = self.spawn()?;
         let (block, row) = self.find(id).map(|(block, row)| (&mut self.blocks[block], row))?;
         block.controls[row] =
             Control { generation: id.generation(), ..source.controls[source_row] };
-        block.placements[row] = source.placements[source_row];
-        block.states.replace(row, state);
-        self.workshop.ik.copy_row(&mut block.ik, row, (&other.workshop.ik, &source.ik, source_row));
-        self.put_lod(id.slot(), source.lod.rows.get(source_row).map(LodRow::restarted));
-        self.copy_physics(id, &source.physics, source_row)?;
+        let mut carrier = Carrier::new(&other.pipeline, &self.pipeline);
+        if let Err(error) = carrier.carry((source, source_row), (block, row)) {
+            return self.despawn(id).and(Err(error));
+        }
+        block.lod.rows.get_mut(row).into_iter().for_each(|lod| lod.is_written = false);
+        self.dropped = carrier.dropped();
+        self.adopt_ragdoll_rig(id);
         Ok(id)
+    }
+
+    /// Says that a character was teleported: its feet snap to the ground, and its springs start
+    /// again. A long jump in one update counts as that by itself.
+    pub fn restart_ik(&mut self, id: CharacterId) -> Result<()> {
+        let (block, row) = self.find(id)?;
+        self.blocks[block].columns.restart(row);
+        Ok(())
+    }
+
+    /// Replaces the stages, which are for the same graph. Characters keep their columns by name.
+    pub(crate) fn set_stages(&mut self, stages: Stages) -> Result<()> {
+        let specs = stages.columns();
+        let (from, to) = (self.pipeline.columns.schema(), specs.schema());
+        let (mut transfer, mut all) = (ColumnTransfer::new(&from, &to), Vec::new());
+        probe(self.row_count().saturating_mul(specs.row_bytes()))?;
+        for block in &self.blocks {
+            let (mut columns, rows) = (specs.map(Column::new), block.controls.len());
+            columns.iter_mut().try_for_each(|it| it.reserve(rows).map(|()| it.grow(rows)))?;
+            let mut rows = block.live_rows();
+            rows.try_for_each(|row| transfer.copy((&block.columns, row), (&mut columns, row)))?;
+            all.push(columns);
+        }
+        self.blocks.iter_mut().zip(all).for_each(|(block, columns)| block.columns = columns);
+        self.pipeline.set_stages(stages, specs);
+        (self.dropped, self.scratch) = (transfer.dropped().map(str::to_owned).collect(), None);
+        Ok(())
     }
 }
 
-fn carry_over(from: &Workshop, block: &Block, row: usize, to: &Workshop) -> StoredState {
-    let (words, buffers) = block.states.row(row);
-    from.with_worker(|old| {
-        to.with_worker(|new| {
-            new.evaluator.carry_over(&mut old.evaluator, words, buffers, &block.placements[row])
-        })
-    })
+/// Copies living characters from one pipeline's blocks to another's.
+struct Carrier<'a> {
+    from: &'a Pipeline,
+    to: &'a Pipeline,
+    is_same_graph: bool,
+    source: Source<'a>,
+    columns: ColumnTransfer<'a>,
+}
+
+impl<'a> Carrier<'a> {
+    fn new(from: &'a Pipeline, to: &'a Pipeline) -> Self {
+        let (old, new) = (&from.layout().layout, &to.layout().layout);
+        let source = Source::new(&old.skeleton, &new.skeleton);
+        let is_same_graph = source.is_same_skeleton && old.graph == new.graph;
+        Self {
+            from,
+            to,
+            is_same_graph,
+            source,
+            columns: ColumnTransfer::new(&old.stages, &new.stages),
+        }
+    }
+
+    /// Fills all of a new row but its controls.
+    fn carry(&mut self, (old, at): (&Block, usize), (new, row): (&mut Block, usize)) -> Result<()> {
+        (new.placements[row], new.motions[row]) = (old.placements[at], old.motions[at]);
+        if !self.to.graph.has_root_motion() {
+            new.motions[row] = anim_graph::RootMotion::NONE;
+        }
+        let (words, buffers) = old.states.row(at);
+        let state = self.from.with_worker(|from| {
+            self.to.with_worker(|to| {
+                to.evaluator.carry_over(&mut from.evaluator, words, buffers, &old.placements[at])
+            })
+        });
+        new.states.replace(row, state);
+        self.columns.copy((&old.columns, at), (&mut new.columns, row))?;
+        self.to.stages.copy_row(&mut self.source, (old, at), (new, row));
+        new.lod.copy_row(row, (&old.lod, at), self.is_same_graph);
+        Ok(())
+    }
+
+    fn dropped(self) -> Vec<String> {
+        self.source.dropped(self.columns.dropped())
+    }
 }

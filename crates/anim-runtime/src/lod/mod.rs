@@ -10,23 +10,17 @@ use anim_core::lanes::FloatMode;
 use anim_core::{Result, ensure};
 
 pub use self::row::LodOutcome;
-pub(crate) use self::row::{LodColumn, LodRow};
+pub(crate) use self::row::{LodColumn, LodRow, PosePool};
 pub(crate) use self::schedule::Scheduler;
 pub use self::settings::{LodLevel, LodSettings};
 use crate::block::BLOCK;
 use crate::limits::MAX_IMPORTANCE;
 use crate::{CharacterId, Crowd};
 
-/// The tag of a character's section in a snapshot.
-pub(crate) const SECTION: u8 = 4;
-
 impl Crowd {
-    /// Sets the levels of detail. An update leaves the rows of characters that it skips as they
-    /// are, so give each update the buffers of the last.
+    /// Sets the levels of detail.
     pub fn set_lod(&mut self, settings: &LodSettings) -> Result<()> {
-        let scheduler = Scheduler::new(self.graph().skeleton(), settings)?;
-        self.install_lod(scheduler);
-        Ok(())
+        self.install_lod(Scheduler::new(self.graph().skeleton(), settings)?)
     }
 
     /// Sets how far a character is from the viewer, in the units of [`LodLevel::distance`]. Default 0.
@@ -54,7 +48,7 @@ impl Crowd {
             ensure!(viewer.is_finite(), InvalidArgument, "viewer {index} is at {viewer}");
         }
         let _mode = FloatMode::standard();
-        self.use_lod();
+        self.use_lod()?;
         for block in &mut self.blocks {
             let rows = block.lod.rows.iter_mut().zip(&block.placements).zip(&block.controls);
             for ((row, placement), _) in rows.filter(|(_, control)| control.is_alive) {
@@ -88,25 +82,19 @@ impl Crowd {
     }
 
     /// Gives each character its row, if the crowd had no level of detail so far.
-    pub(crate) fn use_lod(&mut self) {
-        if self.lod.is_none() {
-            self.install_lod(Scheduler::full_rate());
-        }
+    #[inline]
+    pub(crate) fn use_lod(&mut self) -> Result<()> {
+        if self.lod.is_some() { Ok(()) } else { self.install_lod(Scheduler::full_rate()) }
     }
 
-    /// Puts a row from a snapshot, or from another crowd, in a slot that was just vacated.
-    pub(crate) fn put_lod(&mut self, slot: usize, row: Option<LodRow>) {
-        if let Some(row) = row {
-            self.use_lod();
-            self.blocks[slot / BLOCK].lod.rows[slot % BLOCK] = row;
-        }
-    }
-
-    pub(crate) fn install_lod(&mut self, scheduler: Scheduler) {
+    fn install_lod(&mut self, mut scheduler: Scheduler) -> Result<()> {
+        self.blocks.iter_mut().try_for_each(|block| block.lod.reserve(block.controls.len()))?;
         for block in &mut self.blocks {
             block.lod.fit(&scheduler, block.controls.len());
         }
+        scheduler.poses = self.lod.take().map(|old| old.poses).unwrap_or_default();
         self.lod = Some(scheduler);
+        Ok(())
     }
 
     #[inline]
@@ -123,7 +111,7 @@ impl Crowd {
             let checked = self.find(id).and_then(|_| check(value));
             checked.map_err(|e| if count > 1 { e.at(format_args!("entry {index}")) } else { e })?;
         }
-        self.use_lod();
+        self.use_lod()?;
         for (id, value) in (0..count).map(entry) {
             *field(&mut self.blocks[id.slot() / BLOCK].lod.rows[id.slot() % BLOCK]) = value;
         }

@@ -9,21 +9,23 @@ use anim_core::kernels::JointSubset;
 use anim_core::lanes::FloatMode;
 use anim_core::{Result, Skeleton};
 
-use super::row::Glide;
+use super::row::{Kept, KeptPoses, PosePool};
 use super::{LodLevel, LodOutcome, LodRow, LodSettings};
 use crate::block::Block;
 use crate::limits::MAX_LOD_INTERVAL;
+use crate::update::Pipeline;
 
 /// The first of a scheduler's levels, which are there without settings.
 const UNIMPORTANT: u8 = 0;
-/// Physics needs every pose, so these pass any cap.
-const PHYSICAL: u8 = 1;
+/// A stage needs every pose of these, so they pass any cap.
+const REQUIRED: u8 = 1;
 const FULL: u8 = 2;
 
 struct Level {
     distance: f32,
     interval: u8,
-    interpolates: bool,
+    /// What its characters need between their turns.
+    keeps: Kept,
     /// The characters on it.
     count: u32,
     /// Their poses, by updates from now.
@@ -37,8 +39,7 @@ pub(crate) struct Scheduler {
     pub(super) subsets: Arc<[Option<JointSubset>]>,
     /// Under a cap, the rank of each character that is due.
     ranks: Vec<u64>,
-    #[allow(clippy::vec_box, reason = "they change hands")]
-    spare_glides: Vec<Box<Glide>>,
+    pub poses: PosePool,
 }
 
 impl Scheduler {
@@ -49,7 +50,7 @@ impl Scheduler {
             levels: levels.iter().map(Level::new).collect(),
             subsets: [None, None, None].into(),
             ranks: Vec::new(),
-            spare_glides: Vec::new(),
+            poses: PosePool::default(),
         }
     }
 
@@ -63,6 +64,13 @@ impl Scheduler {
             subsets.push(subset.transpose().map_err(|e| e.at(format!("levels[{index}].joints")))?);
             scheduler.levels.push(Level::new(level));
         }
+        for level in &mut scheduler.levels[usize::from(FULL)..] {
+            let may_hold =
+                level.interval > 1 || (level.interval == 1 && settings.max_poses.is_some());
+            if may_hold && !settings.keeps_buffers {
+                level.keeps = level.keeps.max(Kept::Shown);
+            }
+        }
         Ok(Self { settings: settings.clone(), subsets: subsets.into(), ..scheduler })
     }
 
@@ -71,9 +79,14 @@ impl Scheduler {
         Self::new(to, &self.settings.rebound(from, to))
     }
 
-    /// Sets every character's level and outcome. None is posed unless poses are wanted.
-    pub fn plan(&mut self, skeleton: &Arc<Skeleton>, blocks: &mut [Block], wants_poses: bool) {
+    pub fn writes_held_rows(&self) -> bool {
+        !self.settings.keeps_buffers
+    }
+
+    /// Sets every character's level and outcome. None is posed unless an output or a stage wants it.
+    pub fn plan(&mut self, pipeline: &Pipeline, blocks: &mut [Block], has_outputs: bool) {
         let _mode = FloatMode::standard();
+        let wants_poses = has_outputs || pipeline.stages.needs_poses();
         let cap = if wants_poses { self.settings.max_poses } else { Some(0) };
         self.ranks.clear();
         self.ranks
@@ -81,23 +94,44 @@ impl Scheduler {
         for level in &mut self.levels {
             (level.count, level.booked) = (0, [0; _]);
         }
-        for_each_row(blocks, |slot, row, is_physical| {
-            self.survey(slot, row, is_physical, cap.is_some())
-        });
+        for block in &mut *blocks {
+            for index in 0..block.controls.len() {
+                if block.controls[index].is_alive {
+                    let is_required = pipeline.stages.needs_pose(block, index);
+                    let own = (&mut block.lod.rows[index], &mut block.lod.poses[index]);
+                    self.survey(block.first_slot + index, own, is_required, cap.is_some());
+                }
+            }
+        }
 
-        let physical = self.levels[usize::from(PHYSICAL)].count as usize;
-        let first_refused = match cap.map(|cap| cap.saturating_sub(physical)) {
+        let required = self.levels[usize::from(REQUIRED)].count as usize;
+        let first_refused = match cap.map(|cap| cap.saturating_sub(required)) {
             Some(cap) if cap < self.ranks.len() => *self.ranks.select_nth_unstable(cap).1,
             _ => u64::MAX,
         };
-        for_each_row(blocks, |slot, row, _| self.settle(skeleton, slot, row, first_refused));
+        let skeleton = pipeline.graph.skeleton();
+        for block in blocks {
+            let rows = block.lod.rows.iter_mut().zip(&mut block.lod.poses).zip(&block.controls);
+            for (index, ((row, poses), control)) in rows.enumerate() {
+                if control.is_alive {
+                    self.settle(block.first_slot + index, row, first_refused);
+                    self.equip(skeleton, row, poses, has_outputs);
+                }
+            }
+        }
     }
 
     /// Finds a character's level, and counts it there.
     #[inline]
-    fn survey(&mut self, slot: usize, row: &mut LodRow, is_physical: bool, is_capped: bool) {
-        row.level = if is_physical {
-            PHYSICAL
+    fn survey(
+        &mut self,
+        slot: usize,
+        (row, poses): (&mut LodRow, &mut KeptPoses),
+        is_required: bool,
+        is_capped: bool,
+    ) {
+        row.level = if is_required {
+            REQUIRED
         } else if row.importance > 0.0 {
             let distance = row.distance / row.importance;
             let further = &self.levels[usize::from(FULL) + 1..];
@@ -106,8 +140,8 @@ impl Scheduler {
             UNIMPORTANT
         };
         let level = &mut self.levels[usize::from(row.level)];
-        if !level.interpolates && row.glide.is_some() {
-            self.spare_glides.extend(row.glide.take());
+        if row.kept > level.keeps {
+            self.poses.reclaim(row, poses, level.keeps);
         }
         if level.interval == 0 {
             (row.wait, row.late) = (0, 0);
@@ -118,31 +152,50 @@ impl Scheduler {
         }
         level.count += 1;
         level.booked[usize::from(row.wait)] += 1;
-        if is_capped && row.wait == 0 && !is_physical {
+        if is_capped && row.wait == 0 && !is_required {
             self.ranks.push(level.rank(slot, row));
         }
     }
 
     #[inline]
-    fn settle(&mut self, skeleton: &Arc<Skeleton>, slot: usize, row: &mut LodRow, refused: u64) {
+    fn settle(&mut self, slot: usize, row: &mut LodRow, refused: u64) {
         let level = &mut self.levels[usize::from(row.level)];
         row.outcome = if level.interval == 0 {
             LodOutcome::Culled
         } else if row.wait > 0 {
             row.wait -= 1;
-            if row.glide.is_some() { LodOutcome::Interpolated } else { LodOutcome::Held }
-        } else if refused != u64::MAX && row.level != PHYSICAL && level.rank(slot, row) >= refused {
+            if row.kept == Kept::Both { LodOutcome::Interpolated } else { LodOutcome::Held }
+        } else if refused != u64::MAX && row.level != REQUIRED && level.rank(slot, row) >= refused {
             row.late = row.late.saturating_add(1);
             if row.is_shown { LodOutcome::Held } else { LodOutcome::Culled }
         } else {
             (row.wait, row.late) = (level.book() - 1, 0);
-            if level.interpolates && row.glide.is_none() {
-                let mut glide = self.spare_glides.pop().unwrap_or_else(|| Glide::new(skeleton));
-                glide.has_started = false;
-                row.glide = Some(glide);
-            }
             LodOutcome::Posed
         };
+    }
+
+    /// Gives a character the poses that its level keeps, if this update is going to fill them.
+    #[inline]
+    fn equip(
+        &mut self,
+        skeleton: &Arc<Skeleton>,
+        row: &mut LodRow,
+        poses: &mut KeptPoses,
+        has_outputs: bool,
+    ) {
+        let keeps = self.levels[usize::from(row.level)].keeps;
+        if row.kept >= keeps {
+            return;
+        }
+        let kept = match row.outcome {
+            LodOutcome::Posed => keeps,
+            LodOutcome::Held if has_outputs && self.writes_held_rows() => Kept::Shown,
+            _ => return,
+        };
+        if row.kept < kept {
+            self.poses.grant(skeleton, row, poses, kept);
+            row.is_blank = true;
+        }
     }
 }
 
@@ -151,7 +204,11 @@ impl Level {
         Self {
             distance: level.distance,
             interval: level.interval as u8,
-            interpolates: level.interpolates && level.interval > 1,
+            keeps: if level.interpolates && level.interval > 1 {
+                Kept::Both
+            } else {
+                Kept::Nothing
+            },
             count: 0,
             booked: [0; _],
         }
@@ -176,17 +233,5 @@ impl Level {
         // The bits of floats that are not negative rise with their values.
         let order = u32::from(row.is_shown) << 31 | (f32::INFINITY.to_bits() - urgency.to_bits());
         u64::from(order) << 32 | u64::from(row.level) << 24 | slot as u64
-    }
-}
-
-/// Visits each character with its slot, and whether physics needs its pose.
-#[inline]
-fn for_each_row(blocks: &mut [Block], mut visit: impl FnMut(usize, &mut LodRow, bool)) {
-    for block in blocks {
-        for (index, (row, control)) in block.lod.rows.iter_mut().zip(&block.controls).enumerate() {
-            if control.is_alive {
-                visit(block.first_slot + index, row, block.physics.needs_pose(index));
-            }
-        }
     }
 }

@@ -13,7 +13,7 @@ pub struct LodLevel {
     /// Updates from one pose to the next, up to [`MAX_LOD_INTERVAL`]. At 0 characters are culled.
     pub interval: u32,
     /// Whether the updates in between move towards the last pose, and are written. The motion is
-    /// then smooth, and `interval - 1` updates late. Default false: their rows stay as they are.
+    /// then smooth, and `interval - 1` updates late. Default false: they hold the last pose.
     pub interpolates: bool,
     /// Only these joints and their ancestors move; the others stay at rest on their parents.
     /// Default empty: all move.
@@ -69,18 +69,28 @@ pub struct LodSettings {
     /// The most poses in one update. Those that wait go first later, by how late they are times
     /// their importance. Default none.
     pub max_poses: Option<usize>,
+    /// The host gives each update the buffers of the last, as it left them. Rows that hold an earlier
+    /// pose are then not written again, and no pose is kept for them. Default false: every update
+    /// writes every row that is not culled, so buffers may rotate.
+    pub keeps_buffers: bool,
 }
 
 impl LodSettings {
     /// These levels, without a cap.
     pub fn new(levels: impl IntoIterator<Item = LodLevel>) -> Self {
-        Self { levels: levels.into_iter().collect(), max_poses: None }
+        Self { levels: levels.into_iter().collect(), ..Self::default() }
     }
 
     /// Sets `max_poses`.
     #[must_use]
     pub fn max_poses(self, max_poses: usize) -> Self {
         Self { max_poses: Some(max_poses), ..self }
+    }
+
+    /// Sets `keeps_buffers`.
+    #[must_use]
+    pub fn keeps_buffers(self, keeps_buffers: bool) -> Self {
+        Self { keeps_buffers, ..self }
     }
 
     pub(super) fn check(&self) -> Result<()> {

@@ -3,22 +3,19 @@
 mod blend;
 mod ragdolls;
 mod seam;
-mod split;
 mod stage;
 mod store;
 
 use std::sync::Arc;
 
-use anim_core::{BonePose, Skeleton};
+use anim_core::BonePose;
 use anim_physics::{PhysicsPose, Ragdoll, RagdollRig, RagdollState};
 
 use self::blend::Blend;
-pub(crate) use self::stage::{begin_row, run_tile};
-pub(crate) use self::store::SECTION;
 
 /// What a crowd's ragdolls share.
-#[derive(Debug, Default)]
-pub(crate) struct Shared {
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PhysicsStage {
     /// Those that a snapshot may name.
     rigs: Vec<Arc<RagdollRig>>,
     budget: Option<usize>,
@@ -42,13 +39,6 @@ impl Physical {
 
     fn is_unused(&self) -> bool {
         self.pose.is_none() && self.ragdoll.is_none() && self.blend.is_none() && !self.skips_history
-    }
-
-    fn fits(&self, skeleton: &Skeleton) -> bool {
-        let pose = self.pose.as_ref().map(PhysicsPose::skeleton);
-        let ragdoll = self.ragdoll.as_ref().map(|ragdoll| ragdoll.rig().skeleton());
-        let blend = self.blend.as_ref().map(|blend| blend.shown().skeleton());
-        [pose, ragdoll, blend].iter().flatten().all(|own| skeleton.check_same(own, "").is_ok())
     }
 }
 
@@ -83,13 +73,6 @@ impl Column {
     pub fn put(&mut self, row: usize, physical: Option<Box<Physical>>) {
         if physical.is_some() || row < self.0.len() {
             *self.place(row) = physical;
-        }
-    }
-
-    /// Lets go of whatever was made for another skeleton.
-    pub fn rebind(&mut self, skeleton: &Skeleton) {
-        for place in &mut self.0 {
-            place.take_if(|physical| !physical.fits(skeleton));
         }
     }
 

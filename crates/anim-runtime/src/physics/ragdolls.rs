@@ -7,6 +7,7 @@ use anim_graph::Placement;
 use anim_physics::{Budget, Ragdoll, RagdollRig, Tuning};
 
 use super::{Column, Physical};
+use crate::block::Block;
 use crate::{CharacterId, Crowd};
 
 impl Crowd {
@@ -35,8 +36,15 @@ impl Crowd {
     /// Lets snapshots with ragdolls of this rig be restored. [`Crowd::attach_ragdoll`] does so too.
     pub fn add_ragdoll_rig(&mut self, rig: &Arc<RagdollRig>) -> Result<()> {
         self.graph().skeleton().check_same(rig.skeleton(), "the ragdoll")?;
-        if self.physics.rigs.iter().all(|known| known.fingerprint() != rig.fingerprint()) {
-            self.physics.rigs.push(Arc::clone(rig));
+        if self
+            .pipeline
+            .stages
+            .physics
+            .rigs
+            .iter()
+            .all(|known| known.fingerprint() != rig.fingerprint())
+        {
+            self.pipeline.stages.physics.rigs.push(Arc::clone(rig));
         }
         Ok(())
     }
@@ -67,34 +75,26 @@ impl Crowd {
     /// The most ragdolls that have bodies at once; by default there is no limit. Past it a flinch
     /// is dropped and a fall waits, lowest slots first.
     pub fn set_ragdoll_budget(&mut self, max_active: Option<usize>) {
-        self.physics.budget = max_active;
+        self.pipeline.stages.physics.budget = max_active;
     }
 
-    /// Shares out the budget, before an update.
-    #[inline]
-    pub(crate) fn admit_ragdolls(&mut self) {
-        let Some(max_active) = self.physics.budget else { return };
-        let mut budget = Budget::new(max_active, self.ragdolls().map(|(_, ragdoll)| ragdoll));
-        for block in &mut self.blocks {
-            let rows = block.physics.0.iter_mut().zip(&block.controls);
-            let awake = rows.filter(|(_, control)| !control.is_paused);
-            let ragdolls = awake.filter_map(|(physical, _)| physical.as_mut()?.ragdoll.as_mut());
-            ragdolls.for_each(|ragdoll| budget.offer(ragdoll));
+    /// Lets snapshots name the rig of a ragdoll that came with a character from another crowd.
+    pub(crate) fn adopt_ragdoll_rig(&mut self, id: CharacterId) {
+        if let Ok(rig) = self.ragdoll(id).map(|ragdoll| Arc::clone(ragdoll.rig())) {
+            self.add_ragdoll_rig(&rig).expect("it was copied for having this skeleton");
         }
     }
+}
 
-    /// Gives a character a copy of another crowd's physics, if that is for the same skeleton.
-    pub(crate) fn copy_physics(
-        &mut self,
-        id: CharacterId,
-        from: &Column,
-        row: usize,
-    ) -> Result<()> {
-        if let Some(physical) = from.get(row).filter(|row| row.fits(self.graph().skeleton())) {
-            physical.ragdoll.iter().try_for_each(|ragdoll| self.add_ragdoll_rig(ragdoll.rig()))?;
-            self.physical(id)?.clone_from(physical);
-        }
-        Ok(())
+/// Shares out the budget, before an update.
+pub(super) fn admit(max_active: usize, blocks: &mut [Block]) {
+    let all = blocks.iter().flat_map(|block| block.physics.0.iter().flatten());
+    let mut budget = Budget::new(max_active, all.filter_map(|physical| physical.ragdoll.as_ref()));
+    for block in blocks {
+        let rows = block.physics.0.iter_mut().zip(&block.controls);
+        let awake = rows.filter(|(_, control)| !control.is_paused);
+        let ragdolls = awake.filter_map(|(physical, _)| physical.as_mut()?.ragdoll.as_mut());
+        ragdolls.for_each(|ragdoll| budget.offer(ragdoll));
     }
 }
 

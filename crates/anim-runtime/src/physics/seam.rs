@@ -133,7 +133,9 @@ impl Crowd {
         // The first half of an update may have taken it for a character without physics.
         if block.physics.shown(row).is_none() {
             let mut pose = BonePose::rest(self.graph().skeleton());
-            self.read_pose(id, &mut pose)?;
+            self.pipeline.with_worker(|worker| {
+                worker.replay(&self.pipeline.stages, (block, row), Some("physics"), &mut pose)
+            });
             self.physical(id)?.blend = Some(Blend::new(&pose));
         }
         self.physical(id)?.blend.iter_mut().for_each(|blend| blend.is_waiting = true);

@@ -1,22 +1,112 @@
 //! The physics stage of an update.
 
 use anim_core::kernels::{self, Input};
-use anim_core::lanes::LANES;
-use anim_core::{BonePose, Simd, Transform};
-use anim_graph::Placement;
+use anim_core::{BonePose, Result, Simd, Transform};
 use anim_graph::eval::Evaluator;
-use arrayvec::ArrayVec;
+use anim_graph::{Graph, Placement};
 
-use super::{Blend, Physical};
+use super::store::SECTION;
+use super::{Blend, Physical, PhysicsStage};
 use crate::block::Block;
+use crate::snapshot::{Source, read_section};
+use crate::stage::{Stage, Step, Tile};
 
 const CHECKED: &str = "the skeleton was checked when physics was attached";
 
-/// Lets time pass for the row that `graph` has just advanced.
-#[inline]
-pub(crate) fn begin_row(block: &mut Block, row: usize, dt: f64, graph: &Evaluator) {
-    if !block.physics.is_empty() {
-        pass_time(block, row, dt, graph.inertialization());
+/// It declares no column: few characters have a part in physics, and theirs is in `block.physics`.
+impl Stage for PhysicsStage {
+    const NEEDS_POSES: bool = false;
+
+    fn rebind(&self, _old: &Graph, new: &Graph) -> Result<Self> {
+        let mut stage = self.clone();
+        stage.rigs.retain(|rig| rig.skeleton().fingerprint() == new.skeleton().fingerprint());
+        Ok(stage)
+    }
+
+    #[inline]
+    fn prepare(&self, blocks: &mut [Block]) {
+        if let Some(max_active) = self.budget {
+            super::ragdolls::admit(max_active, blocks);
+        }
+    }
+
+    #[inline]
+    fn begin_row(&self, evaluator: &Evaluator, block: &mut Block, row: usize, dt: f64) {
+        if !block.physics.is_empty() {
+            pass_time(block, row, dt, evaluator.inertialization());
+        }
+    }
+
+    #[inline]
+    fn run(&self, block: &mut Block, tile: &mut Tile, step: Step<'_>) {
+        if !block.physics.is_empty() {
+            run_tile(block, tile, step);
+        }
+    }
+
+    /// Where it had a part, it has the last pose.
+    fn replay(&self, _: Simd, _: &Block, _: usize, _: &mut BonePose) {}
+
+    fn last_pose<'a>(&self, block: &'a Block, row: usize) -> Option<&'a BonePose> {
+        block.physics.shown(row)
+    }
+
+    #[inline]
+    fn needs_pose(&self, block: &Block, row: usize) -> bool {
+        block.physics.needs_pose(row)
+    }
+
+    #[inline]
+    fn moves_character(&self, block: &Block, row: usize) -> bool {
+        block.physics.moves_character(row)
+    }
+
+    #[inline]
+    fn is_waiting(&self, block: &Block, row: usize) -> bool {
+        let blend = block.physics.get(row).and_then(|physical| physical.blend.as_ref());
+        blend.is_some_and(|blend| blend.is_waiting)
+    }
+
+    fn resume(&self, block: &mut Block, tile: &mut Tile, simd: Simd) -> bool {
+        for (row, pose) in tile.iter_mut() {
+            let Some(physical) = block.physics.get_mut(row) else { continue };
+            physical.blend.iter().for_each(|blend| blend.animated(simd, pose));
+            physical.show(simd, pose);
+        }
+        true
+    }
+
+    fn clear(&self, block: &mut Block, row: usize) {
+        block.physics.put(row, None);
+    }
+
+    #[inline]
+    fn write_section(&self, block: &Block, row: usize, bytes: &mut Vec<u8>) {
+        block.physics.write(row, bytes);
+    }
+
+    #[inline]
+    fn read_section(
+        &self,
+        source: &mut Source<'_>,
+        block: &mut Block,
+        row: usize,
+        bytes: &mut &[u8],
+    ) -> Result<()> {
+        let placement = &block.placements[row];
+        let physical = read_section(bytes, SECTION, |bytes| self.read(source, placement, bytes))?;
+        block.physics.put(row, physical.flatten());
+        Ok(())
+    }
+
+    fn copy_row(&self, source: &mut Source<'_>, from: (&Block, usize), to: (&mut Block, usize)) {
+        match from.0.physics.get(from.1).filter(|physical| !physical.is_unused()) {
+            Some(own) if source.is_same_skeleton => {
+                to.0.physics.put(to.1, Some(Box::new(own.clone())))
+            }
+            Some(_) => source.drop_state(super::store::OF_ANOTHER_SKELETON),
+            None => {}
+        }
     }
 }
 
@@ -45,15 +135,8 @@ fn pass_time(block: &mut Block, row: usize, dt: f64, switch: Option<f64>) {
 /// Drives the tile's ragdolls, and blends physics into its poses. In the first half of a split
 /// update, the characters that physics drives leave the tile instead.
 #[inline(never)]
-pub(crate) fn run_tile(
-    block: &mut Block,
-    (poses, rows): (&mut [BonePose; LANES], &mut ArrayVec<usize, LANES>),
-    simd: Simd,
-    dt: f64,
-    is_split: bool,
-) {
-    for (index, row) in std::mem::take(rows).into_iter().enumerate() {
-        let pose = &mut poses[index];
+fn run_tile(block: &mut Block, tile: &mut Tile, Step { simd, dt, is_split, .. }: Step<'_>) {
+    tile.retain(|row, pose| {
         match block.physics.get_mut(row) {
             None => {}
             Some(physical) if block.controls[row].is_paused => {
@@ -68,15 +151,14 @@ pub(crate) fn run_tile(
                 if let Some(blend) = &mut physical.blend {
                     blend.is_waiting = is_split && is_driven;
                     if blend.is_waiting {
-                        continue;
+                        return false;
                     }
                 }
                 physical.show(simd, pose);
             }
         }
-        poses.swap(index, rows.len());
-        rows.push(row);
-    }
+        true
+    });
 }
 
 impl Physical {
@@ -103,7 +185,7 @@ impl Physical {
     }
 
     /// Turns the animated pose into the one that is shown: the ragdoll, and over it the host's.
-    pub(super) fn show(&mut self, simd: Simd, pose: &mut BonePose) {
+    fn show(&mut self, simd: Simd, pose: &mut BonePose) {
         let Some(blend) = &mut self.blend else { return };
         let ragdoll = self.ragdoll.as_ref().filter(|ragdoll| ragdoll.display_weight() > 0.0);
         if let Some(ragdoll) = ragdoll {

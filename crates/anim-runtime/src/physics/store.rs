@@ -7,18 +7,23 @@ use anim_graph::Placement;
 use anim_physics::{PhysicsPose, Ragdoll, Tuning};
 
 use super::blend::{Inertia, Moment};
-use super::{Blend, Column, Physical};
-use crate::Crowd;
-use crate::snapshot::{take, take_each};
+use super::{Blend, Column, Physical, PhysicsStage};
+use crate::snapshot::{Source, take, take_each, write_section};
 
-pub(crate) const SECTION: u8 = 3;
+pub(super) const SECTION: u8 = 3;
+pub(super) const OF_ANOTHER_SKELETON: &str = "ragdolls and physics poses of another skeleton";
 
 impl Column {
     /// Appends the row's section, if it has one.
     pub fn write(&self, row: usize, bytes: &mut Vec<u8>) {
         let Some(physical) = self.get(row).filter(|physical| !physical.is_unused()) else { return };
-        let Physical { pose, ragdoll, skips_history, blend } = physical;
-        bytes.push(SECTION);
+        write_section(bytes, SECTION, |bytes| physical.write(bytes));
+    }
+}
+
+impl Physical {
+    fn write(&self, bytes: &mut Vec<u8>) {
+        let Self { pose, ragdoll, skips_history, blend } = self;
         let flags = [*skips_history, pose.is_some(), ragdoll.is_some(), blend.is_some()];
         bytes.extend(flags.map(u8::from));
         pose.iter().for_each(|pose| pose.write(bytes));
@@ -34,14 +39,20 @@ impl Column {
     }
 }
 
-impl Crowd {
-    /// Takes a section, without its tag, off the front of `bytes`.
-    pub(crate) fn read_physics(
+impl PhysicsStage {
+    /// Takes a section's content off the front of `bytes`.
+    pub(super) fn read(
         &self,
+        source: &mut Source<'_>,
         placement: &Placement,
         bytes: &mut &[u8],
-    ) -> Result<Box<Physical>> {
-        let skeleton = self.graph().skeleton();
+    ) -> Result<Option<Box<Physical>>> {
+        if !source.is_same_skeleton {
+            source.drop_state(OF_ANOTHER_SKELETON);
+            *bytes = &[];
+            return Ok(None);
+        }
+        let skeleton = source.skeleton;
         let [skips_history, has_pose, has_ragdoll, has_blend] = take(bytes)?.map(|flag| flag != 0);
         let physical = Physical {
             skips_history,
@@ -50,16 +61,15 @@ impl Crowd {
             blend: has_blend.then(|| read_blend(skeleton, bytes)).transpose()?,
         };
         physical.check_placement(placement)?;
-        Ok(Box::new(physical))
+        Ok(Some(Box::new(physical)))
     }
 
     fn read_ragdoll(&self, bytes: &mut &[u8]) -> Result<Ragdoll> {
         let (wanted, size) = (u64::from_le_bytes(take(bytes)?), u32::from_le_bytes(take(bytes)?));
-        let rig = self.physics.rigs.iter().find(|rig| rig.fingerprint() == wanted);
+        let rig = self.rigs.iter().find(|rig| rig.fingerprint() == wanted);
         let rig = rig.ok_or_else(|| {
             error!(NotFound, "it has a ragdoll whose rig was not added to this crowd")
         })?;
-        self.graph().skeleton().check_same(rig.skeleton(), "its ragdoll")?;
         let saved = bytes.split_off(..size as usize);
         let mut ragdoll = Ragdoll::new(rig, Tuning::default(), 0)?;
         ragdoll.restore(saved.ok_or_else(|| error!(BadData, "it is cut short"))?)?;

@@ -1,7 +1,9 @@
 //! One update of a crowd, as jobs that any threads may run.
 
 mod outputs;
+mod pipeline;
 mod reduced;
+mod split;
 mod worker;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -9,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anim_core::{Result, ensure};
 
 pub use self::outputs::{Outputs, TRANSFORM_FLOATS};
-pub(crate) use self::worker::Workshop;
+pub(crate) use self::pipeline::Pipeline;
 use crate::block::{BLOCK, Block};
 use crate::limits::MAX_STEP_SECONDS;
 use crate::{CharacterEvent, Crowd};
@@ -44,12 +46,11 @@ impl Crowd {
             "dt of {dt} s is not within {MAX_STEP_SECONDS} of zero"
         );
         outputs.check(self.graph().skeleton(), self.slot_count())?;
-        self.admit_ragdolls();
         let job_count = self.slot_count().div_ceil(BLOCK);
+        let blocks = &mut self.blocks[..job_count];
+        self.pipeline.stages.prepare(blocks);
         if let Some(scheduler) = &mut self.lod {
-            let (skeleton, blocks) =
-                (self.workshop.graph.skeleton(), &mut self.blocks[..job_count]);
-            scheduler.plan(skeleton, blocks, !outputs.is_empty() || self.workshop.ik.is_on());
+            scheduler.plan(&self.pipeline, blocks, !outputs.is_empty());
         }
         self.events.clear();
         self.has_dropped_events = false;
@@ -61,7 +62,7 @@ impl Crowd {
             has_dropped_events,
         });
         Ok((
-            Update { workshop: &self.workshop, dt, job_count, queue },
+            Update { pipeline: &self.pipeline, dt, job_count, queue },
             self.threads.as_ref().map(|pool| &pool.rayon),
         ))
     }
@@ -69,7 +70,7 @@ impl Crowd {
 
 /// An update that has begun. Which thread runs which job changes no result. Dropping it ends it.
 pub struct Update<'a> {
-    workshop: &'a Workshop,
+    pipeline: &'a Pipeline,
     dt: f64,
     job_count: usize,
     queue: Mutex<Queue<'a>>,
@@ -92,12 +93,12 @@ impl<'a> Update<'a> {
     /// Runs up to `count` of the jobs that are left, and gives how many that was. Any number of
     /// threads may call it at once.
     pub fn run_jobs(&self, count: usize) -> usize {
-        self.workshop.with_worker(|worker| {
+        self.pipeline.with_worker(|worker| {
             let mut done = 0;
             while done < count
                 && let Some((block, mut outputs)) = self.take_job()
             {
-                worker.run(&self.workshop.ik, block, &mut outputs, self.dt);
+                worker.run(self.pipeline, block, &mut outputs, self.dt);
                 if !block.events.is_empty() {
                     self.queue().report(block);
                 }

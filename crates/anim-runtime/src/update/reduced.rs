@@ -1,67 +1,82 @@
 //! A worker's steps for a crowd with levels of detail.
 
+use anim_core::kernels::{self, Input};
+
 use super::Outputs;
 use super::worker::Worker;
 use crate::LodOutcome;
 use crate::block::Block;
-use crate::ik::IkStages;
+use crate::stage::Stages;
 
 impl Worker {
     /// Adds the decided pose to the tile if it is the character's turn.
     #[inline]
-    pub(super) fn pose_if_due(&mut self, block: &mut Block, row: usize) {
+    pub(super) fn pose_if_due(&mut self, block: &mut Block, row: usize, has_outputs: bool) {
         let (buffers, placement) = (block.states.row_mut(row).1, &block.placements[row]);
-        let pose = &mut self.poses[self.rows.len()];
-        match block.lod.rows[row].outcome {
-            LodOutcome::Posed => {
-                self.evaluator.defer_solves(placement, self.rows.len());
-                self.evaluator.pose_subset(buffers, placement, block.lod.subset(row), pose);
-                self.rows.push(row);
-            }
-            LodOutcome::Culled => {
-                self.evaluator.drop_pose(buffers, placement, pose);
-                // It may be anywhere when it shows again.
-                if std::mem::take(&mut block.lod.rows[row].is_shown) {
-                    block.ik.restart(row);
-                }
-            }
-            _ => self.evaluator.skip_pose(buffers, placement, pose),
+        let (lod, lane) = (&mut block.lod.rows[row], self.tile.rows.len());
+        if lod.outcome == LodOutcome::Posed {
+            (lod.is_shown, lod.is_written) = (true, has_outputs);
+            self.evaluator.defer_solves(placement, lane);
+            self.evaluator.pose_subset(
+                buffers,
+                placement,
+                block.lod.subset(row),
+                self.tile.spare(),
+            );
+            return self.tile.rows.push(row);
+        }
+        // Captures are made for the culled too: a hit box is read from them.
+        self.evaluator.skip_pose(buffers, placement, self.tile.spare());
+        // It may be anywhere when it shows again.
+        if lod.outcome == LodOutcome::Culled && std::mem::take(&mut lod.is_shown) {
+            block.columns.restart(row);
         }
     }
 
-    /// Writes the characters that got no new pose, and yet need their rows written.
+    /// Writes the characters that got no new pose, and are not culled.
     pub(super) fn write_between_poses(
         &mut self,
-        ik: &IkStages,
+        stages: &Stages,
         block: &mut Block,
         outputs: &mut Outputs<'_>,
     ) {
+        let has_outputs = !outputs.is_empty();
         for row in 0..block.lod.rows.len() {
-            let (lod, lane) = (&mut block.lod.rows[row], self.rows.len());
+            let lod = &block.lod.rows[row];
             match lod.outcome {
-                LodOutcome::Interpolated => lod.interpolate(self.simd, &mut self.poses[lane]),
-                // Its turn must not move, or a restored crowd would part from the original.
-                LodOutcome::Held if !lod.is_written && !outputs.is_empty() => {
-                    lod.outcome = LodOutcome::Posed;
-                    self.replay_into_tile(ik, block, row);
+                LodOutcome::Interpolated => {
+                    block.lod.interpolate(self.simd, row, self.tile.spare())
+                }
+                LodOutcome::Held
+                    if has_outputs && (block.lod.writes_held_rows || !lod.is_written) =>
+                {
+                    self.hold(stages, block, row)
                 }
                 _ => continue,
             }
-            block.lod.rows[row].is_written = !outputs.is_empty();
-            self.rows.push(row);
-            if self.rows.is_full() {
+            block.lod.rows[row].is_written = has_outputs;
+            self.tile.rows.push(row);
+            if self.tile.rows.is_full() {
                 self.write_tile(outputs);
             }
         }
         self.write_tile(outputs);
     }
 
-    #[cold]
-    fn replay_into_tile(&mut self, ik: &IkStages, block: &Block, row: usize) {
-        let ((words, buffers), placement) = (block.states.row(row), &block.placements[row]);
-        let pose = &mut self.poses[self.rows.len()];
-        self.evaluator.replay(words, placement);
-        self.evaluator.pose_again(buffers, placement, pose);
-        ik.replay(self.simd, block, row, pose);
+    /// Makes the tile's next pose the one that a character keeps or, if it has none, its current one.
+    /// Its turn must not move, or a restored crowd would part from the original.
+    fn hold(&mut self, stages: &Stages, block: &mut Block, row: usize) {
+        let pose = self.tile.spare();
+        if let Some(shown) = block.lod.shown(row) {
+            kernels::copy(self.simd, pose, Input::pose(shown));
+            if block.lod.rows[row].is_written {
+                return;
+            }
+        } else {
+            Self::replay_with(&mut self.evaluator, self.simd, stages, (block, row), None, pose);
+            block.lod.keep(self.simd, row, pose);
+        }
+        // For a host that uploads only the rows that changed.
+        block.lod.rows[row].outcome = LodOutcome::Posed;
     }
 }

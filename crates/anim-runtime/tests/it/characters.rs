@@ -121,3 +121,33 @@ fn a_new_character_is_not_at_the_distance_of_the_last_one_in_its_row() {
     crowd.spawn().unwrap();
     near_vector(update(&mut crowd, 0.5), [0.5; 3]);
 }
+
+#[test]
+fn every_crowd_refuses_the_ids_of_the_others_however_often_a_row_is_used() {
+    let graph = std::sync::Arc::clone(three().0.graph());
+    let mut crowds = [(); 40].map(|()| Crowd::new(&graph, CrowdOptions::default()).unwrap());
+    let mut seen = std::collections::HashSet::new();
+    for crowd in &mut crowds {
+        for _ in 0..500 {
+            let id = crowd.spawn().unwrap();
+            assert!(id.slot() == 0 && id.0 as i64 > 0 && seen.insert(id));
+            crowd.despawn(id).unwrap();
+        }
+    }
+    let ids = crowds.each_mut().map(|crowd| crowd.spawn().unwrap());
+    assert_eq!(crowds[1].despawn(ids[0]).unwrap_err().kind(), ErrorKind::StaleId);
+}
+
+#[test]
+fn a_snapshot_brings_its_ids_to_a_new_crowd_and_peers_can_choose_the_same_ids() {
+    let ((mut original, ids, _), (mut other, own, _), mut bytes) = (three(), three(), Vec::new());
+    original.save(&mut bytes);
+    other.restore(&bytes).unwrap();
+    assert!(ids.iter().all(|&id| other.contains(id)) && !other.contains(own[0]));
+    assert_eq!(original.spawn(), other.spawn());
+
+    let first =
+        |space| Crowd::new(original.graph(), CrowdOptions::default().id_space(space))?.spawn();
+    assert!(first(7) == first(7) && first(7) != first(8));
+    assert_eq!(first(1), Ok(CharacterId(1 << 32)));
+}

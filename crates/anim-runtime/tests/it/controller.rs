@@ -14,7 +14,7 @@ pub fn graph() -> Arc<Graph> {
 }
 
 pub fn crowd(count: usize, options: CrowdOptions) -> Crowd {
-    let mut crowd = Crowd::new(&graph(), options.applies_root_motion(true)).unwrap();
+    let mut crowd = Crowd::new(&graph(), options.applies_root_motion(true).id_space(1)).unwrap();
     for _ in 0..count {
         crowd.spawn().unwrap();
     }

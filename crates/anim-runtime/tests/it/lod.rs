@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use anim_runtime::LodOutcome::{Culled, Held, Interpolated, Posed};
 use anim_runtime::core::glam::{DVec3, Quat};
-use anim_runtime::core::{JointId, Rig, Simd};
+use anim_runtime::core::{BonePose, JointId, Rig, Simd};
 use anim_runtime::graph::{Graph, GraphDef, Placement};
 use anim_runtime::{
     CharacterId, Crowd, CrowdOptions, LodLevel, LodOutcome, LodSettings, Outputs, TRANSFORM_FLOATS,
@@ -40,7 +40,7 @@ impl Scene {
     }
 
     fn with(options: CrowdOptions, distances: &[f32], settings: &LodSettings) -> Self {
-        let mut crowd = Crowd::new(&GRAPH, options.applies_root_motion(true)).unwrap();
+        let mut crowd = Crowd::new(&GRAPH, options.applies_root_motion(true).id_space(1)).unwrap();
         crowd.set_lod(settings).unwrap();
         let ids: Vec<_> = distances.iter().map(|_| crowd.spawn().unwrap()).collect();
         crowd.set_distances(ids.len(), |index| (ids[index], distances[index])).unwrap();
@@ -86,7 +86,8 @@ fn posed(outcomes: &[LodOutcome]) -> usize {
 fn every_level_gives_the_events_and_the_root_motion_of_the_full_rate() {
     let (mut random, mut events) = (fastrand::Rng::with_seed(1), 0);
     let distances = [0.0, 10.0, 20.0, 30.0, 40.0, 0.0];
-    let mut full = Crowd::new(&GRAPH, CrowdOptions::default().applies_root_motion(true)).unwrap();
+    let mut full =
+        Crowd::new(&GRAPH, CrowdOptions::default().applies_root_motion(true).id_space(1)).unwrap();
     distances.iter().for_each(|_| drop(full.spawn()));
     let mut scenes = [ladder(), ladder().max_poses(1)].map(|lod| Scene::new(&distances, &lod));
     for _ in 0..300 {
@@ -106,7 +107,7 @@ fn every_level_gives_the_events_and_the_root_motion_of_the_full_rate() {
 }
 
 #[test]
-fn a_slow_level_writes_the_full_rates_pose_on_its_turn_and_nothing_between() {
+fn a_slow_level_shows_the_full_rates_pose_on_its_turn_and_holds_it_between() {
     let mut scene = Scene::new(&[0.0, 10.0], &LodSettings::new([LodLevel::new(10.0, 5)]));
     for frame in 0..200 {
         let before = scene.row(1).to_vec();
@@ -224,7 +225,7 @@ fn a_restored_crowd_goes_on_with_the_same_bits_on_any_threads() {
         for slot in 0..150 {
             assert_eq!(expected[slot] == Culled, copy.row(slot)[0] == f32::MAX);
             assert!(frame == 0 || expected[slot] == found[slot]);
-            assert!(expected[slot] == Held || original.row(slot) == copy.row(slot));
+            assert!(original.row(slot) == copy.row(slot));
         }
     }
     let mut other = Vec::new();
@@ -271,4 +272,57 @@ fn a_character_that_physics_drives_is_posed_whatever_its_distance_and_the_cap() 
     (0..9).for_each(|_| assert_eq!(scene.step(), [Posed, Posed, Culled]));
     let knee = RIG.humanoid().unwrap().legs[0].lower;
     assert!((0..2).all(|slot| scene.rotation(slot, knee).abs_diff_eq(Quat::IDENTITY, 1e-5)));
+}
+
+#[test]
+fn a_buffer_that_holds_nothing_gets_every_row_that_a_kept_one_has() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for settings in [ladder(), ladder().max_poses(6)] {
+        let mut kept = Scene::new(&[0.0; 24], &settings.clone().keeps_buffers(true));
+        let mut rotating = Scene::new(&[0.0; 24], &settings);
+        for frame in 0..200 {
+            let (slot, distance) = (random.usize(..24), 50.0 * random.f32());
+            for scene in [&mut kept, &mut rotating] {
+                scene.crowd.set_distance(scene.ids[slot], distance).unwrap();
+            }
+            rotating.written.fill(f32::MAX);
+            let outcomes = rotating.step();
+            assert_eq!(outcomes, kept.step());
+            for (slot, outcome) in outcomes.into_iter().enumerate() {
+                match outcome {
+                    Culled => assert_eq!(rotating.row(slot)[0], f32::MAX),
+                    _ => assert!(rotating.row(slot) == kept.row(slot), "frame {frame}, row {slot}"),
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_host_that_keeps_its_buffers_is_spared_held_rows_until_a_restore() {
+    let settings = LodSettings::new([LodLevel::new(10.0, 8)]).keeps_buffers(true);
+    let (mut scene, mut bytes) = (Scene::new(&[0.0, 10.0], &settings), Vec::new());
+    scene.step();
+    scene.written.fill(f32::MAX);
+    assert_eq!((scene.step()[1], scene.row(1)[0]), (Held, f32::MAX));
+    scene.crowd.save(&mut bytes);
+    (0..30).for_each(|_| drop(scene.step()));
+    scene.crowd.restore(&bytes).unwrap();
+    assert_eq!(scene.step(), [Posed, Posed]);
+    assert_eq!(scene.row(0), scene.row(1));
+}
+
+#[test]
+fn a_hit_box_is_the_same_on_every_level_and_when_culled() {
+    let mut scene = Scene::new(&[0.0, 10.0, 20.0, 30.0, 40.0], &ladder());
+    let mut pose = BonePose::rest(RIG.skeleton());
+    for frame in 0..200 {
+        scene.step();
+        let hands = scene.ids.iter().map(|&id| {
+            scene.crowd.read_pose(id, &mut pose).unwrap();
+            hands().map(|hand| pose.model_matrix(hand))
+        });
+        let hands: Vec<_> = hands.collect();
+        assert!(hands.iter().all(|own| *own == hands[0]), "frame {frame}");
+    }
 }

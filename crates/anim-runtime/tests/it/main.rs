@@ -6,6 +6,7 @@ mod blend_spaces;
 mod characters;
 mod compatibility;
 mod controller;
+mod custom_stages;
 mod events;
 mod ik;
 mod large;

@@ -126,7 +126,7 @@ fn the_clips_events_fire() {
 fn threads_instructions_snapshots_and_culling_change_no_bit() {
     let graph = compile(&MANNEQUIN, &graph(json!({}))).unwrap();
     let velocity = graph.find_parameter("velocity").unwrap();
-    let options = CrowdOptions::default().applies_root_motion(true);
+    let options = CrowdOptions::default().applies_root_motion(true).id_space(1);
     let mut crowds = [options, options.threads(3).simd(Simd::baseline()), options]
         .map(|options| Crowd::new(&graph, options).unwrap());
     crowds.iter_mut().for_each(|crowd| (0..70).for_each(|_| drop(crowd.spawn())));

@@ -1,6 +1,6 @@
 //! State as bytes.
 
-use anim_runtime::{Crowd, CrowdOptions};
+use anim_runtime::{Crowd, CrowdOptions, SnapshotForm};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::actor::*;
@@ -9,6 +9,12 @@ use crate::controller::{Frame, crowd};
 fn saved(crowd: &Crowd) -> Vec<u8> {
     let mut bytes = Vec::new();
     crowd.save(&mut bytes);
+    bytes
+}
+
+fn lean(crowd: &Crowd) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    crowd.save_as(SnapshotForm::Lean, &mut bytes).unwrap();
     bytes
 }
 
@@ -74,10 +80,10 @@ fn a_snapshot_of_something_else_is_refused_by_its_cause() {
         (Vec::new(), "cut short"),
         (good[..good.len() - 1].to_vec(), "checksum"),
         (changed(100), "checksum"),
-        (changed(8), "version 65"),
+        (changed(8), "version 66"),
         (changed(0), "not one"),
         (character, "one character"),
-        (saved(&Actor::new([still("a", 0.0)], only(clip("a"))).crowd), "another graph"),
+        (lean(&Actor::new([still("a", 0.0)], only(clip("a"))).crowd), "another graph"),
     ] {
         let message = crowd.restore(&bytes).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
@@ -88,7 +94,7 @@ fn a_snapshot_of_something_else_is_refused_by_its_cause() {
 #[test]
 fn a_snapshot_with_wrong_numbers_and_a_right_checksum_never_panics() {
     let (mut crowd, mut random) = (running(1), fastrand::Rng::with_seed(4));
-    let good = saved(&crowd);
+    let good = lean(&crowd);
     let mut accepted = 0;
     for _ in 0..1500 {
         let mut bytes = good[..good.len() - 8].to_vec();

@@ -67,6 +67,7 @@ fn on_assets(w: &World) -> (&'static str, AnimStatus) {
         threads: w.index(2) % 2000 + 1,
         simd: w.index(2),
         applies_root_motion: w.index(2),
+        id_space: w.index(3),
     };
     one_of! { w;
         3 anim_graph_compile(rig, json.as_ptr().cast(), json.len(), null()) => graphs;

@@ -128,8 +128,11 @@ pub fn on_detail(w: &World, crowd: *mut AnimCrowd) -> (&'static str, AnimStatus)
         joint_count: w.below(2) as u32,
         joints: &raw const joint,
     });
-    let options =
-        AnimLodOptions { size: size_of::<AnimLodOptions>() as u32, max_poses: w.index(8) };
+    let options = AnimLodOptions {
+        size: size_of::<AnimLodOptions>() as u32,
+        max_poses: w.index(8),
+        keeps_buffers: w.index(2),
+    };
     let viewer = AnimDVec3 { x: w.number(), y: 0.0, z: 0.0 };
     one_of! { w;
         1 anim_crowd_set_lod(crowd, levels.as_ptr(), w.count().min(2), &options);

@@ -125,7 +125,8 @@ fn random_numbers_follow_the_seed_on_any_number_of_threads() {
     let graph = compile(&rig(&model(), &json!({"clip": about_z("math.random(0, 90)")})), &player());
     let layout = MatrixLayout::model(graph.skeleton(), MatrixFormat::Rows3x4);
     let run = |threads: usize| {
-        let mut crowd = Crowd::new(&graph, CrowdOptions::default().threads(threads)).unwrap();
+        let mut crowd =
+            Crowd::new(&graph, CrowdOptions::default().threads(threads).id_space(1)).unwrap();
         let ids: Vec<_> = (0..200).map(|_| crowd.spawn().unwrap()).collect();
         crowd.set_seed(ids[199], 0).unwrap();
         let mut matrices = vec![0.0; 200 * layout.floats()];

@@ -199,9 +199,8 @@ fn snapshot_holds_pending_rays_and_answers_and_replays_to_the_same_bits_on_any_t
         assert!(Some(walk(&mut other, 10)) == stepwise);
 
         other.set_foot_placement(None).unwrap();
-        assert!(
-            other.restore(&bytes).unwrap_err().to_string().contains("saved with foot placement")
-        );
+        other.restore(&bytes).unwrap();
+        assert!(other.dropped_state().contains(&"leg \"foot.L\"".to_owned()));
     }
 }
 

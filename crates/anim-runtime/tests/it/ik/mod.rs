@@ -22,7 +22,7 @@ fn compile(mut graph: Json) -> Result<Arc<Graph>> {
 }
 
 fn crowd_of(graph: &Arc<Graph>, count: usize, options: CrowdOptions) -> (Crowd, Vec<CharacterId>) {
-    let mut crowd = Crowd::new(graph, options.applies_root_motion(true)).unwrap();
+    let mut crowd = Crowd::new(graph, options.applies_root_motion(true).id_space(1)).unwrap();
     let ids = (0..count).map(|_| crowd.spawn().unwrap()).collect();
     (crowd, ids)
 }

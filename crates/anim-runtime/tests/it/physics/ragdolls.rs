@@ -16,7 +16,7 @@ static RAGDOLL: LazyLock<Arc<RagdollRig>> = LazyLock::new(|| {
 fn empty() -> Crowd {
     let json = r#"{"version": 2, "root_motion": true, "nodes": {"root": {"type": "clip", "clip": "walk_travel"}}}"#;
     let graph = Graph::compile(&GraphDef::from_json(json).unwrap(), &RIG).unwrap();
-    Crowd::new(&graph, CrowdOptions::default().applies_root_motion(true)).unwrap()
+    Crowd::new(&graph, CrowdOptions::default().applies_root_motion(true).id_space(1)).unwrap()
 }
 
 fn walkers<const N: usize>() -> (Crowd, [CharacterId; N]) {

@@ -4,9 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anim_core::Result;
 
-use super::Physical;
 use crate::block::{BLOCK, Block};
-use crate::update::Workshop;
 use crate::{Crowd, Outputs, Update};
 
 impl Crowd {
@@ -27,21 +25,25 @@ impl Crowd {
     pub fn finish(&mut self, mut outputs: Outputs<'_>) -> Result<()> {
         outputs.check(self.graph().skeleton(), self.slot_count())?;
         let used = self.slot_count().div_ceil(BLOCK);
+        let pipeline = &self.pipeline;
+        let waits = |block: &Block| {
+            (0..block.controls.len()).any(|row| pipeline.stages.is_waiting(block, row))
+        };
         let jobs = self.blocks[..used]
             .iter_mut()
             .map(|block| (block, outputs.take_rows(BLOCK)))
-            .filter(|(block, _)| block.physics.0.iter().flatten().any(|row| row.is_waiting()));
+            .filter(|(block, _)| waits(block));
         let mut jobs = jobs.peekable();
         let is_shared = used > 1 && jobs.peek().is_some();
-        let (jobs, workshop) = (Mutex::new(jobs), &self.workshop);
+        let jobs = Mutex::new(jobs);
         let take = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
         let work = || {
-            while let Some((block, outputs)) = take() {
-                finish_block(workshop, block, outputs);
+            while let Some((block, mut outputs)) = take() {
+                pipeline.with_worker(|worker| worker.resume(pipeline, block, &mut outputs));
             }
         };
         match self.threads.as_ref().filter(|_| is_shared) {
-            Some(pool) => pool.rayon.install(|| spread(workshop.threads.min(used), &work)),
+            Some(pool) => pool.rayon.install(|| spread(pipeline.threads.min(used), &work)),
             None => work(),
         }
         Ok(())
@@ -55,24 +57,4 @@ fn spread(threads: usize, work: &(impl Fn() + Sync)) {
     } else {
         work();
     }
-}
-
-impl Physical {
-    fn is_waiting(&self) -> bool {
-        self.blend.as_ref().is_some_and(|blend| blend.is_waiting)
-    }
-}
-
-fn finish_block(workshop: &Workshop, block: &mut Block, mut outputs: Outputs<'_>) {
-    workshop.with_worker(|worker| {
-        for (row, place) in block.physics.0.iter_mut().enumerate() {
-            if let Some(physical) = place.as_mut().filter(|physical| physical.is_waiting()) {
-                worker.add_to_tile(row, &mut outputs, |simd, pose| {
-                    physical.blend.iter().for_each(|blend| blend.animated(simd, pose));
-                    physical.show(simd, pose);
-                });
-            }
-        }
-        worker.write_tile(&mut outputs);
-    });
 }

@@ -1,16 +1,17 @@
 //! The weight that the animation and the host give to a character's foot placement.
 
-use anim_core::Result;
+use anim_core::{Result, fields};
 use anim_graph::eval::Evaluator;
 use anim_graph::{CurveId, Graph};
 use anim_ik::FootConfig;
+use bytemuck::{Pod, Zeroable};
 
 /// The curves that motion matching gives, which two legs follow unless others are named.
 const USUAL_CONTACTS: [&str; 2] = ["left_foot_contact", "right_foot_contact"];
 
-/// What of a graph the feet are tied to.
+/// What the feet read of a graph.
 #[derive(Clone)]
-pub(super) struct Ties {
+pub(super) struct GraphInputs {
     states: Vec<u32>,
     curve: Option<CurveId>,
     /// By leg, or empty.
@@ -18,7 +19,8 @@ pub(super) struct Ties {
 }
 
 /// One character's gate.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Gate {
     /// As the host set it.
     pub switch: f32,
@@ -27,8 +29,9 @@ pub(super) struct Gate {
     /// The seconds that a ramp from 0 to 1 takes, and for how many more that holds.
     pub ramp: [f32; 2],
 }
+fields!(Gate { switch, animated, ramp });
 
-impl Ties {
+impl GraphInputs {
     pub fn new(graph: &Graph, config: &FootConfig, legs: usize) -> Result<Self> {
         let states = config.states.iter().map(|name| graph.find_state(name));
         let curve = config.weight_curve.as_ref().map(|name| graph.find_curve(name));

@@ -1,0 +1,73 @@
+//! What all of a crowd's jobs share.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use anim_core::Simd;
+use anim_core::lanes::FloatMode;
+use anim_graph::Graph;
+use anim_graph::eval::BufferPool;
+
+use super::worker::Worker;
+use crate::block::Block;
+use crate::snapshot::OwnLayout;
+use crate::stage::{ColumnSpec, Columns, Stages};
+
+/// A graph, the stages after it, and the workers that run them.
+pub(crate) struct Pipeline {
+    pub graph: Arc<Graph>,
+    pub buffers: Arc<BufferPool>,
+    pub threads: usize,
+    /// A change that alters their columns goes through `Crowd::set_stages`.
+    pub stages: Stages,
+    /// What they declared.
+    pub columns: Columns<Arc<ColumnSpec>>,
+    pub simd: Simd,
+    layout: OnceLock<OwnLayout>,
+    /// Those that no thread is using. More are made if the host runs more jobs at once.
+    #[allow(clippy::vec_box, reason = "a worker is large, and changes hands")]
+    workers: Mutex<Vec<Box<Worker>>>,
+}
+
+impl Pipeline {
+    pub fn new(graph: &Arc<Graph>, stages: Stages, simd: Simd, threads: usize) -> Self {
+        let pipeline = Self {
+            graph: Arc::clone(graph),
+            buffers: Arc::new(BufferPool::new(graph.skeleton())),
+            threads,
+            columns: stages.columns(),
+            stages,
+            simd,
+            layout: OnceLock::new(),
+            workers: Mutex::default(),
+        };
+        let workers = (0..threads).map(|_| Worker::new(&pipeline)).collect();
+        Self { workers: Mutex::new(workers), ..pipeline }
+    }
+
+    pub fn set_stages(&mut self, stages: Stages, columns: Columns<Arc<ColumnSpec>>) {
+        (self.stages, self.columns, self.layout) = (stages, columns, OnceLock::new());
+    }
+
+    /// What its characters' state means.
+    #[inline]
+    pub fn layout(&self) -> &OwnLayout {
+        self.layout.get_or_init(|| OwnLayout::new(self))
+    }
+
+    /// Of one character, without its level of detail and what it holds only at times.
+    pub fn row_bytes(&self) -> usize {
+        Block::ROW_BYTES + self.graph.state_bytes() + self.columns.row_bytes()
+    }
+
+    /// Lends a worker, with the thread's floating-point settings at their standard.
+    #[inline]
+    pub fn with_worker<T>(&self, body: impl FnOnce(&mut Worker) -> T) -> T {
+        let _mode = FloatMode::standard();
+        let idle = || self.workers.lock().unwrap_or_else(PoisonError::into_inner);
+        let worker = idle().pop();
+        let mut worker = worker.unwrap_or_else(|| Worker::new(self));
+        let result = body(&mut worker);
+        idle().push(worker);
+        result
+    }
+}
