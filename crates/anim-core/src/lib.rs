@@ -33,6 +33,7 @@ mod mask;
 pub mod matching;
 mod material;
 mod mirror;
+mod pack;
 mod pose;
 mod retarget;
 mod rig;
@@ -58,6 +59,8 @@ pub mod names;
 pub mod rotation;
 #[doc(hidden)]
 pub mod schema;
+#[doc(hidden)]
+pub mod travel;
 
 pub use glam;
 
@@ -76,6 +79,7 @@ pub use self::mask::{BoneMask, JointRef};
 pub use self::material::{AlphaMode, Image, Material, Texture, TextureRole, Wrap};
 #[doc(hidden)]
 pub use self::mirror::{Mirror, counterparts, mirrored_name};
+pub use self::pack::ClipPack;
 #[doc(hidden)]
 pub use self::pose::PoseLanes;
 pub use self::pose::{BonePose, CharacterPose, GlobalPose, PoseDelta};
@@ -86,3 +90,4 @@ pub use self::skin::{Influence, Mesh, Skin};
 pub use self::socket::Socket;
 pub use self::springs::{SpringCollider, SpringJoint, SpringSet};
 pub use self::transform::Transform;
+pub use self::travel::{RootMotion, RootMotionOptions, RootTrack, Travel, TravelSettings};

@@ -59,8 +59,8 @@ impl Rig {
             }
             compiled.push(Arc::new(clip));
         }
-        let rig = Self { warnings, ..Self::new(skeleton, skins, meshes, compiled)? };
-        let rig = rig.with_humanoid(humanoid)?.with_springs(springs)?;
+        let rig = Self { warnings, ..Self::assemble(skeleton, skins, meshes, compiled)? };
+        let rig = rig.with_roles(humanoid)?.with_travel().with_springs(springs)?;
         let rig =
             rig.with_materials(materials, images)?.with_sockets(sockets)?.with_bounds(bounds)?;
         match databases.is_empty() {
@@ -87,13 +87,23 @@ impl Rig {
             humanoid: humanoid.clone(),
             springs: springs.clone(),
             databases: Vec::new(),
-            stored_databases: databases.iter().map(|database| database.to_bytes()).collect(),
+            stored_databases: databases.iter().map(|database| database.rows_to_bytes()).collect(),
             warnings: warnings.clone(),
         }
     }
 
     /// A rig from parts that are already compiled.
     pub fn new(
+        skeleton: Arc<Skeleton>,
+        skins: Vec<Skin>,
+        meshes: Vec<Mesh>,
+        clips: Vec<Arc<Clip>>,
+    ) -> Result<Self> {
+        Self::assemble(skeleton, skins, meshes, clips).map(Self::with_travel)
+    }
+
+    /// [`Rig::new`], before the clips' travel is split off.
+    pub(crate) fn assemble(
         skeleton: Arc<Skeleton>,
         skins: Vec<Skin>,
         meshes: Vec<Mesh>,
@@ -126,6 +136,10 @@ impl Rig {
 
     /// The same rig with these roles given to joints, in place of any that it had.
     pub fn with_humanoid(self, humanoid: Vec<(HumanBone, JointId)>) -> Result<Self> {
+        self.with_roles(humanoid).map(Self::with_new_travel)
+    }
+
+    pub(crate) fn with_roles(self, humanoid: Vec<(HumanBone, JointId)>) -> Result<Self> {
         for (bone, joint) in &humanoid {
             self.skeleton.joint_at(joint.index()).map_err(|e| e.at(bone.name()))?;
         }
@@ -196,16 +210,5 @@ impl Rig {
             id.0
         );
         Ok(&self.clips[id.index()])
-    }
-
-    /// The joint that root motion comes from by default: the topmost whose translation moves in
-    /// any clip or, failing that, has keys in any.
-    pub fn motion_root(&self) -> Option<JointId> {
-        let topmost = |test: fn(&Clip, JointId) -> bool| {
-            let mut joints = self.skeleton.joints_by_slot().iter().copied();
-            joints.find(|&joint| self.clips.iter().any(|clip| test(clip, joint)))
-        };
-        topmost(|clip, joint| clip.moving_channels(joint).translation())
-            .or_else(|| topmost(|clip, joint| clip.channels(joint).translation()))
     }
 }

@@ -63,6 +63,15 @@ struct ClipReport<'a> {
     bytes: usize,
     distance_error: f32,
     angle_error: f32,
+    /// The joint that root motion comes from; none for a clip that stays in place.
+    motion_root: Option<usize>,
+    /// (x, z) per second in the character's frame, from its travel or its planted feet.
+    velocity: [f32; 2],
+    speed: f32,
+    /// Radians about +Y by which root motion turns it.
+    turned: f32,
+    /// Whether root motion brings its start to the origin.
+    to_origin: bool,
     events: Vec<Moment<'a>>,
     markers: Vec<Moment<'a>>,
     curves: Vec<&'a str>,
@@ -147,6 +156,10 @@ impl<'a> Report<'a> {
         section("Clips", heading, self.clips.iter().enumerate().map(|(n, clip)| clip.row(n)));
         if !self.clips.is_empty() {
             out!("  {} bytes in all", self.clips.iter().map(|clip| clip.bytes).sum::<usize>());
+            let name = |joint: usize| &*rig.skeleton().joints()[joint].name;
+            out!("\nMotion root: {}", printable(self.motion_root.map_or("none", name)));
+            let rows = self.clips.iter().enumerate().map(|(n, clip)| clip.travel_row(n, name));
+            console::table(["", "clip", "speed", "travel", "with root motion it is"], rows);
         }
         if !self.warnings.is_empty() {
             out!("\nWarnings: {}", self.warnings.len());
@@ -157,7 +170,7 @@ impl<'a> Report<'a> {
 
 impl<'a> ClipReport<'a> {
     fn new(clip: &'a Clip) -> Self {
-        let notes = clip.annotations();
+        let (notes, travel, velocity) = (clip.annotations(), clip.travel(), clip.velocity());
         Self {
             name: clip.name(),
             duration: clip.duration(),
@@ -167,10 +180,29 @@ impl<'a> ClipReport<'a> {
             bytes: clip.size_in_bytes(),
             distance_error: clip.error().distance,
             angle_error: clip.error().angle,
+            motion_root: travel.filter(|travel| travel.travels).map(|travel| travel.joint.index()),
+            velocity: velocity.into(),
+            speed: velocity.length(),
+            turned: travel.map_or(0.0, |travel| 0.0 - travel.heading),
+            to_origin: travel.is_some_and(|travel| travel.to_origin),
             events: notes.events.iter().map(|e| Moment { name: &e.name, time: e.time }).collect(),
             markers: notes.markers.iter().map(|m| Moment { name: &m.name, time: m.time }).collect(),
             curves: notes.curves.iter().map(|curve| &*curve.name).collect(),
         }
+    }
+
+    fn travel_row<'r>(&self, index: usize, name: impl Fn(usize) -> &'r str) -> [String; 5] {
+        let changes = [
+            self.to_origin.then(|| "brought to the origin".to_owned()),
+            (self.turned != 0.0).then(|| format!("turned by {:.0} deg", self.turned.to_degrees())),
+        ];
+        [
+            format!("#{index}"),
+            self.name.into(),
+            format!("{:.2}", self.speed),
+            self.motion_root.map_or("in place".into(), |joint| format!("on {}", name(joint))),
+            changes.into_iter().flatten().collect::<Vec<_>>().join(" and "),
+        ]
     }
 
     fn row(&self, index: usize) -> [String; 7] {

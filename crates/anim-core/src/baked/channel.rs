@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use super::bits::{Reader, Writer};
 use super::series;
-use crate::clip::{Group, PackedChannel};
+use crate::clip::{Cursor, Group, PackedChannel};
 use crate::lanes::{LANES, Row};
 use crate::pose::Channel;
 use crate::{Result, ensure, error};
@@ -28,7 +28,7 @@ pub(super) fn write<const N: usize>(
     out.list(&channel.groups, |out, group| match group {
         Group::Constant { .. } => out.bits(CONSTANT, 8),
         Group::Packed { .. } => out.bits(PACKED, 8),
-        Group::Float { .. } => out.bits(FLOAT, 8),
+        Group::Float { .. } | Group::Overridden { .. } => out.bits(FLOAT, 8),
     });
     for (index, &group) in channel.groups.iter().enumerate() {
         let constant = |at: u16, lane: usize| channel.constants[at as usize].map(|row| row.0[lane]);
@@ -40,6 +40,10 @@ pub(super) fn write<const N: usize>(
                 }
                 Group::Float { column } => {
                     channel.float_frame(frame)[column as usize][c].0[lane].to_bits() as i32
+                }
+                Group::Overridden { .. } => {
+                    let cursor = Cursor::on(frame as usize);
+                    channel.value(index * LANES + lane, cursor, rest)[c].to_bits() as i32
                 }
             };
             from_fn(|c| (0..frames as u32).map(|frame| value(frame, c)).collect())
@@ -59,7 +63,9 @@ pub(super) fn write<const N: usize>(
                     [0; N]
                 }
                 Group::Packed { .. } => rest.map(quantize),
-                Group::Float { .. } => rest.map(|value| value.to_bits() as i32),
+                Group::Float { .. } | Group::Overridden { .. } => {
+                    rest.map(|value| value.to_bits() as i32)
+                }
             };
             let track = track(lane);
             let moves = track.iter().any(|values| values.iter().any(|&value| value != values[0]));
@@ -117,7 +123,7 @@ pub(super) fn read<const N: usize>(
                 (0..N).for_each(|c| rows[c].0[lane] = value[c]);
             }
             match group {
-                Group::Constant { .. } => {}
+                Group::Constant { .. } | Group::Overridden { .. } => {}
                 Group::Packed { column, .. } => {
                     let usual = if N == 4 { rest.map(quantize) } else { [0; N] };
                     is_backed |= read_lane(input, &mut track, usual, 16)?;
@@ -146,6 +152,7 @@ pub(super) fn read<const N: usize>(
         packed_columns,
         floats: floats.into(),
         float_columns,
+        overrides: Vec::new(),
     })
 }
 

@@ -3,18 +3,55 @@
 use std::sync::Arc;
 
 use super::bits::{Reader, Writer};
-use super::{channel, euler, series, validate};
+use super::container::{Sections, Tag};
+use super::{CLIP, TRAVEL, channel, euler, section, series, travel, validate};
 use crate::clip::Timeline;
 use crate::limits::{MAX_CLIP_SAMPLES, MAX_CLIP_SECONDS};
 use crate::source::{Annotations, ClipEvent, Curve, Ending, Interpolation, Keys, Marker};
-use crate::{ChannelSet, Clip, Error, Result, Skeleton, Tolerance, ensure, error};
+use crate::{ChannelSet, Clip, Error, Result, Skeleton, Tolerance, TravelSettings, ensure, error};
 
 const ENDINGS: [Option<Ending>; 4] =
     [None, Some(Ending::Loop), Some(Ending::Once), Some(Ending::Hold)];
 const INTERPOLATIONS: [Interpolation; 3] =
     [Interpolation::Step, Interpolation::Linear, Interpolation::Cubic];
 
-pub(super) fn write(out: &mut Writer, clip: &Clip) {
+/// Adds a clip's sections to a file, and returns their size.
+pub(super) fn add(file: &mut Sections, clip: &Clip) -> usize {
+    let size = file.add(CLIP, |out| write(out, clip));
+    let add_travel = |split| file.add(TRAVEL, |out| travel::write(out, clip, split));
+    size + clip.split.as_deref().map_or(0, add_travel)
+}
+
+/// Every clip among a file's sections.
+pub(super) fn read_all(sections: &[(Tag, &[u8])], skeleton: &Arc<Skeleton>) -> Result<Vec<Clip>> {
+    let (mut clips, mut trunk) = (Vec::new(), None);
+    for &(tag, content) in sections {
+        if tag == CLIP {
+            clips.push(section(tag, content, |input| read(input, skeleton))?);
+        } else if tag == TRAVEL {
+            let clip = clips.last_mut().filter(|clip| clip.split.is_none());
+            let clip = clip.ok_or_else(|| error!(BadData, "it has travel without a clip"))?;
+            section(tag, content, |input| travel::read(input, clip, trunk.take()))?;
+            trunk = clip.split.as_ref().map(|split| Arc::clone(&split.trunk));
+        }
+    }
+    Ok(clips)
+}
+
+impl Clip {
+    /// The content of its `CLIP` section, for a motion database to keep.
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let mut out = Writer::default();
+        write(&mut out, self);
+        out.finish()
+    }
+
+    pub(crate) fn from_bytes(bytes: &[u8], skeleton: &Arc<Skeleton>) -> Result<Self> {
+        section(CLIP, bytes, |input| read(input, skeleton))
+    }
+}
+
+fn write(out: &mut Writer, clip: &Clip) {
     // Every field by name, so that a new one cannot be left out of the file unnoticed.
     let Clip {
         name,
@@ -32,6 +69,10 @@ pub(super) fn write(out: &mut Writer, clip: &Clip) {
         error,
         euler,
         is_live,
+        // These two have a section of their own.
+        travel_settings: _,
+        split: _,
+        overridden: _,
     } = clip;
     let (rest, frames) = (&skeleton.rest, timeline.frame_count());
     out.text(name);
@@ -48,7 +89,7 @@ pub(super) fn write(out: &mut Writer, clip: &Clip) {
     out.flag(*is_live);
 }
 
-pub(super) fn read(input: &mut Reader, skeleton: &Arc<Skeleton>) -> Result<Clip> {
+fn read(input: &mut Reader, skeleton: &Arc<Skeleton>) -> Result<Clip> {
     let name = input.text()?;
     let mut read = || {
         let [tolerance, error] = [input.floats()?, input.floats()?]
@@ -74,6 +115,9 @@ pub(super) fn read(input: &mut Reader, skeleton: &Arc<Skeleton>) -> Result<Clip>
             timeline,
             tolerance,
             error,
+            travel_settings: TravelSettings::default(),
+            split: None,
+            overridden: Vec::new(),
         };
         ensure!(clip.euler.is_some() || !clip.is_live, BadData, "its Euler curves are missing");
         validate::check(&clip).map(|()| clip)

@@ -7,7 +7,7 @@ use crate::{Result, ensure, error};
 
 /// As in PNG, a transfer that drops the eighth bit or changes line ends breaks it.
 pub(super) const MAGIC: [u8; 8] = *b"\x89ANIM\r\n\x1a";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const VERSION_AT: usize = 8;
 const CHECKSUM_AT: usize = 12;
 /// The checksum covers everything from here on.
@@ -61,9 +61,9 @@ pub(super) fn open(bytes: &[u8]) -> Result<Vec<(Tag, &[u8])>> {
     ensure!(size >= HEADER_BYTES, BadData, "it is cut short, at {size} bytes");
     let version = number(&bytes[VERSION_AT..CHECKSUM_AT]);
     ensure!(
-        version == u64::from(VERSION),
+        (1..=u64::from(VERSION)).contains(&version),
         BadData,
-        "it has version {version} of the baked format; this library reads version {VERSION}"
+        "it has version {version} of the baked format; this library reads 1 to {VERSION}"
     );
     let length = number(&bytes[LENGTH_AT..HEADER_BYTES]);
     ensure!(size as u64 >= length, BadData, "it is cut short: it has {size} of {length} bytes");

@@ -9,8 +9,10 @@ mod clip;
 mod container;
 mod euler;
 pub(crate) mod model;
+mod pack;
 mod series;
 mod surface;
+mod travel;
 mod validate;
 
 use std::path::Path;
@@ -26,6 +28,7 @@ use crate::{Result, Rig, SpringSet, ensure, error};
 const SKELETON: Tag = *b"SKEL";
 const SKIN: Tag = *b"SKIN";
 const CLIP: Tag = *b"CLIP";
+const TRAVEL: Tag = *b"TRVL";
 const HUMANOID: Tag = *b"HUMN";
 const SPRINGS: Tag = *b"SPRG";
 const DATABASE: Tag = *b"MTCH";
@@ -120,7 +123,7 @@ impl Rig {
         if !bounds.is_empty() {
             file.add(BOUNDS, |out| attachments::write_bounds(out, &bounds));
         }
-        let clip_sizes = clips.iter().map(|c| file.add(CLIP, |out| clip::write(out, c))).collect();
+        let clip_sizes = clips.iter().map(|one| clip::add(&mut file, one)).collect();
         if !humanoid.is_empty() {
             file.add(HUMANOID, |out| body::write_humanoid(out, humanoid));
         }
@@ -147,7 +150,8 @@ impl Rig {
             return Err(error!(BadData, "it does not begin with a skeleton"));
         };
         let skeleton = section(SKELETON, content, model::read_skeleton)?;
-        let (mut skins, mut meshes, mut clips, mut warnings) = (vec![], vec![], vec![], vec![]);
+        let clips = clip::read_all(sections, &skeleton)?.into_iter().map(Arc::new).collect();
+        let (mut skins, mut meshes, mut warnings) = (vec![], vec![], vec![]);
         let (mut humanoid, mut springs) = (vec![], SpringSet::default());
         let mut databases = vec![];
         let (mut materials, mut images, mut sockets, mut bounds) = (vec![], vec![], vec![], vec![]);
@@ -160,7 +164,7 @@ impl Rig {
                 IMAGE => images.push(section(tag, content, surface::read_image)?),
                 SOCKETS => sockets = section(tag, content, attachments::read_sockets)?,
                 BOUNDS => bounds = section(tag, content, attachments::read_bounds)?,
-                CLIP => clips.push(Arc::new(section(tag, content, |r| clip::read(r, &skeleton))?)),
+                CLIP | TRAVEL => {}
                 HUMANOID => humanoid = section(tag, content, body::read_humanoid)?,
                 SPRINGS => springs = section(tag, content, body::read_springs)?,
                 DATABASE => databases.push(content),
@@ -174,12 +178,13 @@ impl Rig {
                 ),
             }
         }
-        let rig = Self::new(skeleton, skins, meshes, clips).and_then(|rig| {
+        let rig = Self::assemble(skeleton, skins, meshes, clips).and_then(|rig| {
             Self { warnings, ..rig }
                 .with_materials(materials, images)?
                 .with_sockets(sockets)?
                 .with_bounds(bounds)?
-                .with_humanoid(humanoid)?
+                .with_roles(humanoid)?
+                .with_travel()
                 .with_springs(springs)?
                 .with_stored_databases(&databases)
         });

@@ -13,6 +13,7 @@ const UNIT_SLACK: f32 = 1e-3;
 /// No entry of a model matrix may pass this, which leaves `f32` room for sums.
 const MAX_MODEL_MAGNITUDE: f64 = 1e36;
 
+/// No file holds an overridden group: those are written as floats.
 pub(super) fn check(clip: &Clip) -> Result<()> {
     let (skeleton, frames) = (clip.skeleton(), clip.timeline.frame_count() as u32);
     check_rotations(&clip.rotations, frames)?;
@@ -45,7 +46,7 @@ fn check_rotations(channel: &PackedChannel<4>, frames: u32) -> Result<()> {
     };
     for &group in &channel.groups {
         let rows = |frame: u32| match group {
-            Group::Constant { at } => channel.constants[at as usize],
+            Group::Constant { at } | Group::Overridden { at } => channel.constants[at as usize],
             Group::Packed { column, .. } => channel.packed_frame(frame)[column as usize]
                 .map(|row| Row(row.map(|steps| f32::from(steps) * (1.0 / f32::from(i16::MAX))))),
             Group::Float { column } => channel.float_frame(frame)[column as usize],
@@ -87,7 +88,9 @@ fn largest<const N: usize>(
         };
         match channel.groups.get(index) {
             None => note(&rest.groups[index])?,
-            Some(&Group::Constant { at }) => note(&channel.constants[at as usize])?,
+            Some(&(Group::Constant { at } | Group::Overridden { at })) => {
+                note(&channel.constants[at as usize])?
+            }
             Some(&Group::Packed { range, .. }) => {
                 let [middle, step] = [range, range + 1].map(|at| &channel.constants[at as usize]);
                 let far = |c: usize, l: usize| middle[c].0[l].abs() + step[c].0[l].abs() * 32768.0;

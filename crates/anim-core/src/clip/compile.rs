@@ -290,6 +290,9 @@ impl<'a> Compiler<'a> {
             error: Tolerance::default(),
             euler: None,
             is_live: false,
+            travel_settings: source.travel,
+            split: None,
+            overridden: Vec::new(),
         };
         clip.error = self.measure(&clip, frames);
         clip

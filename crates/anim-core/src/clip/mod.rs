@@ -2,6 +2,7 @@
 
 mod compile;
 mod measure;
+mod overrides;
 mod packed;
 mod timeline;
 
@@ -12,12 +13,14 @@ use glam::{Quat, Vec3};
 pub(crate) use self::compile::{PROBES, default_tolerance};
 pub(crate) use self::measure::Gauge;
 pub use self::measure::Tolerance;
+pub(crate) use self::overrides::Override;
 pub(crate) use self::packed::{Group, PackedChannel, PackedRow};
 pub(crate) use self::timeline::{Cursor, Timeline};
 use crate::euler::EulerClip;
 use crate::molang::Moment;
 use crate::source::{Annotations, KeyValue, Keys, SourceClip, Track};
-use crate::{ChannelSet, JointId, MorphId, Skeleton, Transform};
+use crate::travel::Split;
+use crate::{ChannelSet, JointId, MorphId, Skeleton, Transform, TravelSettings};
 
 /// An immutable animation of one skeleton. Sampling reads two neighbouring frames, so a seek or
 /// reverse play costs no more than forward play.
@@ -42,6 +45,11 @@ pub struct Clip {
     pub(crate) euler: Option<Arc<EulerClip>>,
     /// The frames only sketch the curves, so poses come from `euler`.
     pub(crate) is_live: bool,
+    pub(crate) travel_settings: TravelSettings,
+    /// Its travel, once it is in a rig.
+    pub(crate) split: Option<Arc<Split>>,
+    /// Of an in-place clip: the joints that differ from the clip whose frames it shares.
+    pub(crate) overridden: Vec<JointId>,
 }
 
 impl Clip {
@@ -183,6 +191,7 @@ impl Clip {
             annotations: self.annotations.clone(),
             max_distance_error: Some(self.tolerance.distance),
             max_angle_error: Some(self.tolerance.angle),
+            travel: self.travel_settings,
             ..SourceClip::new(self.name.clone(), tracks)
         }
     }

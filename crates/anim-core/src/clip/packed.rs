@@ -1,6 +1,8 @@
 //! One channel of a clip, in the lane groups that the kernels read.
 
-use super::Cursor;
+use std::sync::Arc;
+
+use super::{Cursor, Override};
 use crate::lanes::{LANES, Row};
 use crate::pose::Channel;
 
@@ -19,6 +21,8 @@ pub(crate) enum Group {
     Packed { column: u16, range: u16 },
     /// In a column of each float frame, as 16 bits would miss the tolerance.
     Float { column: u16 },
+    /// As `overrides[at]` says. Only in-place clips have these.
+    Overridden { at: u16 },
 }
 
 /// One slot's values on the way into a [`PackedChannel`].
@@ -34,10 +38,12 @@ pub(crate) struct PackedChannel<const N: usize> {
     /// Groups past the last hold the rest pose.
     pub groups: Box<[Group]>,
     pub constants: Box<[[Row; N]]>,
-    pub packed: Box<[[PackedRow; N]]>,
+    /// The frames are shared with the clip's in-place variants.
+    pub packed: Arc<[[PackedRow; N]]>,
     pub packed_columns: usize,
-    pub floats: Box<[[Row; N]]>,
+    pub floats: Arc<[[Row; N]]>,
     pub float_columns: usize,
+    pub overrides: Vec<Override<N>>,
 }
 
 impl<const N: usize> PackedChannel<N> {
@@ -96,6 +102,7 @@ impl<const N: usize> PackedChannel<N> {
             packed_columns: packed_groups.len(),
             floats: floats.collect(),
             float_columns: float_groups.len(),
+            overrides: Vec::new(),
         }
     }
 
@@ -124,10 +131,19 @@ impl<const N: usize> PackedChannel<N> {
             let (from, to) = (at(cursor.frame), at(cursor.next));
             std::array::from_fn(|c| from[c] + (to[c] - from[c]) * cursor.alpha)
         };
-        let value = match self.groups.get(slot / LANES) {
+        let (group, own) = match self.groups.get(slot / LANES) {
             None => return rest.get(slot),
             Some(&Group::Constant { at }) => return constant(at),
-            Some(&Group::Packed { column, range }) => {
+            Some(&Group::Overridden { at }) => {
+                let Override { base, lanes } = &self.overrides[at as usize];
+                (*base, lanes.iter().find(|(own, _)| usize::from(*own) == lane))
+            }
+            Some(&group) => (group, None),
+        };
+        let value = match (group, own) {
+            (_, Some((_, values))) => between(&|frame| values[frame as usize]),
+            (Group::Constant { at } | Group::Overridden { at }, _) => constant(at),
+            (Group::Packed { column, range }, _) => {
                 let steps = between(&|frame| {
                     self.packed_frame(frame)[column as usize].map(|row| f32::from(row[lane]))
                 });
@@ -138,7 +154,7 @@ impl<const N: usize> PackedChannel<N> {
                     std::array::from_fn(|c| middle[c] + steps[c] * step[c])
                 }
             }
-            Some(&Group::Float { column }) => {
+            (Group::Float { column }, _) => {
                 between(&|frame| self.float_frame(frame)[column as usize].map(|row| row.0[lane]))
             }
         };

@@ -1,5 +1,7 @@
 //! From a time to the two frames around it.
 
+use std::sync::Arc;
+
 /// Entries of the index for each frame, so that few have more than one frame in them.
 const SLICES: usize = 2;
 
@@ -28,9 +30,9 @@ pub(crate) struct Timeline {
     /// Frames per second, on average.
     rate: f64,
     /// Empty if the frames are evenly spaced.
-    times: Box<[f32]>,
+    times: Arc<[f32]>,
     /// For each even slice of the clip, how many frames lie in earlier slices.
-    earlier: Box<[u32]>,
+    earlier: Arc<[u32]>,
 }
 
 impl Timeline {
@@ -55,7 +57,7 @@ impl Timeline {
     pub fn even(frames: usize, duration: f64) -> Self {
         let last_frame = frames as u32 - 1;
         let rate = if duration > 0.0 { f64::from(last_frame) / duration } else { 0.0 };
-        Self { duration, last_frame, rate, times: Box::default(), earlier: Box::default() }
+        Self { duration, last_frame, rate, times: Arc::default(), earlier: Arc::default() }
     }
 
     /// The frames' times, unless they are evenly spaced.
@@ -86,6 +88,13 @@ impl Timeline {
     /// Clamps `time` to the clip. At a jump, the later frame counts.
     #[inline(always)]
     pub fn locate(&self, time: f64) -> Cursor {
+        let (frame, next, alpha) = self.locate_exactly(time);
+        Cursor { frame, next, alpha: alpha as f32 }
+    }
+
+    /// The fields of [`Timeline::locate`]'s cursor, before rounding.
+    #[inline(always)]
+    pub fn locate_exactly(&self, time: f64) -> (u32, u32, f64) {
         let time = if time > 0.0 { time } else { 0.0 };
         let (frame, alpha) = if time >= self.duration {
             (self.last_frame, 0.0)
@@ -96,7 +105,7 @@ impl Timeline {
         } else {
             self.search(time)
         };
-        Cursor { frame, next: (frame + 1).min(self.last_frame), alpha: alpha as f32 }
+        (frame, (frame + 1).min(self.last_frame), alpha)
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! What a kernel reads: a pose, or a clip at a time.
 
-use crate::clip::{Cursor, Group, PackedChannel, PackedRow};
-use crate::lanes::{self, Lanes, Row, SimdBase, Wide, f32x8};
+use crate::clip::{Cursor, Group, Override, PackedChannel, PackedRow};
+use crate::lanes::{self, Lanes, Row, Select, SimdBase, Wide, f32x8};
 use crate::pose::{Channel, Channels};
 use crate::{BoneMask, BonePose, Clip, Skeleton, each};
 
@@ -171,32 +171,13 @@ impl<const N: usize> Reader<'_, N> {
     /// One group's values. Rotations (`N` = 4) have unit length.
     #[inline(always)]
     pub fn read<L: Lanes>(&self, l: L, group: usize) -> Wide<L, N> {
-        let cursor = &self.input.cursor;
         let value = match self.groups.get(group) {
             None => return lanes::load(l, &self.plain[group]),
             Some(&Group::Constant { at }) => return lanes::load(l, &self.constants[at as usize]),
-            Some(&Group::Packed { column, range }) => {
-                let alpha = lanes::splat(l, cursor.alpha);
-                let (from, to) =
-                    (&self.packed[0][column as usize], &self.packed[1][column as usize]);
-                let steps = each!(N, c => {
-                    let from = lanes::widen(l, &from[c]);
-                    from + (lanes::widen(l, &to[c]) - from) * alpha
-                });
-                if N == 4 {
-                    steps
-                } else {
-                    let middle = lanes::load(l, &self.constants[range as usize]);
-                    let step = lanes::load(l, &self.constants[range as usize + 1]);
-                    each!(N, c => middle[c] + steps[c] * step[c])
-                }
-            }
-            Some(&Group::Float { column }) => {
+            Some(&Group::Packed { column, range }) => self.read_packed(l, column, range),
+            Some(&group) => {
                 unlikely();
-                let channel = self.channel.expect("only a clip has groups");
-                let from = lanes::load(l, &channel.float_frame(cursor.frame)[column as usize]);
-                let to = lanes::load(l, &channel.float_frame(cursor.next)[column as usize]);
-                each!(N, c => from[c] + (to[c] - from[c]) * cursor.alpha)
+                self.read_rare(l, group)
             }
         };
         if N != 4 {
@@ -205,6 +186,56 @@ impl<const N: usize> Reader<'_, N> {
         // Neighbouring frames share a hemisphere, so their blend is never zero.
         let unit = lanes::normalize(l, each!(4, c => value[c % N]));
         each!(N, c => unit[c % 4])
+    }
+
+    #[inline(always)]
+    fn read_packed<L: Lanes>(&self, l: L, column: u16, range: u16) -> Wide<L, N> {
+        let alpha = lanes::splat(l, self.input.cursor.alpha);
+        let (from, to) = (&self.packed[0][column as usize], &self.packed[1][column as usize]);
+        let steps = each!(N, c => {
+            let from = lanes::widen(l, &from[c]);
+            from + (lanes::widen(l, &to[c]) - from) * alpha
+        });
+        if N == 4 {
+            return steps;
+        }
+        let middle = lanes::load(l, &self.constants[range as usize]);
+        let step = lanes::load(l, &self.constants[range as usize + 1]);
+        each!(N, c => middle[c] + steps[c] * step[c])
+    }
+
+    /// A group in floats, or one with overridden lanes.
+    #[inline(always)]
+    fn read_rare<L: Lanes>(&self, l: L, group: Group) -> Wide<L, N> {
+        let Cursor { frame, next, alpha } = self.input.cursor;
+        let channel = self.channel.expect("only a clip has groups");
+        let (base, overridden) = match group {
+            Group::Overridden { at } if N > 1 => {
+                let Override { base, lanes } = &channel.overrides[at as usize];
+                (*base, &lanes[..])
+            }
+            _ => (group, &[][..]),
+        };
+        let mut value = match base {
+            Group::Packed { column, range } => self.read_packed(l, column, range),
+            Group::Float { column } => {
+                let from = lanes::load(l, &channel.float_frame(frame)[column as usize]);
+                let to = lanes::load(l, &channel.float_frame(next)[column as usize]);
+                each!(N, c => from[c] + (to[c] - from[c]) * alpha)
+            }
+            Group::Constant { at } | Group::Overridden { at } => {
+                lanes::load(l, &self.constants[at as usize])
+            }
+        };
+        for (lane, values) in overridden {
+            let positions = f32x8::load_array_ref(l, &[0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
+            let is_own = positions.simd_eq(lanes::splat(l, f32::from(*lane)));
+            let (from, to) = (&values[frame as usize], &values[next as usize]);
+            value = each!(N, c => {
+                is_own.select(lanes::splat(l, from[c] + (to[c] - from[c]) * alpha), value[c])
+            });
+        }
+        value
     }
 }
 

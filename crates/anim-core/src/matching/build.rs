@@ -17,7 +17,8 @@ impl MotionDatabase {
     /// Samples the clips of a humanoid rig.
     pub fn build(rig: &Rig, source: &MatchingSource) -> Result<Self> {
         let _mode = FloatMode::standard();
-        let built = record(rig, source).and_then(|recording| Self::assemble(rig, recording));
+        let built =
+            record(rig, source).and_then(|recording| Self::assemble(rig, recording, Vec::new()));
         built.map_err(|e| e.at(format_args!("motion database {:?}", source.name)))
     }
 

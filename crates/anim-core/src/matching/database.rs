@@ -1,12 +1,15 @@
 //! The compiled database: scaled rows, their search tree, and each clip's path.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
 use super::features::{FEATURES, Features, TRAJECTORY, Trajectory, normalize};
 use super::ground_pose::GroundPose;
 use super::index::{self, Index, Match, TagFilter};
+use super::poses;
 use super::stored::{Moment, Recording, Take};
-use crate::{ClipId, Result, Rig, Simd, ensure, names};
+use crate::{Clip, ClipId, Result, Rig, Simd, ensure, names};
 
 /// No search lands this close to the end of a clip that does not loop, in seconds.
 const TAIL: f64 = 0.3;
@@ -34,6 +37,8 @@ pub struct Segment {
 pub struct MotionDatabase {
     pub(super) recording: Recording,
     segments: Vec<Segment>,
+    /// By segment: the poses in the character's frame.
+    pub(super) poses: Vec<Arc<Clip>>,
     rows: Vec<Features>,
     scales: Features,
     index: Index,
@@ -42,7 +47,12 @@ pub struct MotionDatabase {
 }
 
 impl MotionDatabase {
-    pub(super) fn assemble(rig: &Rig, recording: Recording) -> Result<Self> {
+    /// `mirrors` has each take's mirrored poses, or is empty if they are yet to be made.
+    pub(super) fn assemble(
+        rig: &Rig,
+        recording: Recording,
+        mirrors: Vec<Arc<Clip>>,
+    ) -> Result<Self> {
         let (mut segments, mut rows) = (Vec::new(), Vec::new());
         let (mut tags, mut searchable) = (Vec::new(), Vec::new());
         for mirrored in [false, true].into_iter().take(1 + usize::from(recording.mirror)) {
@@ -65,7 +75,8 @@ impl MotionDatabase {
         let is_sound = rows.iter().flatten().all(|value| value.abs() < 1e9);
         ensure!(is_sound, BadData, "its legs have no length, or its motion is out of all scale");
         let index = Index::new(&rows, &tags, searchable);
-        Ok(Self { recording, segments, rows, scales, index, stillest })
+        let poses = poses::by_segment(rig, &recording, mirrors)?;
+        Ok(Self { recording, segments, poses, rows, scales, index, stillest })
     }
 
     /// What a graph calls it.
@@ -86,7 +97,11 @@ impl MotionDatabase {
     /// Its size in memory.
     pub fn size_in_bytes(&self) -> usize {
         let moments: usize = self.recording.takes.iter().map(|take| take.moments.len()).sum();
-        moments * size_of::<Moment>() + size_of_val(&self.rows[..]) + self.index.size_in_bytes()
+        let mirrors = self.poses[self.recording.takes.len()..].iter();
+        moments * size_of::<Moment>()
+            + size_of_val(&self.rows[..])
+            + self.index.size_in_bytes()
+            + mirrors.map(|clip| clip.size_in_bytes()).sum::<usize>()
     }
 }
 
@@ -112,15 +127,10 @@ impl MotionDatabase {
         self.recording.rest_heading
     }
 
-    /// The path that must be taken out of a segment's clip, before any mirroring, to keep it in
-    /// place: model space's place in the clip's space, by time. `None` if it is in place already.
-    pub fn path(&self, segment: &Segment) -> Option<Vec<(f64, GroundPose)>> {
-        let take = &self.recording.takes[segment.take];
-        let at = |(index, Moment { place, .. }): (usize, &Moment)| {
-            let yaw = place.yaw - self.rest_heading();
-            (index as f64 / segment.rows_per_second, GroundPose { yaw, ..*place })
-        };
-        (!take.in_place).then(|| take.moments.iter().enumerate().map(at).collect())
+    /// By segment: its poses in the character's frame, mirrored if it is. Events and curves are
+    /// those of [`Segment::clip`].
+    pub fn poses(&self) -> &[Arc<Clip>] {
+        &self.poses
     }
 
     /// A row's scaled features.

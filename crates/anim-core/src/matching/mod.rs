@@ -11,6 +11,7 @@ mod features;
 mod ground_pose;
 mod index;
 mod player;
+mod poses;
 mod rig;
 mod source;
 mod stored;

@@ -1,5 +1,7 @@
-//! What a database keeps of its clips, and its bytes in a baked file. Mirrored copies, scaling and
-//! the search tree follow from it, and are made again on loading.
+//! What a database keeps of its clips, and its bytes in a baked file. Mirrored rows, scaling and
+//! the search tree follow from it, and are made again on loading. Mirrored poses are stored.
+
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
@@ -7,10 +9,12 @@ use super::features::{Body, FEATURES, Trajectory};
 use super::ground_pose::GroundPose;
 use super::source::check_horizons;
 use super::{MatchingWeights, MotionDatabase};
+use crate::lanes::FloatMode;
 use crate::limits::{MAX_CLIP_SECONDS, MAX_MAGNITUDE, MAX_MATCHING_ROWS, MAX_MATCHING_TAGS};
-use crate::{ClipId, Result, Rig, ensure, error};
+use crate::{Clip, ClipId, Result, Rig, ensure, error};
 
-const VERSION: u32 = 1;
+/// Version 1 ends before the mirrored poses.
+const VERSION: u32 = 2;
 
 /// One row, unscaled.
 #[derive(Clone, Copy, Debug)]
@@ -51,8 +55,18 @@ pub(super) struct Recording {
 }
 
 impl MotionDatabase {
-    /// The database as bytes, for a baked file.
-    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+    /// The database as bytes, for a baked file. It names the rig's clips by id.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.write(&self.poses[self.recording.takes.len()..])
+    }
+
+    /// Without the mirrored poses, for a rig whose clips may change before it is read again.
+    pub(crate) fn rows_to_bytes(&self) -> Vec<u8> {
+        self.write(&[])
+    }
+
+    fn write(&self, mirrors: &[Arc<Clip>]) -> Vec<u8> {
+        let _mode = FloatMode::standard();
         let (recording, mut out) = (&self.recording, Writer(Vec::new()));
         out.word(VERSION);
         out.text(&recording.name);
@@ -83,14 +97,15 @@ impl MotionDatabase {
                 out.0.push(*contacts);
             }
         }
+        out.word(mirrors.len() as u32);
+        mirrors.iter().for_each(|clip| out.bytes(&clip.to_bytes()));
         out.0
     }
 
     /// Reads what [`MotionDatabase::to_bytes`] gave for the same rig.
-    pub(super) fn from_bytes(rig: &Rig, bytes: &[u8]) -> Result<Self> {
-        let mut reader = Reader(bytes);
-        let read = reader.recording().and_then(|recording| Self::assemble(rig, recording));
-        read.map_err(|e| e.at("stored motion database"))
+    pub fn from_bytes(rig: &Rig, bytes: &[u8]) -> Result<Self> {
+        let _mode = FloatMode::standard();
+        Reader(bytes).database(rig).map_err(|e| e.at("stored motion database"))
     }
 }
 
@@ -106,8 +121,12 @@ impl Writer {
     }
 
     fn text(&mut self, text: &str) {
-        self.word(text.len() as u32);
-        self.0.extend(text.as_bytes());
+        self.bytes(text.as_bytes());
+    }
+
+    fn bytes(&mut self, bytes: &[u8]) {
+        self.word(bytes.len() as u32);
+        self.0.extend(bytes);
     }
 }
 
@@ -115,13 +134,32 @@ impl Writer {
 struct Reader<'a>(&'a [u8]);
 
 impl Reader<'_> {
-    fn recording(&mut self) -> Result<Recording> {
+    fn database(&mut self, rig: &Rig) -> Result<MotionDatabase> {
         let version = self.word()?;
         ensure!(
-            version == VERSION,
+            (1..=VERSION).contains(&version),
             BadData,
-            "its version is {version}; this build reads {VERSION}"
+            "its version is {version}; this build reads 1 to {VERSION}"
         );
+        let recording = self.recording()?;
+        let count = if version == 1 { 0 } else { self.word()? as usize };
+        ensure!(
+            count == 0 || recording.mirror && count == recording.takes.len(),
+            BadData,
+            "it has {count} mirrored clips"
+        );
+        let mirror = |_| {
+            let length = self.word()? as usize;
+            let bytes =
+                self.0.split_off(..length).ok_or_else(|| error!(BadData, "it is cut short"));
+            Clip::from_bytes(bytes?, rig.skeleton()).map(Arc::new)
+        };
+        let mirrors = (0..count).map(mirror).collect::<Result<_>>()?;
+        ensure!(self.0.is_empty(), BadData, "{} bytes follow its end", self.0.len());
+        MotionDatabase::assemble(rig, recording, mirrors)
+    }
+
+    fn recording(&mut self) -> Result<Recording> {
         let (name, horizons) = (self.text()?, self.floats()?);
         check_horizons(horizons)?;
         let weights = MatchingWeights::from_array(self.floats()?)?;
@@ -131,7 +169,6 @@ impl Reader<'_> {
         let takes = self.list(MAX_MATCHING_ROWS, Self::take)?;
         let rows: usize = takes.iter().map(|take| take.moments.len()).sum();
         ensure!((1..=MAX_MATCHING_ROWS).contains(&rows), BadData, "it has {rows} rows");
-        ensure!(self.0.is_empty(), BadData, "{} bytes follow its end", self.0.len());
         Ok(Recording {
             name,
             rate,

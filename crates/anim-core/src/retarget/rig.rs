@@ -23,7 +23,7 @@ impl Rig {
             let moved = retargeter.retarget(&from.clips[clip.index()])?;
             self.clips.push(Arc::new(Clip::compile(&self.skeleton, &moved)?));
         }
-        Ok(self)
+        Ok(self.with_travel())
     }
 }
 

@@ -15,7 +15,7 @@ use crate::matching::MatchingSource;
 pub use crate::skeleton::SourceJoint;
 use crate::{
     BonePose, HumanBone, Image, JointBox, JointId, Material, Mesh, MorphId, Result, Skeleton, Skin,
-    Socket, SpringSet, ensure,
+    Socket, SpringSet, TravelSettings, ensure,
 };
 
 /// A rig whose clips are still keys.
@@ -253,6 +253,8 @@ pub struct SourceClip {
     pub max_distance_error: Option<f32>,
     /// How far a joint's axes may turn in the compiled clip, in radians. By default 0.3 degrees.
     pub max_angle_error: Option<f32>,
+    /// Corrections to what is guessed of its travel.
+    pub travel: TravelSettings,
     /// The Bedrock curves that `tracks` follow. Where the two differ, the curves count.
     #[doc(hidden)]
     pub euler: Option<Arc<crate::euler::EulerClip>>,
@@ -269,6 +271,7 @@ impl SourceClip {
             annotations: Annotations::default(),
             max_distance_error: None,
             max_angle_error: None,
+            travel: TravelSettings::default(),
             euler: None,
         }
     }
@@ -291,6 +294,7 @@ impl SourceClip {
                     "tolerance {limit} is not positive"
                 );
             }
+            self.travel.check(skeleton)?;
             self.annotations.check(duration)
         };
         check().map_err(|e: crate::Error| e.at(format!("clip {:?}", self.name)))

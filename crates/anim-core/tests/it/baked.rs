@@ -48,8 +48,8 @@ fn every_cut_and_every_changed_byte_is_refused() {
         }
     }
     let mut newer = whole;
-    newer[8] = 2;
-    assert!(Rig::from_baked(&newer).unwrap_err().message().contains("version 2"));
+    newer[8] = 3;
+    assert!(Rig::from_baked(&newer).unwrap_err().message().contains("version 3"));
 }
 
 #[test]

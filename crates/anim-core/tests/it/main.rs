@@ -12,3 +12,4 @@ mod random;
 mod same_bits;
 mod spaces;
 mod stored;
+mod travel;

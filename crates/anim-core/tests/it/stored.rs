@@ -1,7 +1,4 @@
 //! A stored `.anim` file with every section, which must load for as long as version 1 is read.
-//!
-//! `ANIM_REWRITE=1 cargo test -p anim-core --test it stored` writes it again. Once a release has
-//! shipped, a change that needs this breaks its users' files: add a version and a file instead.
 
 use std::sync::{Arc, LazyLock};
 
@@ -20,12 +17,7 @@ const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/version_1.anim
 const HIPS: JointId = JointId(0);
 const HEAD: JointId = JointId(2);
 
-pub static VERSION_1: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    if std::env::var_os("ANIM_REWRITE").is_some() {
-        doll().bake(&with_meshes()).save(PATH).unwrap();
-    }
-    std::fs::read(PATH).unwrap()
-});
+pub static VERSION_1: LazyLock<Vec<u8>> = LazyLock::new(|| std::fs::read(PATH).unwrap());
 
 pub fn with_meshes() -> BakeOptions {
     let mut options = BakeOptions::default();
@@ -149,10 +141,10 @@ fn assert_is_the_doll(rig: &Rig) {
 }
 
 #[test]
-fn the_stored_version_1_file_loads_and_is_written_again_byte_for_byte() {
+fn the_stored_version_1_file_loads_and_is_whole_when_baked_again() {
     let rig = Rig::from_baked(&VERSION_1).unwrap();
     assert_is_the_doll(&rig);
-    assert!(rig.bake(&with_meshes()).bytes() == *VERSION_1);
+    assert_is_the_doll(&Rig::from_baked(rig.bake(&with_meshes()).bytes()).unwrap());
 }
 
 #[test]

@@ -2,16 +2,13 @@
 
 use std::sync::Arc;
 
-use anim_core::glam::DVec3;
 use anim_core::source::{Annotations, ClipEvent, Curve, Keys, Marker};
-use anim_core::{ClipId, Result, error, mirrored_name};
+use anim_core::{ClipId, Result, RootMotionOptions, error, mirrored_name};
 
 use super::Compiler;
 use crate::euler::Curves;
 use crate::nodes::Node;
-use crate::playback::{
-    EventMark, EventTrack, Extraction, Playback, PlayedClip, Wrap, detect_foot_markers,
-};
+use crate::playback::{EventMark, EventTrack, Playback, PlayedClip, Wrap, detect_foot_markers};
 use crate::{ClipAlias, ClipNotes, EventId, EventKind};
 
 impl<'a> Compiler<'a> {
@@ -61,13 +58,12 @@ impl<'a> Compiler<'a> {
     }
 
     /// A clip of the rig, with the graph's notes on it and with other poses, which are in
-    /// place. They are made once for each `variant`.
+    /// place.
     pub fn clip_with_poses(
         &mut self,
         field: &str,
         id: ClipId,
-        variant: &str,
-        poses: impl FnOnce() -> Result<Arc<anim_core::Clip>>,
+        poses: &Arc<anim_core::Clip>,
     ) -> Result<u32> {
         let (extraction, rig) = (self.extraction.take(), Arc::clone(&self.graph.rig));
         let mut names = self.clip_names().into_iter().chain([rig.clip(id)?.name()]);
@@ -76,13 +72,13 @@ impl<'a> Compiler<'a> {
             None => self.rig_clip(id)?,
         };
         self.extraction = extraction;
-        let key = (id, format!("{variant} from {original}"), false);
+        let key = (id, format!("{poses:p} from {original}", poses = *poses), false);
         if let Some(&index) = self.played.get(&key) {
             return Ok(index);
         }
         let original = &self.graph.clips[original as usize];
         let clip = PlayedClip {
-            poses: poses().map_err(|e| self.at(field, e))?,
+            poses: Arc::clone(poses),
             euler: None,
             root: None,
             events: original.events.clone(),
@@ -141,17 +137,15 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    pub(super) fn choose_extraction(&self) -> Result<Option<Extraction>> {
+    pub(super) fn choose_extraction(&self) -> Result<Option<RootMotionOptions>> {
         let Some(settings) = &self.frames[0].definition.root_motion else { return Ok(None) };
         let joint = match &settings.joint {
             Some(name) => Some(self.find_joint(name).map_err(|e| e.at("$.root_motion.joint"))?),
-            None => self.graph.rig.motion_root(),
+            None => None,
         };
-        let axis =
-            |setting: Option<bool>, default: bool| f64::from(u8::from(setting.unwrap_or(default)));
         let axes =
-            DVec3::new(axis(settings.x, true), axis(settings.y, false), axis(settings.z, true));
-        Ok(joint.map(|joint| Extraction { joint, axes, yaw: settings.yaw.unwrap_or(true) }))
+            [settings.x.unwrap_or(true), settings.y.unwrap_or(false), settings.z.unwrap_or(true)];
+        Ok(Some(RootMotionOptions { joint, axes, yaw: settings.yaw.unwrap_or(true) }))
     }
 
     fn played_clip(&mut self, id: ClipId, key: String, notes: &[&ClipNotes]) -> Result<u32> {
@@ -165,11 +159,10 @@ impl<'a> Compiler<'a> {
             .annotate(&source, notes)
             .map_err(|e| e.at(format_args!("clip {:?}", source.name())))?;
         let (poses, root) = match extraction {
-            Some(extraction) => extraction.apply(&source)?,
+            Some(extraction) => source.in_place(extraction)?,
             None => (Arc::clone(&source), None),
         };
-        let in_place = extraction.filter(|_| root.is_some()).map(|extraction| extraction.joint);
-        let euler = Curves::bind(&mut self.graph.values, &source, in_place)
+        let euler = Curves::bind(&mut self.graph.values, &source)
             .map_err(|e| e.at(format_args!("clip {:?}", source.name())))?;
         let events = self.event_track(&annotations.events);
         let curves = annotations

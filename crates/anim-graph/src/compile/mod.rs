@@ -19,7 +19,7 @@ use crate::def::{Checked, Kind};
 use crate::graph::HostBuffer;
 use crate::limits::{MAX_DEPTH, MAX_NODES, MAX_STATE_BYTES};
 use crate::nodes::{Instruction, Node, Scope, Shared};
-use crate::playback::{Extraction, SyncMode};
+use crate::playback::SyncMode;
 use crate::{Graph, GraphDef, Space};
 
 /// What is known about an instruction, beside how it runs.
@@ -81,7 +81,7 @@ pub(crate) struct Compiler<'a> {
     frames: Vec<Frame<'a>>,
     current: Current,
     sharing: Sharing,
-    extraction: Option<Extraction>,
+    extraction: Option<anim_core::RootMotionOptions>,
     played: HashMap<(ClipId, String, bool), u32>,
     visits: usize,
 }

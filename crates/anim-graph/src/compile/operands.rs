@@ -89,10 +89,9 @@ impl Compiler<'_> {
 
     /// How much of a masked layer's root motion counts: the mask's weight at the root joint.
     pub fn motion_share(&self, mask: Option<u32>) -> f32 {
-        match (mask, self.extraction) {
-            (Some(mask), Some(extraction)) => {
-                self.graph.masks[mask as usize].weight(extraction.joint)
-            }
+        let root = self.extraction.and_then(|taken| taken.joint.or(self.graph.rig.motion_root()));
+        match (mask, root) {
+            (Some(mask), Some(root)) => self.graph.masks[mask as usize].weight(root),
             _ => 1.0,
         }
     }

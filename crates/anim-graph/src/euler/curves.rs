@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anim_core::euler::EulerClip;
 use anim_core::molang::{Machine, Moment};
-use anim_core::{Clip, JointId, Result};
+use anim_core::{Clip, Result};
 
 use super::Names;
 use crate::compile::Values;
@@ -21,21 +21,15 @@ pub(crate) struct Curves {
     pub clip: Arc<EulerClip>,
     /// Whether frames cannot stand for them.
     pub is_live: bool,
-    /// The joint whose travel became root motion, and which so follows the frames.
-    pub in_place: Option<JointId>,
     names: Names,
 }
 
 impl Curves {
     /// `None` unless it is a Bedrock clip.
-    pub fn bind(
-        values: &mut Values,
-        clip: &Clip,
-        in_place: Option<JointId>,
-    ) -> Result<Option<Self>> {
+    pub fn bind(values: &mut Values, clip: &Clip) -> Result<Option<Self>> {
         let Some(curves) = clip.euler() else { return Ok(None) };
         let names = Names::bind(values, &curves.source().program)?;
-        Ok(Some(Self { clip: Arc::clone(curves), is_live: clip.is_live(), in_place, names }))
+        Ok(Some(Self { clip: Arc::clone(curves), is_live: clip.is_live(), names }))
     }
 
     /// How many numbers one pose records.

@@ -275,7 +275,8 @@ fn pose_from_curves<'a>(
             angles[id.index()] = Angles::exact(euler::total_angles(joint, value));
         }
     });
-    if let Some(root) = curves.in_place {
+    // Joints whose travel became root motion follow the frames.
+    for &root in clip.poses.overridden_joints() {
         let in_place = clip.poses.sample_joint(root, machine.moment.anim_time);
         out.set_translation(root, in_place.translation);
         out.set_rotation(root, in_place.rotation);

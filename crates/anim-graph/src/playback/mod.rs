@@ -4,14 +4,13 @@ mod events;
 mod foot_markers;
 mod motion;
 mod play;
-mod root_track;
 mod sync_track;
 mod warp;
 
 use std::sync::Arc;
 
 use anim_core::source::{Ending, Keys, Marker};
-use anim_core::{Clip, ClipId};
+use anim_core::{Clip, ClipId, RootTrack};
 
 pub use self::events::{Event, EventId, EventKind};
 pub(crate) use self::events::{EventMark, EventTrack};
@@ -19,7 +18,6 @@ pub(crate) use self::foot_markers::detect_foot_markers;
 pub use self::motion::RootMotion;
 pub(crate) use self::motion::Twist;
 pub(crate) use self::play::{Playback, Wrap, split};
-pub(crate) use self::root_track::{Extraction, RootTrack};
 pub use self::sync_track::SyncMode;
 pub(crate) use self::sync_track::{Pace, SyncTrack};
 pub(crate) use self::warp::WarpTarget;
@@ -33,7 +31,7 @@ pub(crate) struct PlayedClip {
     pub poses: Arc<Clip>,
     /// Of a Bedrock clip.
     pub euler: Option<crate::euler::Curves>,
-    pub root: Option<RootTrack>,
+    pub root: Option<Arc<RootTrack>>,
     pub events: EventTrack,
     /// With each curve's index in the graph.
     pub curves: Box<[(u32, Keys<f32>)]>,

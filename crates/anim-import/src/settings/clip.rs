@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use anim_core::source::{ClipEvent, Curve, Ending, Keys, Marker, SourceClip};
-use anim_core::{Result, Skeleton};
+use anim_core::{JointId, Result, Skeleton};
 use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::additive::Reference;
 use super::root_motion::RootMotion;
 use super::timing::{self, Trim};
+use super::travel::Travel;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -22,6 +23,7 @@ pub(super) struct ClipSettings {
     loops: Option<bool>,
     close_loop: Option<bool>,
     root_motion: Option<RootMotion>,
+    travel: Option<Travel>,
     pub additive_reference: Option<Reference>,
     events: Option<Vec<Event>>,
     markers: Option<Vec<Moment>>,
@@ -62,12 +64,22 @@ impl ClipSettings {
                 Self { $($field: self.$field.as_ref().or(defaults.$field.as_ref()).cloned()),* }
             };
         }
-        merged!(clip name skip trim loops close_loop root_motion additive_reference events markers
-            curves tolerance)
+        merged!(clip name skip trim loops close_loop root_motion travel additive_reference events
+            markers curves tolerance)
+    }
+
+    /// Whether it may have to find the joint that travels.
+    pub fn needs_trunk(&self) -> bool {
+        self.close_loop.is_some() || self.root_motion.is_some()
     }
 
     /// Does all but the additive reference, which may lie in another clip.
-    pub fn apply(&self, clip: &mut SourceClip, skeleton: &Arc<Skeleton>) -> Result<()> {
+    pub fn apply(
+        &self,
+        clip: &mut SourceClip,
+        skeleton: &Arc<Skeleton>,
+        trunk: &[JointId],
+    ) -> Result<()> {
         if let Some(name) = &self.name {
             clip.name.clone_from(name);
         }
@@ -75,10 +87,13 @@ impl ClipSettings {
             trim.apply(clip).map_err(|e| e.at("trim"))?;
         }
         if self.close_loop == Some(true) {
-            timing::close_loop(clip, skeleton).map_err(|e| e.at("close_loop"))?;
+            timing::close_loop(clip, skeleton, trunk).map_err(|e| e.at("close_loop"))?;
         }
         if let Some(root_motion) = &self.root_motion {
-            root_motion.apply(clip, skeleton).map_err(|e| e.at("root_motion"))?;
+            root_motion.apply(clip, skeleton, trunk).map_err(|e| e.at("root_motion"))?;
+        }
+        if let Some(travel) = &self.travel {
+            clip.travel = travel.resolve(skeleton).map_err(|e| e.at("travel"))?;
         }
         if let Some(Tolerance { distance, degrees }) = self.tolerance {
             clip.max_distance_error = distance.or(clip.max_distance_error);

@@ -7,6 +7,7 @@ mod database;
 mod root_motion;
 mod socket;
 mod timing;
+mod travel;
 
 use std::ops::Range;
 
@@ -143,6 +144,8 @@ impl Settings {
     }
 
     fn try_edit_clips(&self, rig: &mut SourceRig, first: usize) -> Result<()> {
+        let finds_travel = self.clips.iter().chain([&self.every_clip]).any(|c| c.needs_trunk());
+        let trunk = if finds_travel { rig.trunk() } else { Vec::new() };
         let own = rig.clips.split_off(first);
         let mut entries = vec![Vec::new(); own.len()];
         for (index, entry) in self.clips.iter().enumerate() {
@@ -161,7 +164,7 @@ impl Settings {
             entries.retain(|(_, entry)| entry.skip != Some(true));
             let copies = std::iter::repeat_n(source, entries.len());
             for (mut clip, (place, entry)) in copies.zip(entries) {
-                entry.apply(&mut clip, &rig.skeleton).map_err(|e| e.at(&place))?;
+                entry.apply(&mut clip, &rig.skeleton, &trunk).map_err(|e| e.at(&place))?;
                 budget.spend(key_count(&clip)).map_err(|e| e.at(&place))?;
                 additives.extend(entry.additive_reference.map(|at| (rig.clips.len(), at, place)));
                 rig.clips.push(clip);

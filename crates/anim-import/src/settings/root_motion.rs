@@ -19,8 +19,12 @@ pub(super) struct RootMotion {
     steady: bool,
 }
 
-/// The topmost joint whose translation changes.
-pub(super) fn topmost_mover(clip: &SourceClip, skeleton: &Skeleton) -> Option<JointId> {
+/// The topmost joint whose translation changes, of the hips and those above them.
+pub(super) fn topmost_mover(
+    clip: &SourceClip,
+    skeleton: &Skeleton,
+    trunk: &[JointId],
+) -> Option<JointId> {
     let noise = 1e-4 * skeleton.size();
     let mover = |track: &Track| {
         let Track::Translation(joint, keys) = track else { return None };
@@ -30,18 +34,23 @@ pub(super) fn topmost_mover(clip: &SourceClip, skeleton: &Skeleton) -> Option<Jo
             let apart = above.unwrap_or_default().matrix3 * (keys.sample(time.into()) - first);
             apart.length() > noise
         };
-        keys.times.iter().any(strays).then_some(*joint)
+        (trunk.contains(joint) && keys.times.iter().any(strays)).then_some(*joint)
     };
     clip.tracks.iter().filter_map(mover).min_by_key(|&joint| skeleton.joint(joint).depth)
 }
 
 impl RootMotion {
-    pub fn apply(&self, clip: &mut SourceClip, skeleton: &Arc<Skeleton>) -> Result<()> {
+    pub fn apply(
+        &self,
+        clip: &mut SourceClip,
+        skeleton: &Arc<Skeleton>,
+        trunk: &[JointId],
+    ) -> Result<()> {
         ensure!(!skeleton.is_euler(), BadData, "the keys of a Bedrock clip cannot be rewritten");
         let find =
             |name: &Option<String>| name.as_deref().map(|n| skeleton.find_joint(n)).transpose();
         let (from, to, axes) = (find(&self.from)?, find(&self.to)?, self.axes()?);
-        let from = from.or_else(|| topmost_mover(clip, skeleton));
+        let from = from.or_else(|| topmost_mover(clip, skeleton, trunk));
         let Some(from) = from.filter(|&from| Some(from) != to) else { return Ok(()) };
         let mut changed = vec![from];
         if let Some(to) = to {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anim_core::source::{Interpolation, Keys, SourceClip, Track};
-use anim_core::{BonePose, Result, Skeleton};
+use anim_core::{BonePose, JointId, Result, Skeleton};
 use serde::Deserialize;
 
 use super::root_motion::topmost_mover;
@@ -58,7 +58,11 @@ fn crop<T: Copy>(keys: &mut Keys<T>, end: f32) {
 }
 
 /// Adds one frame that leads back to the first pose.
-pub(super) fn close_loop(clip: &mut SourceClip, skeleton: &Arc<Skeleton>) -> Result<()> {
+pub(super) fn close_loop(
+    clip: &mut SourceClip,
+    skeleton: &Arc<Skeleton>,
+    trunk: &[JointId],
+) -> Result<()> {
     let densest = clip.tracks.iter().map(Track::times).max_by_key(|times| times.len());
     let steps = densest.unwrap_or_default().windows(2).map(|pair| pair[1] - pair[0]);
     let mut steps: Vec<f32> = steps.filter(|&step| step > 0.0).collect();
@@ -67,7 +71,7 @@ pub(super) fn close_loop(clip: &mut SourceClip, skeleton: &Arc<Skeleton>) -> Res
     let Some(&frame) = steps.get(steps.len() / 2) else { return Ok(()) };
 
     let mut pose = BonePose::rest(skeleton);
-    let travelling = topmost_mover(clip, skeleton).filter(|&joint| {
+    let travelling = topmost_mover(clip, skeleton, trunk).filter(|&joint| {
         let [start, end] = [0.0, clip.duration].map(|time| {
             clip.sample(time, &mut pose);
             pose.model_matrix(joint).translation

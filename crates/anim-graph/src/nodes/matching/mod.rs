@@ -1,11 +1,10 @@
 //! `motion_matching`: its definition and its compilation.
 
-mod in_place;
 mod matcher;
 
 use std::sync::Arc;
 
-use anim_core::matching::{GroundPose, MatchingSource, MotionDatabase, Tuning};
+use anim_core::matching::{MatchingSource, MotionDatabase, Tuning};
 use anim_core::{Result, ensure, error};
 use indexmap::IndexMap;
 
@@ -136,23 +135,10 @@ impl MotionMatching {
 
 /// By segment.
 fn playbacks(c: &mut Compiler<'_>, database: &MotionDatabase) -> Result<Vec<Playback>> {
-    let rig = Arc::clone(&c.graph.rig);
     let mut playbacks = Vec::new();
-    for segment in database.segments() {
-        let variant =
-            format!("{} {:?}", segment.mirrored, database.path(segment).map(|path| hash(&path)));
-        let make = || in_place::clip(&rig, database, segment);
-        let clip = c.clip_with_poses("database", segment.clip, &variant, make)?;
+    for (segment, poses) in database.segments().iter().zip(database.poses()) {
+        let clip = c.clip_with_poses("database", segment.clip, poses)?;
         playbacks.push(c.playback(clip, if segment.looped { Wrap::Loop } else { Wrap::Clamp }));
     }
     Ok(playbacks)
-}
-
-/// Nodes share a clip's poses if they take the same path out of it.
-fn hash(path: &[(f64, GroundPose)]) -> u64 {
-    let mut hash = xxhash_rust::xxh3::Xxh3::new();
-    for (_, GroundPose { position, yaw }) in path {
-        hash.update([position.x, position.y, *yaw].map(f32::to_le_bytes).as_flattened());
-    }
-    hash.digest()
 }
