@@ -461,6 +461,18 @@ typedef uint32_t AnimParameterType;
 // A way to write a graph down.
 typedef uint32_t AnimGraphText;
 
+// Gives `size` bytes, which is never 0, on a multiple of `alignment`, a power of two; or NULL.
+typedef void *(*AnimAllocateFn)(void *user, size_t size, size_t alignment);
+
+// Takes back what an AnimAllocateFn gave for the same size and alignment.
+typedef void (*AnimFreeFn)(void *user, void *memory, size_t size, size_t alignment);
+
+// How grave a line of the log is. Later versions may add levels.
+typedef uint32_t AnimLogLevel;
+
+// Takes one line of UTF-8, which ends in NUL and lasts until it returns.
+typedef void (*AnimLogFn)(void *user, AnimLogLevel level, const char *line);
+
 // What of a crowd's graph decides when feet are placed.
 typedef struct AnimFootGate {
   // Set by anim_foot_gate_init.
@@ -1212,6 +1224,12 @@ typedef struct AnimSkinInfo {
 // JSON that anim_graph_compile reads, with every sub-graph inline.
 #define ANIM_GRAPH_TEXT_JSON 2
 
+// A call failed. The line is what anim_error_message will give.
+#define ANIM_LOG_ERROR 0
+
+// A call succeeded, but skipped or approximated something, as in a rig that it loaded.
+#define ANIM_LOG_WARNING 1
+
 // 12 floats: three rows, each ending in its translation. The fastest, and what shaders want.
 #define ANIM_MATRIX_3X4 0
 
@@ -1947,6 +1965,19 @@ AnimStatus anim_graph_write(const struct AnimGraph *graph,
                             char *text,
                             size_t capacity,
                             size_t *size);
+
+// Has the shipping flavour take its memory from you, and gives ANIM_NOT_FOUND in the others. Call
+// it once, before any other function. The callbacks run on any thread, several at once, and must
+// not call the library.
+//
+// Ownership: the callbacks and `user` must last until every handle is released. Threads: any.
+AnimStatus anim_set_allocator(AnimAllocateFn allocate, AnimFreeFn deallocate, void *user);
+
+// Sets the function that is told of each failed call and each warning, on the thread of that call.
+// With NULL, as by default, nothing is logged.
+//
+// Ownership: `user` must last until it is replaced. Threads: while no other call runs.
+AnimStatus anim_set_log(AnimLogFn log, void *user);
 
 // Ownership: none. Threads: any.
 AnimStatus anim_foot_gate_init(struct AnimFootGate *gate, size_t size);

@@ -6,6 +6,10 @@
 #ifndef ANIM_HPP
 #define ANIM_HPP
 
+// Xlib defines it as `int`.
+#pragma push_macro("Status")
+#undef Status
+
 #include "anim/core.hpp"
 #include "anim/crowd.hpp"
 #include "anim/graph.hpp"
@@ -13,5 +17,7 @@
 #include "anim/physics.hpp"
 #include "anim/pose.hpp"
 #include "anim/rig.hpp"
+
+#pragma pop_macro("Status")
 
 #endif  // ANIM_HPP

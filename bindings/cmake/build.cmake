@@ -17,6 +17,7 @@ else()
   set(built "${built_path}")
 endif()
 anim_add_targets("${PROJECT_SOURCE_DIR}/include" "${built}" "${built}" GLOBAL)
+set(static_library "${built}/${anim_static_file}")
 
 if(NOT ANIM_PREBUILT_DIR)
   find_program(ANIM_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" "$ENV{USERPROFILE}/.cargo/bin" REQUIRED)
@@ -43,6 +44,23 @@ if(NOT ANIM_PREBUILT_DIR)
   add_dependencies(anim::shared anim_cargo)
 endif()
 
+# Without a toolchain file, CMake's linker cannot read another target's objects.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND (CMAKE_CROSSCOMPILING OR NOT ANIM_RUST_TARGET))
+  set(sealed "${PROJECT_BINARY_DIR}/${anim_static_file}")
+  add_custom_command(OUTPUT "${sealed}" DEPENDS "${static_library}"
+    COMMAND "${CMAKE_COMMAND}" "-DINPUT=${static_library}" "-DOUTPUT=${sealed}"
+      "-DHEADER=${PROJECT_SOURCE_DIR}/include/anim.h" "-DLINKER=${CMAKE_LINKER}" "-DNM=${CMAKE_NM}"
+      "-DOBJCOPY=${CMAKE_OBJCOPY}" "-DAR=${CMAKE_AR}" -P "${CMAKE_CURRENT_LIST_DIR}/seal.cmake"
+    VERBATIM)
+  add_custom_target(anim_sealed ALL DEPENDS "${sealed}")
+  if(TARGET anim_cargo)
+    add_dependencies(anim_sealed anim_cargo)
+  endif()
+  set(static_library "${sealed}")
+  set_target_properties(anim::static PROPERTIES IMPORTED_LOCATION "${sealed}")
+  add_dependencies(anim::static anim_sealed)
+endif()
+
 if(ANIM_INSTALL)
   include(CMakePackageConfigHelpers)
   write_basic_package_version_file(anim-config-version.cmake COMPATIBILITY SameMajorVersion)
@@ -51,7 +69,7 @@ if(ANIM_INSTALL)
   configure_file("${CMAKE_CURRENT_LIST_DIR}/anim.pc.in" anim.pc @ONLY)
 
   install(DIRECTORY include/ DESTINATION include)
-  install(FILES "${built}/${anim_static_file}" DESTINATION lib)
+  install(FILES "${static_library}" DESTINATION lib)
   if(WIN32)
     install(FILES "${built}/${anim_import_file}" DESTINATION lib)
     install(PROGRAMS "${built}/${anim_shared_file}" DESTINATION bin)

@@ -60,6 +60,9 @@ class [[nodiscard]] Status {
   std::string message_;
 };
 
+// Its name where `Status` is a macro.
+using CallStatus = Status;
+
 // A value, or a failure. After a failure the value is zero, or an empty handle.
 template <class T>
 class [[nodiscard]] Result : public Status {

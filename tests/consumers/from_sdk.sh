@@ -19,6 +19,9 @@ build() {
 }
 read -ra runner <<<"${RUNNER:-env}"
 
+# A host may have its own copy of any library that is inside ours.
+[[ $OSTYPE != linux* ]] || diff /dev/null <(nm -gj --defined-only lib/libanim.a | grep -v '^anim_\|:$\|^$')
+
 build c OFF
 "${runner[@]}" c/no_graph
 "${runner[@]}" c/crowd 20

@@ -701,6 +701,24 @@ namespace Anim
         Json = 2,
     }
 
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate void* AnimAllocateFn(void* @user, nint @size, nint @alignment);
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate void AnimFreeFn(void* @user, void* @memory, nint @size, nint @alignment);
+
+    /// <summary>How grave a line of the log is. Later versions may add levels.</summary>
+    public enum AnimLogLevel : uint
+    {
+        /// <summary>A call failed. The line is what anim_error_message will give.</summary>
+        Error = 0,
+        /// <summary>A call succeeded, but skipped or approximated something, as in a rig that it loaded.</summary>
+        Warning = 1,
+    }
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate void AnimLogFn(void* @user, AnimLogLevel @level, byte* @line);
+
     /// <summary>What of a crowd's graph decides when feet are placed.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimFootGate
@@ -1740,6 +1758,12 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_graph_write(AnimGraph @graph, AnimGraphText @form, byte* @text, nint @capacity, nint* @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_set_allocator(IntPtr @allocate, IntPtr @deallocate, void* @user);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_set_log(IntPtr @log, void* @user);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_foot_gate_init(AnimFootGate* @gate, nint @size);

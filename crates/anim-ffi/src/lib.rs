@@ -20,6 +20,7 @@ mod boundary;
 
 mod crowd;
 mod graph;
+mod host;
 mod ik;
 mod layout;
 mod mask;
@@ -31,6 +32,7 @@ mod rig;
 pub use self::boundary::status::*;
 pub use self::crowd::*;
 pub use self::graph::*;
+pub use self::host::*;
 pub use self::ik::*;
 pub use self::layout::*;
 pub use self::mask::*;

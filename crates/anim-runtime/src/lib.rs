@@ -44,6 +44,8 @@ pub use anim_ik::{FootConfig, GroundHit, GroundRay, LegConfig};
 pub use anim_physics as ragdolls;
 
 pub use self::block::CharacterEvent;
+#[doc(hidden)]
+pub use self::crowd::Pool;
 pub use self::crowd::{Crowd, CrowdOptions};
 pub use self::custom_stage::{
     CustomStage, StageCharacter, StageFn, StagePlace, StateField, StateType,

@@ -6,6 +6,7 @@ mod examples;
 mod export;
 mod feet;
 mod files;
+mod first_release;
 mod graphs;
 mod limits;
 mod lod;

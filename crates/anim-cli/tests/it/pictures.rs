@@ -65,11 +65,11 @@ fn a_failed_render_leaves_the_old_picture() {
     let steps = json!([{"frames": 5}, {"set": {"absent": 1}}]);
     sandbox
         .write("a.json", json!({"clip": "walk", "steps": steps}).to_string())
-        .write("a.png", "old");
+        .write("a.png", b"\x89PNG old");
     sandbox.refuses(&["render", "a.json", "-o", "a.png"], &["absent"]);
     sandbox.refuses(&["render", "a.json", "-o", "a.png", "--from", "9"], &["no update", "0.100 s"]);
     sandbox.exit(&["render", "a.json", "-o", "a.jpg"], 2);
-    assert_eq!(std::fs::read(sandbox.path("a.png")).unwrap(), b"old");
+    assert_eq!(std::fs::read(sandbox.path("a.png")).unwrap(), b"\x89PNG old");
 }
 
 #[test]

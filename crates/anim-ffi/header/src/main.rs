@@ -1,7 +1,6 @@
 //! Writes include/anim.h and the C# declarations: `cargo run -p anim-header`, from anywhere in the
 //! repository. It reads anim-ffi's sources and does not build them. With `-- layouts FOLDER` it
-//! writes the programs that compare struct layouts there instead, and with `-- freeze` the copy of
-//! the header that later ones must stay compatible with.
+//! writes the programs that compare struct layouts there instead.
 #![forbid(unsafe_code)]
 
 mod csharp;
@@ -13,7 +12,6 @@ use cbindgen::Bindings;
 
 const HEADER: &str = "include/anim.h";
 const CSHARP: &str = "bindings/unity/Core/Native.g.cs";
-const FROZEN: &str = "crates/anim-ffi/tests/frozen/anim.h";
 const CONFIG: &str = "crates/anim-ffi/header/cbindgen.toml";
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -26,22 +24,12 @@ fn main() -> Result<()> {
             std::fs::write(root.join(HEADER), header(&abi)?)?;
             std::fs::write(root.join(CSHARP), csharp::generate(&abi)?)?;
         }
-        [command] if command == "freeze" => {
-            let header = header(&abi)?;
-            let code = header
-                .lines()
-                .filter(|line| !line.trim().is_empty() && !line.trim().starts_with("//"));
-            let opening =
-                "// include/anim.h as it was released, without its comments. Do not edit.";
-            let lines: Vec<_> = [opening].into_iter().chain(code).collect();
-            std::fs::write(root.join(FROZEN), lines.join("\n") + "\n")?;
-        }
         [command, folder] if command == "layouts" => {
             for (name, text) in layouts::generate(&abi)? {
                 std::fs::write(Path::new(folder).join(name), text)?;
             }
         }
-        _ => return Err("usage: anim-header [freeze | layouts FOLDER]".into()),
+        _ => return Err("usage: anim-header [layouts FOLDER]".into()),
     }
     Ok(())
 }

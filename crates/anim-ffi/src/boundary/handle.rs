@@ -52,7 +52,7 @@ pub(crate) struct Guarded<T> {
 }
 
 impl<T> Guarded<T> {
-    pub fn new(what: &'static str, value: T) -> Self {
+    pub const fn new(what: &'static str, value: T) -> Self {
         Self { what, value: RwLock::new(value) }
     }
 

@@ -6,6 +6,7 @@ pub(crate) mod options;
 pub(crate) mod pointer;
 
 pub(crate) mod handle;
+mod message;
 pub(crate) mod status;
 
 pub(crate) use self::handle::Guarded;

@@ -1,12 +1,14 @@
 //! Statuses, the last message, and the guard around every call.
 
 use std::any::Any;
-use std::cell::RefCell;
-use std::ffi::{CString, c_char};
+use std::ffi::c_char;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anim_core::lanes::FloatMode;
 use anim_core::{ErrorKind, Result};
+
+use super::message;
+use crate::host::{ANIM_LOG_ERROR, log};
 
 /// ANIM_OK, or the kind of failure. Later versions may add kinds.
 pub type AnimStatus = u32;
@@ -41,10 +43,6 @@ pub const ANIM_OUT_OF_MEMORY: AnimStatus = 12;
 /// The level of the ABI that this header describes. It rises when functions or fields are added.
 pub const ANIM_ABI_LEVEL: u32 = 1;
 
-thread_local! {
-    static MESSAGE: RefCell<Option<CString>> = const { RefCell::new(None) };
-}
-
 /// The library's ANIM_ABI_LEVEL. It serves any host built with that level or a lower one.
 ///
 /// Ownership: none. Threads: any.
@@ -66,8 +64,7 @@ pub extern "C" fn anim_version() -> *const c_char {
 /// Ownership: the text lasts until this thread's next failure. Threads: any.
 #[unsafe(no_mangle)]
 pub extern "C" fn anim_error_message() -> *const c_char {
-    let stored = MESSAGE.try_with(|message| message.borrow().as_ref().map(|text| text.as_ptr()));
-    stored.ok().flatten().unwrap_or(c"".as_ptr())
+    message::get()
 }
 
 /// Runs an entry point's body in the standard floating-point mode, and lets no panic out.
@@ -93,9 +90,10 @@ fn report(body: &str, failure: Result<Result<()>, Box<dyn Any + Send>>) -> AnimS
         }
     };
     let function = body.rsplit("::").find(|part| part.starts_with("anim_")).unwrap_or("anim");
-    let text = CString::new(format!("{function}: {cause}").replace('\0', "\\0")).ok();
-    // A thread that is ending has lost its message, and gets the status alone.
-    let _ = MESSAGE.try_with(|message| message.replace(text));
+    let text = format!("{function}: {cause}").replace('\0', "\\0");
+    // First, since a call that the callback makes may fail too.
+    log(ANIM_LOG_ERROR, &text);
+    message::set(&text);
     status
 }
 

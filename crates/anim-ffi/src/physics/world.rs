@@ -127,11 +127,12 @@ enum Scenery<'a> {
 
 #[cfg(feature = "rapier")]
 mod engine {
-    use std::sync::Arc;
+    use std::sync::{Arc, Mutex, PoisonError, Weak};
 
     use anim_core::{Result, error};
     use anim_rapier::rapier3d::prelude::{ColliderHandle, PhysicsWorld};
     use anim_rapier::{CrowdBodies, scenery};
+    use anim_runtime::Pool;
 
     use super::Scenery;
     use crate::AnimCrowd;
@@ -142,12 +143,29 @@ mod engine {
         /// By id.
         shapes: std::collections::BTreeMap<u64, ColliderHandle>,
         last_shape: u64,
+        threads: Arc<Pool>,
+    }
+
+    /// All worlds share these threads, which end with the last. Rapier would use rayon's global
+    /// pool, whose threads never end, and so keep a host from unloading the library.
+    fn threads() -> Result<Arc<Pool>> {
+        static SHARED: Mutex<Weak<Pool>> = Mutex::new(Weak::new());
+        let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+        let pool = shared.upgrade().map_or_else(|| Pool::new(0).map(Arc::new), Ok)?;
+        *shared = Arc::downgrade(&pool);
+        Ok(pool)
     }
 
     impl World {
         pub fn new() -> Result<Self> {
-            let shapes = Default::default();
-            Ok(Self { physics: PhysicsWorld::new(), crowds: Vec::new(), shapes, last_shape: 0 })
+            let (shapes, threads) = (Default::default(), threads()?);
+            Ok(Self {
+                physics: PhysicsWorld::new(),
+                crowds: Vec::new(),
+                shapes,
+                last_shape: 0,
+                threads,
+            })
         }
 
         pub(super) fn add(&mut self, shape: Scenery<'_>) -> Result<u64> {
@@ -190,7 +208,7 @@ mod engine {
             for (crowd, bodies) in &mut self.crowds {
                 bodies.apply(&mut self.physics, &*crowd.read()?, dt)?;
             }
-            anim_rapier::step(&mut self.physics, dt)?;
+            self.threads.rayon.install(|| anim_rapier::step(&mut self.physics, dt))?;
             let mut crowds = self.crowds.iter_mut();
             crowds.try_for_each(|(crowd, bodies)| bodies.read(&self.physics, &mut *crowd.write()?))
         }

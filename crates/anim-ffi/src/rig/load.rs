@@ -2,10 +2,11 @@
 
 use std::ffi::{c_char, c_void};
 
-use anim_core::Result;
+use anim_core::{Result, Rig};
 
 use super::AnimRig;
 use crate::boundary::{AnimStatus, call};
+use crate::host::{ANIM_LOG_WARNING, log};
 
 /// A file that the host has read.
 #[repr(C)]
@@ -32,7 +33,7 @@ pub unsafe extern "C" fn anim_rig_load(
     call(|| {
         let out = output!(rig);
         let paths = items!(paths, count).iter().map(|&path| Ok(text!(path)));
-        out.write(AnimRig::handle(reader::from_disk(&paths.collect::<Result<Vec<_>>>()?)?));
+        out.write(loaded(reader::from_disk(&paths.collect::<Result<Vec<_>>>()?)?));
         Ok(())
     })
 }
@@ -52,7 +53,7 @@ pub unsafe extern "C" fn anim_rig_load_memory(
             let data = data.cast::<u8>();
             Ok((text!(name), items!(data, size)))
         });
-        out.write(AnimRig::handle(reader::from_memory(&files.collect::<Result<Vec<_>>>()?)?));
+        out.write(loaded(reader::from_memory(&files.collect::<Result<Vec<_>>>()?)?));
         Ok(())
     })
 }
@@ -68,6 +69,13 @@ pub unsafe extern "C" fn anim_rig_create_mannequin(rig: *mut *mut AnimRig) -> An
         out.write(AnimRig::handle(reader::mannequin()?));
         Ok(())
     })
+}
+
+fn loaded(rig: Rig) -> *mut AnimRig {
+    for warning in rig.warnings() {
+        log(ANIM_LOG_WARNING, format_args!("{}: {warning}", rig.skeleton()));
+    }
+    AnimRig::handle(rig)
 }
 
 #[cfg(feature = "import")]

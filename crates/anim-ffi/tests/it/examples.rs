@@ -18,8 +18,15 @@ pub fn output(command: &mut Command) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+/// Today's headers and examples, and those of the first release.
+const RELEASES: [&str; 2] = [".", "tests/compat/v1/programs"];
+
 /// A command that runs the example. Each test has an executable of its own.
 pub fn host(example: &str) -> Command {
+    host_of(".", example)
+}
+
+fn host_of(release: &str, example: &str) -> Command {
     let name = std::thread::current().name().unwrap().replace(':', "_");
     let executable = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     let (compiler, language): (_, &[_]) = if example.ends_with(".c") {
@@ -29,7 +36,7 @@ pub fn host(example: &str) -> Command {
     };
     output(
         Command::new(compiler)
-            .current_dir(repository())
+            .current_dir(repository().join(release))
             .args(language)
             .args(["-Wall", "-Wextra", "-pedantic", "-Werror", "-Iinclude", example, "-o"])
             .arg(&executable)
@@ -45,7 +52,12 @@ pub fn host(example: &str) -> Command {
 
 #[test]
 fn a_c_host_blends_its_own_rig_without_a_graph() {
-    assert_eq!(output(&mut host("examples/c/no_graph.c")), "the hand is at x = 1.00, y = 1.00\n");
+    for release in RELEASES {
+        assert_eq!(
+            output(&mut host_of(release, "examples/c/no_graph.c")),
+            "the hand is at x = 1.00, y = 1.00\n"
+        );
+    }
 }
 
 #[cfg(feature = "import")]
@@ -55,7 +67,9 @@ fn the_readmes_example_runs() {
     let code = readme.split("```").find_map(|block| block.strip_prefix("c\n")).unwrap();
     let path = format!("{}/readme.c", env!("CARGO_TARGET_TMPDIR"));
     std::fs::write(&path, code).unwrap();
-    assert_eq!(output(&mut host(&path)), "1000 characters walked for a second\n");
+    for (release, path) in RELEASES.into_iter().zip([&path, "readme.c"]) {
+        assert_eq!(output(&mut host_of(release, path)), "1000 characters walked for a second\n");
+    }
 }
 
 /// The number that each line starts with.
@@ -67,11 +81,13 @@ fn figures(report: &str) -> Vec<f64> {
 #[cfg(feature = "import")]
 #[test]
 fn a_c_host_runs_a_crowd_of_mannequins() {
-    let report = output(host("examples/c/crowd.c").arg("1000"));
-    assert!(report.starts_with("1000 characters of 55 joints\n"), "{report}");
-    // People take 1.5 to 5 steps a second, each of which two blended clips report.
-    assert!((1500.0..10_000.0).contains(&figures(&report)[1]), "{report}");
-    assert!((1.5..2.1).contains(&figures(&report)[2]), "{report}");
+    for release in RELEASES {
+        let report = output(host_of(release, "examples/c/crowd.c").arg("1000"));
+        assert!(report.starts_with("1000 characters of 55 joints\n"), "{report}");
+        // People take 1.5 to 5 steps a second, each of which two blended clips report.
+        assert!((1500.0..10_000.0).contains(&figures(&report)[1]), "{report}");
+        assert!((1.5..2.1).contains(&figures(&report)[2]), "{report}");
+    }
 }
 
 #[cfg(feature = "import")]
@@ -89,21 +105,23 @@ fn a_c_host_runs_ten_thousand_characters_from_a_file() {
 #[cfg(feature = "import")]
 #[test]
 fn a_c_game_crosses_hills_flinches_and_replays_to_the_same_bits() {
-    let report = output(&mut host("examples/c/game.c"));
-    let [distance, left, right, lowest, highest, miss, flinch, _] = figures(&report)[..] else {
-        panic!("{report}")
-    };
-    // The inputs ask for 10.8 m, on a path that bends by 0.9 rad.
-    assert!((10.8 * 0.9..10.8).contains(&distance), "{report}");
-    // Six seconds at two or three steps a second, on each foot in turn.
-    assert!((12.0..=18.0).contains(&(left + right)) && (left - right).abs() <= 1.0, "{report}");
-    // Without foot placement, these slopes would put an ankle 0.07 m higher or lower.
-    assert!(lowest > 0.07 && highest < 0.13, "{report}");
-    // The player walks 0.35 rad to the right of the enemy, and the hand is a little off centre.
-    assert!(miss < 0.15, "{report}");
-    // 35 degrees, half a metre below the head.
-    assert!((0.2..0.35).contains(&flinch), "{report}");
-    assert!(report.ends_with("\n175 of 175 replayed frames have the same bits\n"), "{report}");
+    for release in RELEASES {
+        let report = output(&mut host_of(release, "examples/c/game.c"));
+        let [distance, left, right, lowest, highest, miss, flinch, _] = figures(&report)[..] else {
+            panic!("{report}")
+        };
+        // The inputs ask for 10.8 m, on a path that bends by 0.9 rad.
+        assert!((10.8 * 0.9..10.8).contains(&distance), "{report}");
+        // Six seconds at two or three steps a second, on each foot in turn.
+        assert!((12.0..=18.0).contains(&(left + right)) && (left - right).abs() <= 1.0, "{report}");
+        // Without foot placement, these slopes would put an ankle 0.07 m higher or lower.
+        assert!(lowest > 0.07 && highest < 0.13, "{report}");
+        // The player walks 0.35 rad to the right of the enemy, and the hand is a little off centre.
+        assert!(miss < 0.15, "{report}");
+        // 35 degrees, half a metre below the head.
+        assert!((0.2..0.35).contains(&flinch), "{report}");
+        assert!(report.ends_with("\n175 of 175 replayed frames have the same bits\n"), "{report}");
+    }
 }
 
 #[cfg(feature = "import")]
@@ -115,9 +133,28 @@ fn the_cpp_wrappers_reach_feet_springs_and_levels_of_detail() {
 #[cfg(feature = "import")]
 #[test]
 fn a_cpp_host_without_exceptions_runs_its_own_jobs_and_rolls_back() {
-    let expected =
-        "a walker went 2.8 m and a jogger 6.0 m\nthe replay gave the same footsteps and matrices\n";
-    assert_eq!(output(&mut host("examples/cpp/jobs.cpp")), expected);
+    for release in RELEASES {
+        let expected = "a walker went 2.8 m and a jogger 6.0 m\nthe replay gave the same footsteps and matrices\n";
+        assert_eq!(output(&mut host_of(release, "examples/cpp/jobs.cpp")), expected);
+    }
+}
+
+#[cfg(all(feature = "import", feature = "rapier", target_os = "linux"))]
+#[test]
+fn no_thread_outlives_the_last_handle() {
+    assert_eq!(output(&mut host("crates/anim-ffi/tests/it/threads.c")), "several, then 1\n");
+}
+
+#[cfg(feature = "import")]
+#[test]
+fn the_hosts_log_gets_warnings_and_failures() {
+    let lines = output(&mut host("crates/anim-ffi/tests/it/log.c"));
+    let [warning, failure, message] = lines.lines().collect::<Vec<_>>()[..] else {
+        panic!("{lines}")
+    };
+    assert!(warning.starts_with("1 ") && warning.contains("EXT_odd"), "{lines}");
+    assert!(failure.starts_with("0 anim_rig_find_joint: no joint \"tail\""), "{lines}");
+    assert_eq!(&failure[2..], message);
 }
 
 #[cfg(feature = "import")]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::examples::{host, output, repository};
 
-const FROZEN: &str = "crates/anim-ffi/tests/frozen";
+const FROZEN: &str = "tests/compat/v1/programs/include";
 
 /// Each `#define` and each declaration, without comments and on one line.
 fn declarations(header: impl AsRef<Path>) -> Vec<String> {
@@ -57,8 +57,7 @@ fn the_header_keeps_all_that_the_frozen_one_declares() {
     frozen.retain(|old| {
         !old.starts_with("#define ANIM_ABI_LEVEL") && !current.iter().any(|new| keeps(new, old))
     });
-    let hint = "if these were never released, run `cargo run -p anim-header -- freeze`";
-    assert!(frozen.is_empty(), "changed or gone: {frozen:#?}\n{hint}");
+    assert!(frozen.is_empty(), "changed or gone: {frozen:#?}");
 }
 
 #[test]
@@ -78,12 +77,11 @@ fn every_function_refuses_arguments_that_are_all_zero_and_says_its_name() {
     for declaration in declarations("include/anim.h") {
         let Some((name, count)) = function(&declaration) else { continue };
         let call = format!("{name}({})", vec!["0"; count].join(", "));
-        // A batch of no handles has nothing to refuse.
-        let is_empty_batch = declaration.split(',').next().unwrap().contains("*const *");
+        // A batch of no handles has nothing to refuse, and NULL turns a callback off.
+        let is_harmless = declaration.split(',').next().unwrap().contains("*const *")
+            || ["anim_set_log", "anim_set_profiler"].contains(&name);
         match declaration.split(' ').next() {
-            Some("AnimStatus") if !is_empty_batch => {
-                program += &format!("see(\"{name}\", {call});\n")
-            }
+            Some("AnimStatus") if !is_harmless => program += &format!("see(\"{name}\", {call});\n"),
             Some("AnimStatus" | "void") => program += &format!("{call};\n"),
             _ => {}
         }
@@ -137,4 +135,9 @@ fn every_options_struct_is_accepted_at_its_released_size_and_no_shorter() {
     let path = format!("{}/first_sizes.c", env!("CARGO_TARGET_TMPDIR"));
     std::fs::write(&path, program + "return 0;\n}\n").unwrap();
     assert_eq!(output(&mut host(&path)), "");
+}
+
+#[test]
+fn the_cpp_header_compiles_after_those_of_windows_and_xlib() {
+    output(&mut host("crates/anim-ffi/tests/it/after_system_headers.cpp"));
 }

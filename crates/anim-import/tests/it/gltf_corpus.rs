@@ -108,7 +108,9 @@ fn every_gltf_file_loads_and_warns_only_of_what_it_skips() {
         } else if name.ends_with("NodeMisc_08.gltf") {
             assert!(rig.warnings()[0].contains("skipped channels"), "one channel has no node");
         } else {
-            assert!(rig.warnings().is_empty(), "{name}: {:?}", rig.warnings());
+            let is_of_vrm =
+                |warning: &String| name.contains(".vrm") && warning.starts_with("its VRM");
+            assert!(rig.warnings().iter().all(is_of_vrm), "{name}: {:?}", rig.warnings());
             assert!(!rig.meshes().is_empty() || name.ends_with("vrma"), "{name}");
         }
     }

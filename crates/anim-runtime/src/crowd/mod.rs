@@ -12,7 +12,7 @@ use std::sync::Arc;
 use anim_core::{Result, Simd, ensure};
 use anim_graph::{Graph, Placement, RootMotion};
 
-use self::pool::Pool;
+pub use self::pool::Pool;
 use crate::block::{BLOCK, Block, Control};
 use crate::custom_stage::StatePlace;
 use crate::id::IdSpace;

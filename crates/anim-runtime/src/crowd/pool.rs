@@ -5,7 +5,8 @@ use std::thread::JoinHandle;
 use anim_core::{Result, error};
 
 /// Dropping it waits for its threads, so that a host may then unload the library.
-pub(crate) struct Pool {
+pub struct Pool {
+    /// Runs the jobs.
     pub rayon: rayon::ThreadPool,
     /// Dropped second, when the threads have been told to end.
     _threads: Threads,

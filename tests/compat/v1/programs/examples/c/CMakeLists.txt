@@ -1,0 +1,16 @@
+# Against an SDK: cmake -S . -B build -DCMAKE_PREFIX_PATH=/path/to/the/sdk
+cmake_minimum_required(VERSION 3.21)
+project(anim_c_examples C)
+
+find_package(anim REQUIRED)
+
+enable_testing()
+foreach(example crowd game no_graph)
+  add_executable(${example} ${example}.c)
+  target_compile_features(${example} PRIVATE c_std_99)
+  target_link_libraries(${example} PRIVATE anim::anim)
+  add_test(NAME ${example} COMMAND ${example})
+endforeach()
+if(UNIX)
+  target_link_libraries(game PRIVATE m)
+endif()

@@ -1,0 +1,2736 @@
+// anim: a skeletal animation runtime. MIT OR Apache-2.0.
+// Generated from crates/anim-ffi by `cargo run -p anim-header`; do not edit.
+//
+// Start     anim_rig_load, anim_graph_load, anim_layout_create_skin, anim_crowd_create and
+//           anim_crowd_spawn; then in each frame anim_crowd_set_parameters, anim_crowd_update and
+//           anim_crowd_get_events. examples/c/game.c is a whole game loop.
+// Also      Rigs from your own arrays: anim_builder_. Animation without a crowd: anim_pose_,
+//           anim_mask_, anim_solver_. Feet and hair: anim_feet_, anim_springs_. Physics:
+//           anim_ragdoll_, anim_world_, anim_trace_.
+// Space     Right-handed, Y up, in metres, radians and seconds. Quaternions are (x, y, z, w).
+//           Model or character space is the rig's own; global space is the world's.
+// Errors    A call that can fail returns an AnimStatus. After a failure anim_error_message() says
+//           why, and nothing has changed, the outputs included.
+// Pointers  They are aligned, valid for the stated count, and not NULL unless the function says so
+//           or the count is 0. Outputs overlap no other argument. Strings that you pass are UTF-8
+//           and end in NUL. Every stride is in bytes, and 0 means tightly packed.
+// Options   An options struct starts with its own size. Fill it with its _init function, passing
+//           `sizeof`, then change fields. NULL in its place means the defaults. A field's comment
+//           gives its default. Other structs never change: new data comes with new functions.
+// Ownership Handles are reference-counted. Each handle that a call gives you, and each _retain,
+//           is paired with one _release, in any order: a handle keeps alive what it needs. "None"
+//           below means that your memory is free again on return, and you have nothing to release.
+// Threads   "Any": at any time, from any thread. "Reads x": beside other readers of x. "Changes x":
+//           while no other call uses x. A call that breaks this gives ANIM_WRONG_STATE.
+
+
+#ifndef ANIM_H
+#define ANIM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// The level of the ABI that this header describes. It rises when functions or fields are added.
+#define ANIM_ABI_LEVEL 1
+
+// The most corners of a support polygon.
+#define ANIM_MAX_SUPPORT_CORNERS 32
+
+// An index that stands for no joint, clip or the like.
+#define ANIM_NONE 4294967295
+
+// The most poses that one anim_pose_mix takes.
+#define ANIM_MAX_MIXED_POSES 32
+
+// A rig under construction. Its functions number joints as the array that it was created from.
+typedef struct AnimBuilder AnimBuilder;
+
+// Characters that share one graph, and are updated in one call.
+typedef struct AnimCrowd AnimCrowd;
+
+// Foot placement for a rig. Immutable.
+typedef struct AnimFeet AnimFeet;
+
+// A graph that is compiled for one rig. Immutable, and shared by any number of crowds.
+typedef struct AnimGraph AnimGraph;
+
+// The matrices to write for each character: which, in what order and format. Immutable.
+typedef struct AnimLayout AnimLayout;
+
+// A weight in 0..1 for each joint, which limits a blend to part of the body.
+typedef struct AnimMask AnimMask;
+
+// Each joint's transform relative to its parent, and each morph target's weight.
+typedef struct AnimPose AnimPose;
+
+// The muscles and reactions of one character. Each tick: drive it, obey its commands, step the
+// physics, give it its bodies, and blend it into the pose. A crowd drives and blends its own.
+typedef struct AnimRagdoll AnimRagdoll;
+
+// A ragdoll's bodies and joints, bound to a rig. Immutable.
+typedef struct AnimRagdollRig AnimRagdollRig;
+
+// A skeleton with its skins and clips. Immutable.
+typedef struct AnimRig AnimRig;
+
+// An IK solver for some joints of a rig. Immutable.
+typedef struct AnimSolver AnimSolver;
+
+// The joints of a rig that swing by themselves. Immutable.
+typedef struct AnimSprings AnimSprings;
+
+// A file of JSON lines that records ragdolls of one rig, for `anim trace`.
+typedef struct AnimTrace AnimTrace;
+
+// A Rapier world that holds fixed scenery and crowds' ragdolls, under a gravity of 9.81.
+typedef struct AnimWorld AnimWorld;
+
+// ANIM_OK, or the kind of failure. Later versions may add kinds.
+typedef uint32_t AnimStatus;
+
+// Which instructions a crowd runs on. All give the same bits.
+typedef uint32_t AnimSimd;
+
+// How a crowd runs.
+typedef struct AnimCrowdOptions {
+  // Set by anim_crowd_options_init.
+  uint32_t size;
+  // Threads of the crowd's own pool, or 0 for one per core. 1, which makes no pool: an update
+  // runs on the thread that calls it.
+  uint32_t threads;
+  // ANIM_SIMD_AUTO.
+  AnimSimd simd;
+  // Not 0 to move new characters by their root motion. 0: it is only reported.
+  uint32_t applies_root_motion;
+} AnimCrowdOptions;
+
+// UTF-8 text that a handle owns. It does NOT end in NUL: print it with "%.*s".
+typedef struct AnimString {
+  // Never NULL.
+  const char *data;
+  // In bytes.
+  size_t length;
+} AnimString;
+
+// A crowd as it is now.
+typedef struct AnimCrowdInfo {
+  // "avx2", "sse2", "neon", "simd128" or "scalar".
+  struct AnimString simd;
+  // How many live.
+  uint32_t character_count;
+  // The rows that an output buffer needs: one more than the highest in use.
+  uint32_t row_count;
+  // Bytes for each character, without the pose-sized buffers of transitions and host inputs.
+  size_t state_size;
+} AnimCrowdInfo;
+
+// A character of one crowd, or 0 for none. It is refused once the character is despawned. Its low
+// 32 bits are its row in every output buffer, for as long as it lives.
+typedef uint64_t AnimCharacter;
+
+// How a character's time passes.
+typedef struct AnimClock {
+  // In seconds.
+  double time;
+  // What `dt` is multiplied by.
+  double speed;
+  // 1 or 0.
+  uint32_t is_paused;
+} AnimClock;
+
+// How a clip plays in a slot.
+typedef struct AnimPlayOptions {
+  // Set by anim_play_options_init.
+  uint32_t size;
+  // Not 0 to play until it is stopped. 0.
+  uint32_t looping;
+  // In seconds. 0.1.
+  double fade_in;
+  // Seconds before the clip's end at which it starts to fade out. 0.1.
+  double fade_out;
+  // A negative one plays from the end. 1.
+  double speed;
+  // Seconds of the clip to skip. 0.
+  double offset;
+} AnimPlayOptions;
+
+// A point or a direction.
+typedef struct AnimVec3 {
+  float x;
+  float y;
+  float z;
+} AnimVec3;
+
+// How fast a joint changes, per second, in its parent's frame.
+typedef struct AnimVelocity {
+  // In metres.
+  struct AnimVec3 linear;
+  // The axis times the angle, in radians.
+  struct AnimVec3 angular;
+  // Of each axis's scale.
+  struct AnimVec3 scale;
+} AnimVelocity;
+
+// What holds for all levels of detail.
+typedef struct AnimLodOptions {
+  // Set by anim_lod_options_init.
+  uint32_t size;
+  // The most poses in one update. Those that wait go first later, by how late they are times
+  // their importance. ANIM_NONE: no cap.
+  uint32_t max_poses;
+} AnimLodOptions;
+
+// How characters are posed from some distance on.
+typedef struct AnimLodLevel {
+  // It applies to characters whose distance, divided by their importance, is at least this.
+  float distance;
+  // Updates from one pose to the next, up to 64. At 0 characters are culled.
+  uint32_t interval;
+  // Not 0 to write the updates in between too, moving towards the last pose. The motion is then
+  // smooth, and `interval - 1` updates late.
+  uint32_t interpolates;
+  // The length of `joints`, or 0 to move all joints.
+  uint32_t joint_count;
+  // Only these joints and their ancestors move; the others stay at rest on their parents.
+  const uint32_t *joints;
+} AnimLodLevel;
+
+// A point or a distance in the world: doubles, so that small steps count far from the origin.
+typedef struct AnimDVec3 {
+  double x;
+  double y;
+  double z;
+} AnimDVec3;
+
+// What an update did with a character's pose.
+typedef uint32_t AnimLodOutcome;
+
+// A rotation. One that you pass may have any length but zero.
+typedef struct AnimQuat {
+  float x;
+  float y;
+  float z;
+  float w;
+} AnimQuat;
+
+// From a character's model space to the world.
+typedef struct AnimPlacement {
+  // In metres.
+  struct AnimDVec3 position;
+  // Which way it faces.
+  struct AnimQuat rotation;
+  // The same on every axis, and above zero.
+  float scale;
+} AnimPlacement;
+
+// An affine matrix.
+typedef struct AnimMatrix {
+  // Column by column, as in glTF: the translation is `m[12]`, `m[13]`, `m[14]`.
+  float m[16];
+} AnimMatrix;
+
+// How far a character's clips took it in one update, in its own frame at the start of that update.
+typedef struct AnimRootMotion {
+  // In metres at scale 1.
+  struct AnimDVec3 translation;
+  // About +Y, in radians, whole turns included. It applies after the translation.
+  double yaw;
+} AnimRootMotion;
+
+// Where in its span an event is.
+typedef uint32_t AnimEventKind;
+
+// Something that a character's clip reached. anim_graph_get_name gives the texts of its ids.
+typedef struct AnimEvent {
+  // Whose it is.
+  AnimCharacter character;
+  // An ANIM_NAME_EVENT. Under a mirror it is the other side's.
+  uint32_t name;
+  // An ANIM_NAME_PAYLOAD; 0 is empty.
+  uint32_t payload;
+  // The ANIM_NAME_NODE that played the clip.
+  uint32_t node;
+  // The rig's clip.
+  uint32_t clip;
+  // A point, or a part of a span.
+  AnimEventKind kind;
+  // 1 if the clip is in a state, or a slot, that is fading out; or 0.
+  uint32_t is_fading;
+  // How much the clip counts in the pose.
+  float weight;
+  // In the clip, in seconds.
+  float time;
+} AnimEvent;
+
+// The events of one update.
+typedef struct AnimEvents {
+  // By row, and for each character in the order that its graph met them.
+  const struct AnimEvent *events;
+  // The length of `events`.
+  uint32_t count;
+  // 1 if a character had more than 256, and lost the later ones; or 0.
+  uint32_t has_dropped;
+} AnimEvents;
+
+// A set of a joint's channels, as bits.
+typedef uint8_t AnimChannels;
+
+// A state that counts in a character's pose.
+typedef struct AnimActiveState {
+  // The id of its state machine, after those of the `graph` nodes around it: "legs/machine".
+  struct AnimString machine;
+  // Its name.
+  struct AnimString state;
+  // Seconds since it was entered.
+  double time;
+  // How much it counts.
+  float weight;
+  // 1 if it has been left, and is fading out; or 0.
+  uint32_t is_fading;
+} AnimActiveState;
+
+// A clip that counts in a character's pose.
+typedef struct AnimActiveClip {
+  // The id of the node that plays it.
+  struct AnimString node;
+  // Seconds from the clip's start.
+  double time;
+  // The rig's clip.
+  uint32_t clip;
+  // How much it counts.
+  float weight;
+  // 1 if it is in a state, or a slot, that is fading out; or 0.
+  uint32_t is_fading;
+} AnimActiveClip;
+
+// What a character played in the last update.
+typedef struct AnimActivity {
+  // A machine comes before those inside it.
+  const struct AnimActiveState *states;
+  // Those with a weight above zero.
+  const struct AnimActiveClip *clips;
+  // The length of `states`.
+  uint32_t state_count;
+  // The length of `clips`.
+  uint32_t clip_count;
+} AnimActivity;
+
+// What a row of an output holds.
+typedef uint32_t AnimOutputKind;
+
+// A buffer that an update writes to, with AnimCrowdInfo's `row_count` rows. Rows that no character
+// has stay as they are.
+typedef struct AnimOutput {
+  // What to write.
+  AnimOutputKind kind;
+  // For ANIM_OUTPUT_MATRICES: a layout of the crowd's rig.
+  const struct AnimLayout *layout;
+  // The first row. It is written fastest if it lies on a multiple of 64 bytes.
+  float *data;
+  // Of the whole buffer, in bytes.
+  size_t size;
+  // From one row to the next, in bytes.
+  size_t stride;
+} AnimOutput;
+
+// How a graph is bound to a rig.
+typedef struct AnimGraphOptions {
+  // Set by anim_graph_options_init.
+  uint32_t size;
+  // One of the graph's `clip_sets`. NULL by default: the one that the graph names, if any.
+  const char *clip_set;
+} AnimGraphOptions;
+
+// What a graph holds. Each kind of thing is numbered from 0.
+typedef struct AnimGraphInfo {
+  // What the host sets.
+  uint32_t parameter_count;
+  // Named numbers that clips and states give.
+  uint32_t curve_count;
+  // Names of events.
+  uint32_t event_count;
+  // Places to play a clip into.
+  uint32_t slot_count;
+  // Keys of `velocity_input` nodes.
+  uint32_t velocity_count;
+  // Names of `host_pose` nodes.
+  uint32_t host_pose_count;
+  // 1 if it takes the root's travel out of its clips, or 0.
+  uint32_t has_root_motion;
+} AnimGraphInfo;
+
+// One of a graph's lists of names.
+typedef uint32_t AnimNameKind;
+
+// What a parameter holds.
+typedef uint32_t AnimParameterType;
+
+// A way to write a graph down.
+typedef uint32_t AnimGraphText;
+
+// What of a crowd's graph decides when feet are placed.
+typedef struct AnimFootGate {
+  // Set by anim_foot_gate_init.
+  uint32_t size;
+  // The number of `states`. 0, which means every state.
+  uint32_t state_count;
+  // The names of the states in which feet are placed. The weight ramps over the transition's time.
+  const char *const *states;
+  // A curve that gives the weight. NULL.
+  const char *weight_curve;
+  // A curve for each leg: above 0.5 the foot is planted, below -0.5 it is lifted, and in between
+  // its height and speed decide.
+  const char *const *contact_curves;
+  // The number of `contact_curves`. 0, which means `left_foot_contact` and `right_foot_contact`
+  // for two detected legs, if the graph has them.
+  uint32_t contact_curve_count;
+} AnimFootGate;
+
+// A ray from above a foot, in global space.
+typedef struct AnimGroundRay {
+  // Who asks, so that you can leave that character's own colliders out; 0 outside a crowd.
+  uint64_t character;
+  // Which of its legs.
+  uint32_t leg;
+  // Where it starts.
+  struct AnimVec3 origin;
+  // The character's down, of unit length.
+  struct AnimVec3 direction;
+  // In metres.
+  float length;
+} AnimGroundRay;
+
+// The first thing that a ray meets, in global space.
+typedef struct AnimGroundHit {
+  // 0 for a miss. A hit with a number that is not finite counts as one too.
+  uint32_t is_hit;
+  // Where.
+  struct AnimVec3 point;
+  // Out of the surface, of any length. Zero, or steeper than 60 degrees, counts as level.
+  struct AnimVec3 normal;
+  // Of the surface at that point, in metres per second: zero but on a moving base.
+  struct AnimVec3 velocity;
+} AnimGroundHit;
+
+// Answers `count` rays. The hits start as all zeros, which is a miss. It must not throw.
+typedef void (*AnimGroundFn)(void *user,
+                             const struct AnimGroundRay *rays,
+                             struct AnimGroundHit *hits,
+                             uint32_t count);
+
+// How feet are placed. Lengths and speeds are multiplied by `scale`, and by the scale of the
+// character's world matrix.
+typedef struct AnimFootOptions {
+  // Set by anim_foot_options_init.
+  uint32_t size;
+  // The joint that sinks. ANIM_NONE by default: the hips, or the lowest joint above every leg.
+  uint32_t pelvis;
+  // Rig units to a metre. 0 by default, which means 1 for legs 0.3 to 1.2 units long and in
+  // proportion beyond that.
+  float scale;
+  // Highest ground above the character's origin that a foot steps onto, in metres. 0.45.
+  float max_step_up;
+  // Furthest that the pelvis sinks to let a foot reach the ground, in metres. 0.45.
+  float max_pelvis_drop;
+  // How much further than those two the rays reach, at each end, in metres. 0.25.
+  float ray_margin;
+  // Furthest that a foot tilts to the ground, in radians. 30 degrees.
+  float max_tilt;
+  // Fastest that it tilts, in radians per second. 4.
+  float max_tilt_speed;
+  // Fastest that a change of ground raises or lowers a foot, in metres per second. 1.5.
+  float max_foot_speed;
+  // Time that a leg takes to take hold of the ground or let go of it, in seconds. 0.5.
+  float engage_time;
+  // Least time that the animation weight takes from 0 to 1, in seconds. 0.05.
+  float min_transition_time;
+  // How far ahead a swinging foot looks for a step, in seconds. 0.1.
+  float look_ahead;
+  // Furthest that a planted foot is held from its animated place, in metres; 0 for no lock. 0.2.
+  float max_lock_distance;
+  // A low foot that moves over the ground slower than this is planted, in metres per second. 0.3.
+  float plant_speed;
+  // A planted foot that moves faster than this is lifted, in metres per second. 1.
+  float lift_speed;
+  // Time in which a lifted foot makes up half of what it was held back, in seconds. 0.06.
+  float catch_up_half_life;
+  // Share of the slope under its feet that a body on three or more legs pitches by, in 0..1. 1.
+  float body_pitch;
+  // Not 0 for toes that bend to stay out of the ground. 1.
+  uint32_t bend_toes;
+} AnimFootOptions;
+
+// One character's part in anim_feet_place.
+typedef struct AnimFootStep {
+  // Set by anim_foot_step_init.
+  uint32_t size;
+  // From model space to global space. The identity.
+  struct AnimMatrix world;
+  // Seconds since its last update. 1/60.
+  float dt;
+  // What the animation weight ramps to, clamped to 0..1. 1.
+  float weight;
+  // Seconds that the ramp takes from 0 to 1; at least `min_transition_time`. 0.
+  float transition_time;
+  // The number of `contacts`. 0, which lets each foot's height and speed decide.
+  uint32_t contact_count;
+  // For each leg, above 0.5 while the animation has it planted.
+  const float *contacts;
+} AnimFootStep;
+
+// An arm or a leg. Twist joints may lie between its joints.
+typedef struct AnimLimb {
+  // The upper arm or the thigh.
+  uint32_t upper;
+  // The forearm or the shin.
+  uint32_t lower;
+  // The hand or the foot.
+  uint32_t end;
+  // The ball of a foot, or ANIM_NONE.
+  uint32_t toes;
+} AnimLimb;
+
+// The main joints of a human body, and its directions in the rest pose's model space.
+typedef struct AnimHumanoid {
+  uint32_t hips;
+  uint32_t head;
+  // Left, then right.
+  struct AnimLimb arms[2];
+  // Left, then right.
+  struct AnimLimb legs[2];
+  struct AnimVec3 up;
+  struct AnimVec3 forward;
+  struct AnimVec3 left;
+} AnimHumanoid;
+
+// How an arm or a leg is solved.
+typedef struct AnimTwoBoneOptions {
+  // Set by anim_two_bone_options_init.
+  uint32_t size;
+  // The share of the limb's length, in 0..1, over which the end falls behind a receding target. 0.
+  float softness;
+  // The share of its length, in 0.05..1, that the limb stretches to. 1; use 0.95 for a reach.
+  float max_reach;
+  // The way that a straight limb's knee goes, in the rest pose's model space. Zero by default,
+  // which means the way that it bends at rest.
+  struct AnimVec3 bend;
+} AnimTwoBoneOptions;
+
+// The ray of a look-at, in the rest pose's model space, and its limits.
+typedef struct AnimLookAtOptions {
+  // Set by anim_look_at_options_init.
+  uint32_t size;
+  // Zero by default, which means the way that a humanoid faces, or else +Z.
+  struct AnimVec3 forward;
+  // The axis of yaw. Zero by default, which means a humanoid's up, or else +Y.
+  struct AnimVec3 up;
+  // From the last joint to the ray's start, in metres. Zero.
+  struct AnimVec3 offset;
+  // The furthest turn to either side, in radians. 70 degrees.
+  float max_yaw;
+  // The furthest turn up or down, in radians. 50 degrees.
+  float max_pitch;
+} AnimLookAtOptions;
+
+// How far a joint of a chain may turn from its rest rotation, in radians.
+typedef struct AnimChainLimit {
+  // One of the joints that the chain turns.
+  uint32_t joint;
+  // A hinge's axis, in the rest pose's model space; zero for a ball joint.
+  struct AnimVec3 axis;
+  // A hinge's least angle.
+  float min;
+  // A hinge's greatest angle.
+  float max;
+  // The furthest that a ball joint's bone leans.
+  float swing;
+  // The furthest that it turns about itself, either way.
+  float twist;
+} AnimChainLimit;
+
+// A point to reach or look at.
+typedef struct AnimTarget {
+  // Set by anim_target_init.
+  uint32_t size;
+  // In metres.
+  struct AnimVec3 position;
+  // How far the pose goes from the animation to the target, clamped to 0..1. 1 by default.
+  float weight;
+  // Not 0 to use `rotation`.
+  uint32_t has_rotation;
+  // For two-bone IK: the rotation that the end joint gets.
+  struct AnimQuat rotation;
+  // Not 0 to use `pole`; otherwise a limb keeps the plane that it is animated in.
+  uint32_t has_pole;
+  // For two-bone IK: a point that the knee or elbow turns towards.
+  struct AnimVec3 pole;
+} AnimTarget;
+
+// A joint that turns to follow a mass at its tail. The settings mean what they do in VRM.
+typedef struct AnimSpringJoint {
+  // The joint that turns.
+  uint32_t joint;
+  // A joint whose own motion causes no swing, or ANIM_NONE.
+  uint32_t center;
+  // Where the mass is, in the joint's own frame.
+  struct AnimVec3 tail;
+  // Pull towards the animated direction, in m/s gained each 1/60 s; 1 is usual.
+  float stiffness;
+  // Share of its speed that the mass loses each 1/60 s, in 0..1; 0.5 is usual.
+  float drag;
+  // Pull in global space, in m/s gained each 1/60 s.
+  struct AnimVec3 gravity;
+  // Of the mass, in metres.
+  float radius;
+  // The number of `colliders`.
+  uint32_t collider_count;
+  // Indices of the colliders that stop it.
+  const uint32_t *colliders;
+} AnimSpringJoint;
+
+// A capsule that moves with a joint; a sphere if its ends are equal.
+typedef struct AnimSpringCollider {
+  // The joint that carries it.
+  uint32_t joint;
+  // In the joint's own frame.
+  struct AnimVec3 ends[2];
+  // In metres.
+  float radius;
+} AnimSpringCollider;
+
+// A target that follows smoothly. Start it as all zeros, and keep it between frames.
+typedef struct AnimEasedTarget {
+  struct AnimVec3 position;
+  float weight;
+} AnimEasedTarget;
+
+// How a matrix lies in a buffer.
+typedef uint32_t AnimMatrixFormat;
+
+// A position and a rotation.
+typedef struct AnimFrame {
+  struct AnimVec3 position;
+  struct AnimQuat rotation;
+} AnimFrame;
+
+// Where a body is and how it moves, in the world.
+typedef struct AnimBodyState {
+  // The body's origin, which is its joint and not its centre of mass.
+  struct AnimFrame frame;
+  // Of the centre of mass.
+  struct AnimVec3 velocity;
+  // In rad/s.
+  struct AnimVec3 angular_velocity;
+} AnimBodyState;
+
+// What to do with a ragdoll's bodies.
+typedef uint32_t AnimBodyAction;
+
+// Orders for the joint without limits that holds the pelvis to the world. All is in world axes.
+typedef struct AnimAnchorCommand {
+  // Where the pelvis should be, at most 0.5 m and 1 rad from where it is. While the pelvis is
+  // limp, exactly where it is.
+  struct AnimFrame frame;
+  // For velocity motors at the pelvis's origin.
+  struct AnimVec3 motor_velocity;
+  // For velocity motors.
+  struct AnimVec3 motor_angular_velocity;
+  // Force per unit of missing velocity, in N s/m.
+  float damping;
+  // Torque per unit of missing angular velocity, in N m s/rad.
+  float angular_damping;
+  // In N along each axis; 0 when limp.
+  struct AnimVec3 max_force;
+  // In N m about each axis; 0 when limp.
+  float max_torque;
+} AnimAnchorCommand;
+
+// A ragdoll's orders for one physics step, besides those of its bodies.
+typedef struct AnimRagdollCommand {
+  // An ANIM_BODIES_.
+  AnimBodyAction action;
+  // The hold on the pelvis.
+  struct AnimAnchorCommand anchor;
+  // For every shape. It is 0 on a character that stands, whose feet would otherwise drag.
+  float friction;
+  // For every body, in 1/s. Give them no linear damping.
+  float angular_damping;
+  // Where the character must be put, if `has_placement`. A crowd does that itself.
+  struct AnimFrame placement;
+  // 1 if a stagger or a get-up moves the character.
+  uint32_t has_placement;
+  // 1 if no motor pulls. Only then may the bodies sleep, or collide with each other.
+  uint32_t is_limp;
+} AnimRagdollCommand;
+
+// One body's orders for one step: the motor of the joint to its parent, and any hit.
+//
+// q is as in AnimBodyInfo. Velocities are the body's relative to its parent, about the axes of
+// parent * parent_frame; for motors that use the child's axes, as Jolt's do, rotate them by q^-1.
+// The torque asked for is stiffness * error + damping * (target_velocity - velocity), which is
+// also damping * (motor_velocity - velocity), cut to max_torque on each axis.
+typedef struct AnimBodyCommand {
+  // The q to reach by the end of the step, within the joint's limits.
+  struct AnimQuat target_rotation;
+  // How fast the target turns: the feed-forward.
+  struct AnimVec3 target_velocity;
+  // For a velocity motor: the feed-forward plus a share of the error.
+  struct AnimVec3 motor_velocity;
+  // In N m/rad.
+  float stiffness;
+  // In N m s/rad.
+  float damping;
+  // In N m on each axis. It is 0 when limp, and for the pelvis, which the anchor holds.
+  float max_torque;
+  // To apply once at the centre of mass, in N s, in the world.
+  struct AnimVec3 impulse;
+  // To apply once, in N m s, in the world.
+  struct AnimVec3 angular_impulse;
+} AnimBodyCommand;
+
+// A kind of hit. It is an options struct.
+typedef struct AnimImpact {
+  // Set by anim_impact_init.
+  uint32_t size;
+  // In N s.
+  float impulse;
+  // This much of "up" is added to the hit's unit direction.
+  float lift;
+  // The share of its strength that the struck body loses, in 0..1.
+  float weakening;
+  // The loss fades out over this many joints around that body.
+  uint32_t spread;
+  // Strength regained per second.
+  float recovery;
+  // In 0..1.
+  float knock_down_chance;
+} AnimImpact;
+
+// A common kind of hit.
+typedef uint32_t AnimImpactPreset;
+
+// Scale, then rotation, then translation.
+typedef struct AnimTransform {
+  struct AnimVec3 translation;
+  struct AnimQuat rotation;
+  struct AnimVec3 scale;
+} AnimTransform;
+
+// What a ragdoll rig holds.
+typedef struct AnimRagdollRigInfo {
+  // Its definition, to edit and give to anim_ragdoll_rig_compile.
+  struct AnimString json;
+  // Body 0 is the pelvis, and each parent comes before its children.
+  uint32_t body_count;
+  // Of all bodies, in kg.
+  float mass;
+} AnimRagdollRigInfo;
+
+// What a body collides as.
+typedef uint32_t AnimShape;
+
+// One rigid body, and the ball joint at its origin. The joint's rotation is
+// q = (parent * parent_frame)^-1 * (body * frame).
+typedef struct AnimBodyInfo {
+  // As the definition spells it.
+  struct AnimString name;
+  // The skeleton's joint that it drives.
+  uint32_t joint;
+  // An earlier body. ANIM_NONE for the pelvis, whose joint fields mean nothing.
+  uint32_t parent;
+  // In kg.
+  float mass;
+  // About every axis through the centre of mass, in kg m^2.
+  float inertia;
+  // An ANIM_SHAPE_. Treat one that you do not know as a box.
+  AnimShape shape;
+  // Half of each side of the box around the shape.
+  struct AnimVec3 half_extents;
+  // The shape in the body's frame. Its position is the centre of mass.
+  struct AnimFrame shape_frame;
+  // The joint's axes in the body's frame. X is flexion, and Y runs along the bone.
+  struct AnimQuat frame;
+  // The joint in the parent's frame.
+  struct AnimFrame parent_frame;
+  // The lowest angle about each axis i, which is `2 * atan2(q[i], q.w)`.
+  struct AnimVec3 min_angles;
+  // The highest.
+  struct AnimVec3 max_angles;
+  // The body in the rest pose, for a character at the origin.
+  struct AnimFrame rest;
+  // 1 if it may collide with the rest of its limp ragdoll. Other bodies overlap by design.
+  uint32_t is_extremity;
+} AnimBodyInfo;
+
+// What a ragdoll is doing.
+typedef uint32_t AnimRagdollState;
+
+// What a ragdoll is doing. Points are in the world, and mean little while it has no bodies.
+typedef struct AnimRagdollInfo {
+  // An ANIM_RAGDOLL_.
+  AnimRagdollState state;
+  // In 0..1. It builds with each hit, and at 1 halves all strength.
+  float fatigue;
+  // In 0..1. It builds with each hit, until one staggers or fells the character.
+  float pain;
+  // How much of the physics is shown, in 0..1.
+  float display_weight;
+  // Of all bodies.
+  struct AnimVec3 centre_of_mass;
+  // Of the centre of mass.
+  struct AnimVec3 velocity;
+  // The point on the ground where a foot would bring the character to a stop.
+  struct AnimVec3 capture_point;
+  // How far that point is inside the support polygon; below 0 outside it, and minus infinity
+  // with no foot on the ground.
+  float margin;
+  // The recovery steps that it has taken since it was made.
+  uint32_t steps_taken;
+  // 1 if it has bodies in the world, or will on the next tick.
+  uint32_t is_active;
+  // 1 if it lay on its back when it last began to get up.
+  uint32_t is_face_up;
+} AnimRagdollInfo;
+
+// How a clip is compiled.
+typedef struct AnimClipOptions {
+  // Set by anim_clip_options_init.
+  uint32_t size;
+  // How far compression may move a joint in model space; 0 means 1/2000 of the rig's size.
+  float max_distance_error;
+  // How far compression may turn a joint's axes, in radians; 0 means 0.3 degrees.
+  float max_angle_error;
+} AnimClipOptions;
+
+// A joint as the host has it.
+typedef struct AnimJointSource {
+  // It may be empty or shared.
+  const char *name;
+  // An index of the same array, earlier or later; ANIM_NONE for a root.
+  uint32_t parent;
+  // Relative to the parent.
+  struct AnimTransform rest;
+} AnimJointSource;
+
+// A morph target as the host has it.
+typedef struct AnimMorphSource {
+  // Its name.
+  const char *name;
+  // Its weight where no clip sets one.
+  float rest;
+} AnimMorphSource;
+
+// What a track animates.
+typedef uint32_t AnimTrackKind;
+
+// What happens between keys, as in glTF.
+typedef uint32_t AnimInterpolation;
+
+// Values over time.
+typedef struct AnimKeys {
+  // Seconds, never decreasing.
+  const float *times;
+  // The values of each key in turn.
+  const float *values;
+  // The length of `times`.
+  uint32_t time_count;
+  // The length of `values`, in floats.
+  uint32_t value_count;
+  // What happens between keys.
+  AnimInterpolation interpolation;
+} AnimKeys;
+
+// One clip.
+typedef struct AnimClipInfo {
+  // As the file spells it; it may be empty or shared.
+  struct AnimString name;
+  // In seconds; 0 for a single pose.
+  double duration;
+  // The farthest that compression moves a joint, in model space.
+  float distance_error;
+  // The most that compression turns a joint's axis, in radians.
+  float angle_error;
+  // Events that the clip itself carries.
+  uint32_t event_count;
+} AnimClipInfo;
+
+// An event of a clip.
+typedef struct AnimClipEventInfo {
+  // What the host listens for.
+  struct AnimString name;
+  // Free text, such as a sound's name.
+  struct AnimString payload;
+  // Seconds from the clip's start.
+  double time;
+  // Seconds; 0 for a point.
+  double duration;
+} AnimClipEventInfo;
+
+// How a motion database is built. Weights are 0 to 1000, and count squared.
+typedef struct AnimDatabaseOptions {
+  // Set by anim_database_options_init.
+  uint32_t size;
+  // Not 0 to add a copy of every clip with left and right swapped. 0.
+  uint32_t mirror;
+  // Rows per second, 1 to 240. 30.
+  float rate;
+  // Seconds over which the hips' path is smoothed into the character's, 0 to 2. 0.1.
+  float smoothing;
+  // Seconds ahead that the path is compared up to, in three even steps; at most 10. 1.
+  float horizon;
+  // The weight of where the feet are. 0.75.
+  float foot_position;
+  // The weight of how the feet move. 1.
+  float foot_velocity;
+  // The weight of how the hips move. 1.
+  float hips_velocity;
+  // The weight of where the character is going. 2.
+  float trajectory_position;
+  // The weight of which way it will face. 1.5.
+  float trajectory_facing;
+} AnimDatabaseOptions;
+
+// A label on a stretch of a clip, by which a `motion_matching` node can narrow its search.
+typedef struct AnimMatchingTag {
+  // What a graph asks for.
+  const char *name;
+  // One of the database's clips, by its index in the rig.
+  uint32_t clip;
+  // Seconds from the clip's start.
+  double start;
+  // Seconds from the clip's start; it may lie past the end.
+  double end;
+} AnimMatchingTag;
+
+// A file that the host has read.
+typedef struct AnimFile {
+  // Stands for its path in messages and in the names of clips.
+  const char *name;
+  // Its content.
+  const void *data;
+  // In bytes.
+  size_t size;
+} AnimFile;
+
+// How clips are retargeted.
+typedef struct AnimRetargetOptions {
+  // Set by anim_retarget_options_init.
+  uint32_t size;
+  // Unless 0, the hips and legs give way a little to keep the feet at the source's height. 1 by
+  // default.
+  uint32_t keep_feet;
+} AnimRetargetOptions;
+
+// What a rig holds. Each kind of thing is numbered from 0.
+typedef struct AnimRigInfo {
+  // The skeleton's name.
+  struct AnimString name;
+  // Joints are in depth-first order, so a parent comes before its children.
+  uint32_t joint_count;
+  // Morph targets.
+  uint32_t morph_count;
+  // Skins.
+  uint32_t skin_count;
+  // Clips, in the order of the files.
+  uint32_t clip_count;
+  // Notes on what loading skipped or approximated.
+  uint32_t warning_count;
+  // The joint that root motion comes from by default, or ANIM_NONE.
+  uint32_t motion_root;
+} AnimRigInfo;
+
+// One joint.
+typedef struct AnimJointInfo {
+  // As the file spells it; it may be empty or shared.
+  struct AnimString name;
+  // ANIM_NONE for a root.
+  uint32_t parent;
+  // The index of its glTF node, or ANIM_NONE.
+  uint32_t node;
+  // Relative to the parent.
+  struct AnimTransform rest;
+  // Relative to the character.
+  struct AnimMatrix rest_model;
+} AnimJointInfo;
+
+// One morph target.
+typedef struct AnimMorphInfo {
+  // As the file spells it.
+  struct AnimString name;
+  // Its weight where no clip sets one.
+  float rest;
+} AnimMorphInfo;
+
+// One skin.
+typedef struct AnimSkinInfo {
+  // As the file spells it.
+  struct AnimString name;
+  // The skeleton's joint for each of the skin's.
+  const uint32_t *joints;
+  // The length of `joints`.
+  uint32_t joint_count;
+} AnimSkinInfo;
+
+// The call did its work.
+#define ANIM_OK 0
+
+// A pointer is NULL, or a value is out of range, not finite, or belongs to another rig.
+#define ANIM_INVALID_ARGUMENT 1
+
+// No joint, clip, parameter or the like has that name or index.
+#define ANIM_NOT_FOUND 2
+
+// Several things share that name.
+#define ANIM_AMBIGUOUS 3
+
+// A file could not be read.
+#define ANIM_IO 4
+
+// A file's or a buffer's content is broken, or of a kind that this build does not read.
+#define ANIM_BAD_DATA 5
+
+// A graph breaks a rule of its format.
+#define ANIM_BAD_GRAPH 6
+
+// The input is larger or deeper than a stated limit.
+#define ANIM_LIMIT_EXCEEDED 7
+
+// The character was despawned, or never spawned in this crowd.
+#define ANIM_STALE_ID 8
+
+// A buffer is too short for the result.
+#define ANIM_BUFFER_TOO_SMALL 9
+
+// The call is not allowed at this point, or another call is using the handle.
+#define ANIM_WRONG_STATE 10
+
+// A fault of the library itself. The handles that the call was to change can only be released.
+#define ANIM_INTERNAL_ERROR 11
+
+// The fastest that this machine has.
+#define ANIM_SIMD_AUTO 0
+
+// Those that every machine of this architecture has.
+#define ANIM_SIMD_BASELINE 1
+
+// It was made and written.
+#define ANIM_LOD_POSED 0
+
+// It was moved towards the last one that was made, and written.
+#define ANIM_LOD_INTERPOLATED 1
+
+// It was skipped, and the character's rows hold an earlier one.
+#define ANIM_LOD_HELD 2
+
+// It was skipped, and the character is not to be drawn: it is culled or, under a cap, still waits
+// for its first pose.
+#define ANIM_LOD_CULLED 3
+
+// An event without a span was reached.
+#define ANIM_EVENT_POINT 0
+
+// A span was entered, from either end.
+#define ANIM_EVENT_BEGIN 1
+
+// A span still goes on. One whose clip stops playing stops being reported, without an end.
+#define ANIM_EVENT_DURING 2
+
+// A span was left, by either end.
+#define ANIM_EVENT_END 3
+
+// The matrices of a layout.
+#define ANIM_OUTPUT_MATRICES 0
+
+// An AnimTransform for each joint, relative to its parent.
+#define ANIM_OUTPUT_TRANSFORMS 1
+
+// A float for each morph target.
+#define ANIM_OUTPUT_MORPHS 2
+
+// Any finite number.
+#define ANIM_PARAMETER_FLOAT 0
+
+// A whole number.
+#define ANIM_PARAMETER_INT 1
+
+// On for anything but 0.
+#define ANIM_PARAMETER_BOOL 2
+
+// A bool that the next update sees, and then clears.
+#define ANIM_PARAMETER_TRIGGER 3
+
+// Three numbers: x, y, z.
+#define ANIM_PARAMETER_VECTOR 4
+
+// Four numbers: a quaternion.
+#define ANIM_PARAMETER_ROTATION 5
+
+// Parameters.
+#define ANIM_NAME_PARAMETER 0
+
+// Curves.
+#define ANIM_NAME_CURVE 1
+
+// Events: an AnimEvent's `name`.
+#define ANIM_NAME_EVENT 2
+
+// Slots.
+#define ANIM_NAME_SLOT 3
+
+// Velocity inputs.
+#define ANIM_NAME_VELOCITY 4
+
+// Host poses.
+#define ANIM_NAME_HOST_POSE 5
+
+// An AnimEvent's `payload`.
+#define ANIM_NAME_PAYLOAD 6
+
+// An AnimEvent's `node`.
+#define ANIM_NAME_NODE 7
+
+// The compiled program, for a person. Its shape may change.
+#define ANIM_GRAPH_TEXT_PROGRAM 0
+
+// A Mermaid diagram.
+#define ANIM_GRAPH_TEXT_MERMAID 1
+
+// JSON that anim_graph_compile reads, with every sub-graph inline.
+#define ANIM_GRAPH_TEXT_JSON 2
+
+// 12 floats: three rows, each ending in its translation. The fastest, and what shaders want.
+#define ANIM_MATRIX_3X4 0
+
+// 16 floats, as in AnimMatrix.
+#define ANIM_MATRIX_4X4 1
+
+// Take the bodies out of the world, if they are in it. The other commands mean nothing.
+#define ANIM_BODIES_REMOVE 0
+
+// Put them in the world as anim_ragdoll_get_bodies has them, then obey the rest.
+#define ANIM_BODIES_PLACE 1
+
+// Leave them where the last step put them, and obey the rest.
+#define ANIM_BODIES_KEEP 2
+
+// A flinch of one limb.
+#define ANIM_IMPACT_BULLET 0
+
+// A heavier flinch.
+#define ANIM_IMPACT_ARROW 1
+
+// On the trunk, a stagger.
+#define ANIM_IMPACT_MELEE 2
+
+// A stagger, and often a fall.
+#define ANIM_IMPACT_SHOTGUN 3
+
+// Nearly always a fall.
+#define ANIM_IMPACT_EXPLOSION 4
+
+// A push that weakens nothing.
+#define ANIM_IMPACT_SHOVE 5
+
+// A ball: its radius is `half_extents.x`.
+#define ANIM_SHAPE_SPHERE 0
+
+// Along Y: its radius is `half_extents.x`, and `half_extents.y` includes it.
+#define ANIM_SHAPE_CAPSULE 1
+
+// A box.
+#define ANIM_SHAPE_BOX 2
+
+// It follows the animation, and flinches where it is hit.
+#define ANIM_RAGDOLL_NORMAL 0
+
+// It gives way to a hit, and steps to catch itself.
+#define ANIM_RAGDOLL_STAGGER 1
+
+// It is limp, and will get up once it lies still.
+#define ANIM_RAGDOLL_DOWN 2
+
+// It is rising where it fell.
+#define ANIM_RAGDOLL_GETTING_UP 3
+
+// It is limp until it is revived.
+#define ANIM_RAGDOLL_DEAD 4
+
+// A joint's translation: 3 floats a value.
+#define ANIM_TRACK_TRANSLATION 0
+
+// A joint's rotation: 4 floats a value.
+#define ANIM_TRACK_ROTATION 1
+
+// A joint's scale: 3 floats a value.
+#define ANIM_TRACK_SCALE 2
+
+// A morph target's weight: 1 float a value.
+#define ANIM_TRACK_MORPH 3
+
+// A straight line, or the shortest arc.
+#define ANIM_INTERPOLATION_LINEAR 0
+
+// Holds until the next key.
+#define ANIM_INTERPOLATION_STEP 1
+
+// Three values a key: in-tangent, value, out-tangent, the tangents per second.
+#define ANIM_INTERPOLATION_CUBIC 2
+
+// The joint's translation.
+#define ANIM_CHANNEL_TRANSLATION 1
+
+// The joint's rotation.
+#define ANIM_CHANNEL_ROTATION 2
+
+// The joint's scale.
+#define ANIM_CHANNEL_SCALE 4
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The library's ANIM_ABI_LEVEL. It serves any host built with that level or a lower one.
+//
+// Ownership: none. Threads: any.
+uint32_t anim_abi_level(void);
+
+// The library's version, such as "1.2.0".
+//
+// Ownership: the text is static. Threads: any.
+const char *anim_version(void);
+
+// Why this thread's last failed call failed, in UTF-8; empty if none has.
+//
+// Ownership: the text lasts until this thread's next failure. Threads: any.
+const char *anim_error_message(void);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_crowd_options_init(struct AnimCrowdOptions *options, size_t size);
+
+// An empty crowd. `options` may be NULL.
+//
+// Ownership: the caller releases `*crowd`. Threads: any.
+AnimStatus anim_crowd_create(const struct AnimGraph *graph,
+                             const struct AnimCrowdOptions *options,
+                             struct AnimCrowd **crowd);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_crowd_retain(const struct AnimCrowd *crowd);
+
+// With the last reference, an update that has begun is abandoned, and writes nothing more.
+//
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_crowd_release(const struct AnimCrowd *crowd);
+
+// Ownership: the text is static. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_info(const struct AnimCrowd *crowd, struct AnimCrowdInfo *info);
+
+// Adds `count` characters in the lowest empty rows, at the origin, with their clocks at 0.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_spawn(struct AnimCrowd *crowd, AnimCharacter *characters, uint32_t count);
+
+// Spawns a copy of another crowd's character, which keeps what anim_crowd_set_graph keeps. To
+// give one character another rig, copy it to a crowd of that rig and despawn the original.
+//
+// Ownership: none. Threads: changes `crowd`, reads `source`.
+AnimStatus anim_crowd_spawn_from(struct AnimCrowd *crowd,
+                                 const struct AnimCrowd *source,
+                                 AnimCharacter original,
+                                 AnimCharacter *character);
+
+// Removes characters. Updates leave their rows of the outputs as they are.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_despawn(struct AnimCrowd *crowd,
+                              const AnimCharacter *characters,
+                              uint32_t count);
+
+// Gives 1 if the character lives, or 0.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_contains(const struct AnimCrowd *crowd,
+                               AnimCharacter character,
+                               uint32_t *lives);
+
+// Lists every character, by row. AnimCrowdInfo says how many there are.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_characters(const struct AnimCrowd *crowd,
+                                     AnimCharacter *characters,
+                                     uint32_t capacity);
+
+// Makes buffers for this many transitions at once. Otherwise they are made when first needed, and
+// kept.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_reserve_transitions(struct AnimCrowd *crowd, uint32_t count);
+
+// Ownership: the caller releases `*graph`. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_graph(const struct AnimCrowd *crowd, struct AnimGraph **graph);
+
+// Replaces the graph, which may be for another rig. Characters keep their ids, clocks and
+// placements, and by name their parameters, states and play positions. A running transition ends
+// at once. Ids of parameters and the like must be found again. The crowd keeps its feet, ground,
+// springs and levels of detail; the call fails if the feet or springs do not fit the new graph.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_graph(struct AnimCrowd *crowd, const struct AnimGraph *graph);
+
+// Compiles the crowd's graph for another rig, and then does as anim_crowd_set_graph. Layouts and
+// poses belong to a rig, so make those again.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_rig(struct AnimCrowd *crowd, const struct AnimRig *rig);
+
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_clock(const struct AnimCrowd *crowd,
+                                AnimCharacter character,
+                                struct AnimClock *clock);
+
+// Sets each character's clock, and moves its clips by as much. Nothing fires, travels or switches.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_seek(struct AnimCrowd *crowd,
+                           const AnimCharacter *characters,
+                           uint32_t count,
+                           const double *times,
+                           size_t stride);
+
+// Multiplies the `dt` of each character's updates. 1 at first; a negative one plays in reverse.
+// This is the speed of time: how fast a character walks is up to its graph's parameters.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_speeds(struct AnimCrowd *crowd,
+                                 const AnimCharacter *characters,
+                                 uint32_t count,
+                                 const float *speeds,
+                                 size_t stride);
+
+// Pauses the characters or, with 0, resumes them. A paused one keeps its pose, which is still
+// written, and reads no parameter. If it is moved, IK nodes still follow their targets in the world.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_paused(struct AnimCrowd *crowd,
+                                 const AnimCharacter *characters,
+                                 uint32_t count,
+                                 uint32_t is_paused);
+
+// Sets the number that each character's staggered and random choices come from. At first its row.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_seeds(struct AnimCrowd *crowd,
+                                const AnimCharacter *characters,
+                                uint32_t count,
+                                const uint32_t *seeds,
+                                size_t stride);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_play_options_init(struct AnimPlayOptions *options, size_t size);
+
+// Plays one of the rig's clips in each character's slot, fading from whatever plays there. If the
+// slot is in a state that is not active in the next update, nothing happens. `options` may be NULL.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_play(struct AnimCrowd *crowd,
+                           const AnimCharacter *characters,
+                           uint32_t count,
+                           uint32_t slot,
+                           uint32_t clip,
+                           const struct AnimPlayOptions *options);
+
+// Fades out whatever plays in each character's slot, over `fade_out` seconds.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_stop(struct AnimCrowd *crowd,
+                           const AnimCharacter *characters,
+                           uint32_t count,
+                           uint32_t slot,
+                           double fade_out);
+
+// Sets a `velocity_input` of each character, until it is replaced or cleared. A character has
+// `joint_count` velocities, one for each of the rig's joints; `stride` leads to the next one's.
+//
+// Ownership: the velocities are copied. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_velocities(struct AnimCrowd *crowd,
+                                     const AnimCharacter *characters,
+                                     uint32_t count,
+                                     uint32_t input,
+                                     const struct AnimVelocity *velocities,
+                                     uint32_t joint_count,
+                                     size_t stride);
+
+// Clears one velocity input of each character or, with ANIM_NONE, all of them.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_clear_velocities(struct AnimCrowd *crowd,
+                                       const AnimCharacter *characters,
+                                       uint32_t count,
+                                       uint32_t input);
+
+// Sets a `host_pose` node of each character to its entry of `poses`, until it is replaced. An
+// entry of NULL clears it.
+//
+// Ownership: the poses are copied. Threads: changes `crowd`, reads `poses`.
+AnimStatus anim_crowd_set_host_poses(struct AnimCrowd *crowd,
+                                     const AnimCharacter *characters,
+                                     uint32_t count,
+                                     uint32_t input,
+                                     const struct AnimPose *const *poses);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_lod_options_init(struct AnimLodOptions *options, size_t size);
+
+// Sets up to 16 levels of detail, by rising distance. Nearer than the first, nothing is reduced.
+// Events and root motion are the same on every level. An update leaves the rows of characters that
+// it skips as they are, so give each update the buffers of the last. `options` may be NULL.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_lod(struct AnimCrowd *crowd,
+                              const struct AnimLodLevel *levels,
+                              uint32_t count,
+                              const struct AnimLodOptions *options);
+
+// Sets how far characters are from the viewer, which chooses their levels of detail. 0 by default.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_distances(struct AnimCrowd *crowd,
+                                    const AnimCharacter *characters,
+                                    uint32_t count,
+                                    const float *distances,
+                                    size_t stride);
+
+// Sets every character's distance to that of its placement from the nearest of the viewers.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_measure_distances(struct AnimCrowd *crowd,
+                                        const struct AnimDVec3 *viewers,
+                                        uint32_t count);
+
+// Sets what characters' distances are divided by, and their rank under a cap: 0 to 1e6, and 1 by
+// default. At 0 a character is culled, with or without levels of detail.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_importances(struct AnimCrowd *crowd,
+                                      const AnimCharacter *characters,
+                                      uint32_t count,
+                                      const float *importances,
+                                      size_t stride);
+
+// What the last update did with these characters' poses: which rows to upload, and whom to draw.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_lod_outcomes(const struct AnimCrowd *crowd,
+                                       const AnimCharacter *characters,
+                                       uint32_t count,
+                                       AnimLodOutcome *outcomes,
+                                       size_t stride);
+
+// Sets a float, an int, a bool or a trigger. It shows from the next update on. For a vector or a
+// rotation, use anim_crowd_set_parameters.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_parameter(struct AnimCrowd *crowd,
+                                    AnimCharacter character,
+                                    uint32_t parameter,
+                                    double value);
+
+// Sets one parameter of each character to `width` numbers: 3 for a vector, 4 for a rotation and
+// otherwise 1. `stride` leads from one character's to the next.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_parameters(struct AnimCrowd *crowd,
+                                     const AnimCharacter *characters,
+                                     uint32_t count,
+                                     uint32_t parameter,
+                                     const float *values,
+                                     uint32_t width,
+                                     size_t stride);
+
+// Like anim_crowd_set_parameters, for doubles, such as points far from the origin.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_parameters_f64(struct AnimCrowd *crowd,
+                                         const AnimCharacter *characters,
+                                         uint32_t count,
+                                         uint32_t parameter,
+                                         const double *values,
+                                         uint32_t width,
+                                         size_t stride);
+
+// A parameter's 1, 3 or 4 numbers as they were last set, before any smoothing.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_parameter(const struct AnimCrowd *crowd,
+                                    AnimCharacter character,
+                                    uint32_t parameter,
+                                    double *values,
+                                    uint32_t capacity);
+
+// Puts every parameter of each character back to its default.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_reset_parameters(struct AnimCrowd *crowd,
+                                       const AnimCharacter *characters,
+                                       uint32_t count);
+
+// Places characters in the world. Matrices stay in model space; a placement tells IK where its
+// targets and the ground are, and is what root motion moves. Root motion does not follow the
+// ground, so set the height before each update.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_placements(struct AnimCrowd *crowd,
+                                     const AnimCharacter *characters,
+                                     uint32_t count,
+                                     const struct AnimPlacement *placements,
+                                     size_t stride);
+
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_placements(const struct AnimCrowd *crowd,
+                                     const AnimCharacter *characters,
+                                     uint32_t count,
+                                     struct AnimPlacement *placements,
+                                     size_t stride);
+
+// The placements as matrices, for drawing. Read them after the update, which may move them.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_world_matrices(const struct AnimCrowd *crowd,
+                                         const AnimCharacter *characters,
+                                         uint32_t count,
+                                         struct AnimMatrix *matrices,
+                                         size_t stride);
+
+// The last update's root motion, whether it was applied or not. Zero unless the graph turns it on.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_root_motions(const struct AnimCrowd *crowd,
+                                       const AnimCharacter *characters,
+                                       uint32_t count,
+                                       struct AnimRootMotion *motions,
+                                       size_t stride);
+
+// Makes updates move these characters' placements by their root motion or, with 0, not.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_applies_root_motion(struct AnimCrowd *crowd,
+                                              const AnimCharacter *characters,
+                                              uint32_t count,
+                                              uint32_t applies);
+
+// The last update's events. You may change the crowd while you go through them.
+//
+// Ownership: the array lasts until this is called again, or the crowd is released.
+// Threads: changes `crowd`.
+AnimStatus anim_crowd_get_events(struct AnimCrowd *crowd, struct AnimEvents *events);
+
+// A curve's value for each character in the last update; 0 if nothing that played has it.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_curves(const struct AnimCrowd *crowd,
+                                 const AnimCharacter *characters,
+                                 uint32_t count,
+                                 uint32_t curve,
+                                 float *values,
+                                 size_t stride);
+
+// Makes `pose` a character's pose in the last update or, before any, the one that it starts in.
+// It is worked out again, so for many characters give the update an AnimOutput.
+//
+// Ownership: none. Threads: reads `crowd`, changes `pose`.
+AnimStatus anim_crowd_get_pose(const struct AnimCrowd *crowd,
+                               AnimCharacter character,
+                               struct AnimPose *pose);
+
+// Lays a character's pose over yours: channels that the graph does not set stay as they are.
+//
+// Ownership: none. Threads: reads `crowd`, changes `pose`.
+AnimStatus anim_crowd_overlay_pose(const struct AnimCrowd *crowd,
+                                   AnimCharacter character,
+                                   struct AnimPose *pose);
+
+// What the graph sets in a character's pose: the channels of each joint, and 1 or 0 for each morph
+// target. The rest holds the rest pose. An array with a capacity of 0 is left out.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_ownership(const struct AnimCrowd *crowd,
+                                    AnimCharacter character,
+                                    AnimChannels *joints,
+                                    uint32_t joint_capacity,
+                                    uint8_t *morphs,
+                                    uint32_t morph_capacity);
+
+// A character's active states and clips, for debugging. It allocates.
+//
+// Ownership: the arrays and texts last until this is called again, or the crowd is released.
+// Threads: changes `crowd`.
+AnimStatus anim_crowd_get_activity(struct AnimCrowd *crowd,
+                                   AnimCharacter character,
+                                   struct AnimActivity *activity);
+
+// Writes every character's state and which ids are in use, and gives the size in bytes. With a
+// `capacity` of 0 it gives only the size, which grows while characters are in transitions.
+// The crowd's own settings are not in it: feet, ground, springs and levels of detail.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_save(struct AnimCrowd *crowd, void *bytes, size_t capacity, size_t *size);
+
+// Becomes the crowd that anim_crowd_save wrote, with the same graph and rig. Characters that were
+// despawned since are back, and later spawns get the ids that they got the first time. Give a new
+// crowd its feet, springs and ragdoll rigs first. The last update's events are dropped.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_restore(struct AnimCrowd *crowd, const void *bytes, size_t size);
+
+// Like anim_crowd_save, for one character.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_save_character(struct AnimCrowd *crowd,
+                                     AnimCharacter character,
+                                     void *bytes,
+                                     size_t capacity,
+                                     size_t *size);
+
+// Gives a character the state that was saved for any character of the same graph and rig.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_restore_character(struct AnimCrowd *crowd,
+                                        AnimCharacter character,
+                                        const void *bytes,
+                                        size_t size);
+
+// Lets `dt` seconds pass for every character, and writes up to 8 outputs. With none, no pose is
+// made, and clocks, events and root motion still run. A negative `dt` plays in reverse.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_update(struct AnimCrowd *crowd,
+                             double dt,
+                             const struct AnimOutput *outputs,
+                             uint32_t count);
+
+// Starts anim_crowd_update as `*job_count` jobs for the host's own threads. Until anim_crowd_end,
+// the crowd takes no call but anim_crowd_run_jobs.
+//
+// Ownership: the buffers are in use until anim_crowd_end. Threads: changes `crowd`.
+AnimStatus anim_crowd_begin(struct AnimCrowd *crowd,
+                            double dt,
+                            const struct AnimOutput *outputs,
+                            uint32_t count,
+                            uint32_t *job_count);
+
+// Runs up to `count` of the jobs that no thread has taken yet, so ANIM_NONE runs until there are
+// none. Which thread runs which job changes no result.
+//
+// Ownership: none. Threads: any number at once, between anim_crowd_begin and anim_crowd_end.
+AnimStatus anim_crowd_run_jobs(struct AnimCrowd *crowd, uint32_t count);
+
+// Runs any jobs that are left, and ends the update. Every anim_crowd_run_jobs must have returned.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_end(struct AnimCrowd *crowd);
+
+// The first half of an update around your physics step. It does all that anim_crowd_update does,
+// and decides each ragdoll's commands, but leaves the rows of the characters that physics drives
+// to anim_crowd_finish.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_animate(struct AnimCrowd *crowd,
+                              double dt,
+                              const struct AnimOutput *outputs,
+                              uint32_t count);
+
+// Like anim_crowd_begin, for anim_crowd_animate.
+//
+// Ownership: the buffers are in use until anim_crowd_end. Threads: changes `crowd`.
+AnimStatus anim_crowd_begin_animate(struct AnimCrowd *crowd,
+                                    double dt,
+                                    const struct AnimOutput *outputs,
+                                    uint32_t count,
+                                    uint32_t *job_count);
+
+// The second half: blends physics into the characters that waited for it, and into any whose
+// physics pose was set since, and writes their rows.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_finish(struct AnimCrowd *crowd,
+                             const struct AnimOutput *outputs,
+                             uint32_t count);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_graph_options_init(struct AnimGraphOptions *options, size_t size);
+
+// Reads a graph file, or the graph inside a `.geo.json`, and compiles it for a rig. `options` may
+// be NULL.
+//
+// Ownership: the caller releases `*graph`. Threads: any.
+AnimStatus anim_graph_load(const struct AnimRig *rig,
+                           const char *path,
+                           const struct AnimGraphOptions *options,
+                           struct AnimGraph **graph);
+
+// Like anim_graph_load, for `size` bytes of JSON in memory. Sub-graphs must be inline.
+//
+// Ownership: the caller releases `*graph`, and may free the text at once. Threads: any.
+AnimStatus anim_graph_compile(const struct AnimRig *rig,
+                              const char *json,
+                              size_t size,
+                              const struct AnimGraphOptions *options,
+                              struct AnimGraph **graph);
+
+// A graph that loops one clip.
+//
+// Ownership: the caller releases `*graph`. Threads: any.
+AnimStatus anim_graph_create_looping(const struct AnimRig *rig,
+                                     uint32_t clip,
+                                     struct AnimGraph **graph);
+
+// Compiles what `source` was compiled from for another rig or clip set. `options` may be NULL.
+//
+// Ownership: the caller releases `*graph`. Threads: any.
+AnimStatus anim_graph_compile_again(const struct AnimGraph *source,
+                                    const struct AnimRig *rig,
+                                    const struct AnimGraphOptions *options,
+                                    struct AnimGraph **graph);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_graph_retain(const struct AnimGraph *graph);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_graph_release(const struct AnimGraph *graph);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_graph_get_info(const struct AnimGraph *graph, struct AnimGraphInfo *info);
+
+// The id of a name in one of the graph's lists. Joints and clips are the rig's: see
+// anim_rig_find_joint and anim_rig_find_clip.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_graph_find(const struct AnimGraph *graph,
+                           AnimNameKind kind,
+                           const char *name,
+                           uint32_t *id);
+
+// The reverse of anim_graph_find.
+//
+// Ownership: the name lasts as long as `graph`. Threads: any.
+AnimStatus anim_graph_get_name(const struct AnimGraph *graph,
+                               AnimNameKind kind,
+                               uint32_t id,
+                               struct AnimString *name);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_graph_get_parameter_type(const struct AnimGraph *graph,
+                                         uint32_t parameter,
+                                         AnimParameterType *kind);
+
+// Writes the graph as UTF-8 without a final NUL, and gives its size in bytes. With a `capacity`
+// of 0 it gives only the size.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_graph_write(const struct AnimGraph *graph,
+                            AnimGraphText form,
+                            char *text,
+                            size_t capacity,
+                            size_t *size);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_foot_gate_init(struct AnimFootGate *gate, size_t size);
+
+// Turns foot placement on for every character, with the legs and options of `feet`, or with NULL
+// off. `gate` may be NULL. The ground comes from anim_crowd_set_ground or anim_crowd_answer_ground.
+//
+// Ownership: both are copied. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_feet(struct AnimCrowd *crowd,
+                               const struct AnimFeet *feet,
+                               const struct AnimFootGate *gate);
+
+// Sets the function that answers rays during an update, up to 32 at a time. Several of the threads
+// that run the update may be in it at once, and it must not call this crowd. With NULL, as by
+// default, rays are read after an update and answered before the next.
+//
+// Ownership: `user` must last until it is replaced or the crowd is gone. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_ground(struct AnimCrowd *crowd, AnimGroundFn ground, void *user);
+
+// The rays that wait for an answer, by row and leg: at most one for each leg of each character.
+// With a `capacity` of 0 it only counts them.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_ground_rays(const struct AnimCrowd *crowd,
+                                      struct AnimGroundRay *rays,
+                                      uint32_t capacity,
+                                      uint32_t *count);
+
+// Answers rays of anim_crowd_get_ground_rays, in any order and in any number of calls. A ray that
+// gets no answer has missed, and one whose character is gone is skipped.
+//
+// Ownership: the hits are copied. Threads: changes `crowd`.
+AnimStatus anim_crowd_answer_ground(struct AnimCrowd *crowd,
+                                    const struct AnimGroundRay *rays,
+                                    const struct AnimGroundHit *hits,
+                                    uint32_t count);
+
+// Sets how much these characters' feet are placed, in 0..1; by default 1. The change is ramped, at
+// a rate of 1 in `seconds`. At 0 a character casts no rays.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_foot_weight(struct AnimCrowd *crowd,
+                                      const AnimCharacter *characters,
+                                      uint32_t count,
+                                      float weight,
+                                      float seconds);
+
+// Turns spring bones on for every character, or with NULL off. They must be of the crowd's rig.
+//
+// Ownership: `springs` is copied. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_springs(struct AnimCrowd *crowd, const struct AnimSprings *springs);
+
+// Lets these characters' springs swing, as by default, or with 0 not.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_springs_enabled(struct AnimCrowd *crowd,
+                                          const AnimCharacter *characters,
+                                          uint32_t count,
+                                          uint32_t enabled);
+
+// Says that these characters were teleported: their feet snap to the ground, and their springs
+// start again. A long jump in one update counts as that by itself.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_restart_ik(struct AnimCrowd *crowd,
+                                 const AnimCharacter *characters,
+                                 uint32_t count);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_foot_options_init(struct AnimFootOptions *options, size_t size);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_foot_step_init(struct AnimFootStep *step, size_t size);
+
+// Foot placement for these legs or, with a `leg_count` of 0, for the detected ones. `options` may
+// be NULL.
+//
+// Ownership: the caller releases `*feet`. Threads: any.
+AnimStatus anim_feet_create(const struct AnimRig *rig,
+                            const struct AnimLimb *legs,
+                            uint32_t leg_count,
+                            const struct AnimFootOptions *options,
+                            struct AnimFeet **feet);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_feet_retain(const struct AnimFeet *feet);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_feet_release(const struct AnimFeet *feet);
+
+// The legs, in the order of AnimGroundRay's `leg`. With a `capacity` of 0 it only counts them.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_feet_get_legs(const struct AnimFeet *feet,
+                              struct AnimLimb *legs,
+                              uint32_t capacity,
+                              uint32_t *count);
+
+// The size of one character's state, in bytes.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_feet_get_state_size(const struct AnimFeet *feet, size_t *size);
+
+// Places the feet of one animated pose; a crowd does it for eight at once, and far faster. `state`
+// is yours to keep between frames, zero at first. `ground` is called on this thread.
+//
+// Ownership: none. Threads: changes `pose` and `state`.
+AnimStatus anim_feet_place(const struct AnimFeet *feet,
+                           struct AnimPose *pose,
+                           float *state,
+                           size_t state_size,
+                           const struct AnimFootStep *step,
+                           AnimGroundFn ground,
+                           void *user);
+
+// Detects the body, or fails and says which part is missing. It reads every name, so keep the
+// result.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_get_humanoid(const struct AnimRig *rig, struct AnimHumanoid *humanoid);
+
+// The joint in a role, named as in VRM ("upperChest", "leftShoulder"); ANIM_NONE if the body has
+// none in it.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_find_human_joint(const struct AnimRig *rig, const char *role, uint32_t *joint);
+
+// A rig like `rig`, sharing its clips, in which `joints[i]` has the role `roles[i]`. Detection
+// fills in the other roles.
+//
+// Ownership: the caller releases `*mapped`. Threads: any.
+AnimStatus anim_rig_with_human_joints(const struct AnimRig *rig,
+                                      const char *const *roles,
+                                      const uint32_t *joints,
+                                      uint32_t count,
+                                      struct AnimRig **mapped);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_two_bone_options_init(struct AnimTwoBoneOptions *options, size_t size);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_look_at_options_init(struct AnimLookAtOptions *options, size_t size);
+
+// Two-bone IK for a limb. `options` may be NULL.
+//
+// Ownership: the caller releases `*solver`. Threads: any.
+AnimStatus anim_solver_create_two_bone(const struct AnimRig *rig,
+                                       const struct AnimLimb *limb,
+                                       const struct AnimTwoBoneOptions *options,
+                                       struct AnimSolver **solver);
+
+// A look-at or an aim. Each joint lies below the one before and has a share of the turn, and the
+// last carries the ray. With a `count` of 0 it is a humanoid's chest, neck and head. `options` may
+// be NULL.
+//
+// Ownership: the caller releases `*solver`. Threads: any.
+AnimStatus anim_solver_create_look_at(const struct AnimRig *rig,
+                                      const uint32_t *joints,
+                                      const float *shares,
+                                      uint32_t count,
+                                      const struct AnimLookAtOptions *options,
+                                      struct AnimSolver **solver);
+
+// A chain that bends every joint from `root` to the parent of `tip`, in at most `iterations`
+// passes; 0 means 64.
+//
+// Ownership: the caller releases `*solver`. Threads: any.
+AnimStatus anim_solver_create_chain(const struct AnimRig *rig,
+                                    uint32_t root,
+                                    uint32_t tip,
+                                    const struct AnimChainLimit *limits,
+                                    uint32_t limit_count,
+                                    uint32_t iterations,
+                                    struct AnimSolver **solver);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_solver_retain(const struct AnimSolver *solver);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_solver_release(const struct AnimSolver *solver);
+
+// Solves in place. With a `world` matrix the target is in global space; with NULL, in character
+// space. `reached` may be NULL; it gets 1 if the end is on the target, and 0 if not.
+//
+// Ownership: none. Threads: changes `pose`.
+AnimStatus anim_solver_solve(const struct AnimSolver *solver,
+                             struct AnimPose *pose,
+                             const struct AnimTarget *target,
+                             const struct AnimMatrix *world,
+                             uint32_t *reached);
+
+// Springs from the arrays or, with a `joint_count` of 0, those of the rig's VRM file.
+//
+// Ownership: the caller releases `*springs`; the arrays are copied. Threads: any.
+AnimStatus anim_springs_create(const struct AnimRig *rig,
+                               const struct AnimSpringJoint *joints,
+                               uint32_t joint_count,
+                               const struct AnimSpringCollider *colliders,
+                               uint32_t collider_count,
+                               struct AnimSprings **springs);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_springs_retain(const struct AnimSprings *springs);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_springs_release(const struct AnimSprings *springs);
+
+// The size of one character's state, in bytes.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_springs_get_state_size(const struct AnimSprings *springs, size_t *size);
+
+// Advances by `dt` seconds and turns the joints of the animated pose. `state` is yours to keep
+// between frames: zero it at first, and to start again.
+//
+// Ownership: none. Threads: changes `pose` and `state`.
+AnimStatus anim_springs_solve(const struct AnimSprings *springs,
+                              struct AnimPose *pose,
+                              float *state,
+                              size_t state_size,
+                              const struct AnimMatrix *world,
+                              float dt);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_target_init(struct AnimTarget *target, size_t size);
+
+// Moves `eased` towards the position and weight of `wanted` for `dt` seconds; solve for its
+// fields to get a reach or a gaze that eases. A target that appears is taken as it is, and one of
+// weight 0 is held while it fades. 0.08 and 0.25 s are good half-lives for an arm.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_target_ease(const struct AnimTarget *wanted,
+                            float position_half_life,
+                            float weight_half_life,
+                            float dt,
+                            struct AnimEasedTarget *eased);
+
+// Every joint's model matrix, in the rig's order.
+//
+// Ownership: the caller releases `*layout`. Threads: any.
+AnimStatus anim_layout_create_model(const struct AnimRig *rig,
+                                    AnimMatrixFormat format,
+                                    struct AnimLayout **layout);
+
+// A skin's skinning matrices (model matrix times inverse bind), in the skin's order.
+//
+// Ownership: the caller releases `*layout`. Threads: any.
+AnimStatus anim_layout_create_skin(const struct AnimRig *rig,
+                                   uint32_t skin,
+                                   AnimMatrixFormat format,
+                                   struct AnimLayout **layout);
+
+// The model matrices of these joints in this order, each times its entry of `inverse_binds`
+// unless that is NULL.
+//
+// Ownership: the caller releases `*layout`; the arrays are copied. Threads: any.
+AnimStatus anim_layout_create_joints(const struct AnimRig *rig,
+                                     const uint32_t *joints,
+                                     const struct AnimMatrix *inverse_binds,
+                                     uint32_t count,
+                                     AnimMatrixFormat format,
+                                     struct AnimLayout **layout);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_layout_retain(const struct AnimLayout *layout);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_layout_release(const struct AnimLayout *layout);
+
+// The size of one character's matrices, in bytes.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_layout_get_size(const struct AnimLayout *layout, size_t *size);
+
+// Writes the matrices of `poses[i]` at `i * stride` in a buffer of `size` bytes. Eight poses cost
+// about as much as one, so pass many at once.
+//
+// Ownership: none. Threads: reads `poses`.
+AnimStatus anim_layout_write(const struct AnimLayout *layout,
+                             const struct AnimPose *const *poses,
+                             uint32_t count,
+                             float *matrices,
+                             size_t size,
+                             size_t stride);
+
+// A mask with every joint, and every morph target, at `default_weight`.
+//
+// Ownership: the caller releases `*mask`. Threads: any.
+AnimStatus anim_mask_create(const struct AnimRig *rig,
+                            float default_weight,
+                            struct AnimMask **mask);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_mask_retain(const struct AnimMask *mask);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_mask_release(const struct AnimMask *mask);
+
+// Overwrites one joint's weight.
+//
+// Ownership: none. Threads: changes `mask`.
+AnimStatus anim_mask_set(struct AnimMask *mask, uint32_t joint, float weight);
+
+// Overwrites the weights of a joint and its descendants.
+//
+// Ownership: none. Threads: changes `mask`.
+AnimStatus anim_mask_set_subtree(struct AnimMask *mask, uint32_t joint, float weight);
+
+// Adds to one joint's weight, saturating at 1.
+//
+// Ownership: none. Threads: changes `mask`.
+AnimStatus anim_mask_add(struct AnimMask *mask, uint32_t joint, float weight);
+
+// Adds to the weights of a joint and its descendants, saturating at 1.
+//
+// Ownership: none. Threads: changes `mask`.
+AnimStatus anim_mask_add_subtree(struct AnimMask *mask, uint32_t joint, float weight);
+
+// Ownership: none. Threads: reads `mask`.
+AnimStatus anim_mask_get(const struct AnimMask *mask, uint32_t joint, float *weight);
+
+// Copies the states that ANIM_BODIES_PLACE asks for, one ragdoll's bodies after another's.
+//
+// Ownership: none. Threads: reads `ragdolls`.
+AnimStatus anim_ragdoll_get_bodies(const struct AnimRagdoll *const *ragdolls,
+                                   uint32_t count,
+                                   struct AnimBodyState *states,
+                                   uint32_t capacity,
+                                   size_t stride);
+
+// Takes every body's state after a physics step, one ragdoll's bodies after another's. Leave out
+// the ragdolls that have none in the world.
+//
+// Ownership: none. Threads: changes `ragdolls`.
+AnimStatus anim_ragdoll_set_bodies(const struct AnimRagdoll *const *ragdolls,
+                                   uint32_t count,
+                                   const struct AnimBodyState *states,
+                                   uint32_t state_count,
+                                   size_t stride);
+
+// For an engine without joint motors: the commands as velocities, to write into the bodies before
+// a step of `dt` seconds. Apply the commands' impulses afterwards.
+//
+// Ownership: none. Threads: reads `ragdolls`.
+AnimStatus anim_ragdoll_get_velocities(const struct AnimRagdoll *const *ragdolls,
+                                       uint32_t count,
+                                       float dt,
+                                       struct AnimBodyState *states,
+                                       uint32_t capacity,
+                                       size_t stride);
+
+// Takes the height of the ground under the pelvis, where a fallen character will stand. With NULL
+// the lowest point of its bodies serves, which is too low on a slope.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_set_ground_height(struct AnimRagdoll *ragdoll, const float *height);
+
+// Takes the torque that each body's motor applied in the last step, in N m about the motor's axes,
+// with the anchor's for the pelvis. Only traces read it.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_set_torques(struct AnimRagdoll *ragdoll,
+                                    const struct AnimVec3 *torques,
+                                    uint32_t count);
+
+// Copies one command for each ragdoll.
+//
+// Ownership: none. Threads: reads `ragdolls`.
+AnimStatus anim_ragdoll_get_commands(const struct AnimRagdoll *const *ragdolls,
+                                     uint32_t count,
+                                     struct AnimRagdollCommand *commands,
+                                     size_t stride);
+
+// Copies one command for each body, one ragdoll's bodies after another's.
+//
+// Ownership: none. Threads: reads `ragdolls`.
+AnimStatus anim_ragdoll_get_body_commands(const struct AnimRagdoll *const *ragdolls,
+                                          uint32_t count,
+                                          struct AnimBodyCommand *commands,
+                                          uint32_t capacity,
+                                          size_t stride);
+
+// Gives each character a ragdoll with the default tuning, in place of any that it has. It is only
+// animated until something hits it. Updates drive it, move the character where it staggers or
+// falls, and show its bodies. The rig must have been made for the characters' scale.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_attach_ragdolls(struct AnimCrowd *crowd,
+                                      const AnimCharacter *characters,
+                                      uint32_t count,
+                                      const struct AnimRagdollRig *ragdoll_rig);
+
+// Takes away any ragdolls that these characters have.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_detach_ragdolls(struct AnimCrowd *crowd,
+                                      const AnimCharacter *characters,
+                                      uint32_t count);
+
+// A handle to whichever ragdoll the character has, for the anim_ragdoll_ functions. A call that
+// reads or changes it reads or changes the crowd.
+//
+// Ownership: the caller releases `*ragdoll`. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_ragdoll(const struct AnimCrowd *crowd,
+                                  AnimCharacter character,
+                                  struct AnimRagdoll **ragdoll);
+
+// Lists, by row, the characters whose ragdolls have bodies in this physics step, and gives their
+// number in `*count`. With a `capacity` of 0 it gives only the number. Remove all other bodies.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_simulated(const struct AnimCrowd *crowd,
+                                    AnimCharacter *characters,
+                                    uint32_t capacity,
+                                    uint32_t *count);
+
+// The most ragdolls that have bodies at once; by default ANIM_NONE, for no limit. Past it a flinch
+// is dropped and a fall waits, lowest rows first.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_ragdoll_budget(struct AnimCrowd *crowd, uint32_t max_active);
+
+// Lets snapshots with ragdolls of this rig be restored. anim_crowd_attach_ragdolls does so too.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_add_ragdoll_rig(struct AnimCrowd *crowd,
+                                      const struct AnimRagdollRig *ragdoll_rig);
+
+// Fills an impact from a preset, an ANIM_IMPACT_.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_impact_init(struct AnimImpact *impact, size_t size, AnimImpactPreset preset);
+
+// Hits the body that carries `joint`. `direction` and `point` are in the world; a NULL `point` is
+// the body's centre of mass. The state changes at once, and the impulse goes out with the next
+// commands.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_hit(struct AnimRagdoll *ragdoll,
+                            uint32_t joint,
+                            const struct AnimVec3 *direction,
+                            const struct AnimVec3 *point,
+                            const struct AnimImpact *impact);
+
+// Goes limp, settles and gets up. The dead stay dead.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_knock_down(struct AnimRagdoll *ragdoll);
+
+// Goes limp and stays so.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_kill(struct AnimRagdoll *ragdoll);
+
+// Lets a dead character get up.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_revive(struct AnimRagdoll *ragdoll);
+
+// A ragdoll with the default tuning, for a pose of your own. `seed` decides its knock-down rolls.
+//
+// Ownership: the caller releases `*ragdoll`. Threads: any.
+AnimStatus anim_ragdoll_create(const struct AnimRagdollRig *ragdoll_rig,
+                               uint64_t seed,
+                               struct AnimRagdoll **ragdoll);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_ragdoll_retain(const struct AnimRagdoll *ragdoll);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_ragdoll_release(const struct AnimRagdoll *ragdoll);
+
+// Changes the fields of the tuning that a JSON object names, as in {"always_simulated": true}.
+// docs/physics.md lists them.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_tune(struct AnimRagdoll *ragdoll, const char *json);
+
+// Multiplies one body's strength by `scale`, in 0..1, from now on. At 0 it hangs limp.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_set_strength(struct AnimRagdoll *ragdoll, uint32_t body, float scale);
+
+// Decides the commands for a physics step of `dt` seconds. `animated` is the pose at the end of
+// that step, with IK and without physics. `world` places the character.
+//
+// Ownership: none. Threads: changes `ragdoll`, reads `animated`.
+AnimStatus anim_ragdoll_drive(struct AnimRagdoll *ragdoll,
+                              float dt,
+                              const struct AnimPose *animated,
+                              const struct AnimTransform *world);
+
+// Turns the animated pose that it was driven with into the pose to show.
+//
+// Ownership: none. Threads: changes `ragdoll` and `pose`.
+AnimStatus anim_ragdoll_blend(struct AnimRagdoll *ragdoll, struct AnimPose *pose);
+
+// The ragdoll of a rig's humanoid, with limits that hold all of the rig's clips. `scale` is the
+// characters' scale in the world, usually 1.
+//
+// Ownership: the caller releases `*ragdoll_rig`. Threads: any.
+AnimStatus anim_ragdoll_rig_create(const struct AnimRig *rig,
+                                   float scale,
+                                   struct AnimRagdollRig **ragdoll_rig);
+
+// A ragdoll from the `size` bytes of its definition.
+//
+// Ownership: the caller releases `*ragdoll_rig`. Threads: any.
+AnimStatus anim_ragdoll_rig_compile(const struct AnimRig *rig,
+                                    const char *json,
+                                    size_t size,
+                                    struct AnimRagdollRig **ragdoll_rig);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_ragdoll_rig_retain(const struct AnimRagdollRig *ragdoll_rig);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_ragdoll_rig_release(const struct AnimRagdollRig *ragdoll_rig);
+
+// Ownership: the text lasts as long as `ragdoll_rig`. Threads: any.
+AnimStatus anim_ragdoll_rig_get_info(const struct AnimRagdollRig *ragdoll_rig,
+                                     struct AnimRagdollRigInfo *info);
+
+// The body of this name, such as "left_hand".
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_ragdoll_rig_find_body(const struct AnimRagdollRig *ragdoll_rig,
+                                      const char *name,
+                                      uint32_t *body);
+
+// Ownership: the name lasts as long as `ragdoll_rig`. Threads: any.
+AnimStatus anim_ragdoll_rig_get_body(const struct AnimRagdollRig *ragdoll_rig,
+                                     uint32_t body,
+                                     struct AnimBodyInfo *info);
+
+// Writes the names from the root down to a joint, joined by '/', without a NUL, and gives the
+// size in bytes. With a `capacity` of 0 it gives only the size.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_get_joint_path(const struct AnimRig *rig,
+                                   uint32_t joint,
+                                   char *path,
+                                   size_t capacity,
+                                   size_t *size);
+
+// The model matrices that each character showed in the last update or, before any, those of the
+// rest pose. Start a ragdoll's bodies from them. A character has `joint_count` matrices, one for
+// each of the rig's joints; `stride` leads to the next one's.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_get_displayed_poses(struct AnimCrowd *crowd,
+                                          const AnimCharacter *characters,
+                                          uint32_t count,
+                                          struct AnimMatrix *matrices,
+                                          uint32_t joint_count,
+                                          size_t stride);
+
+// Like anim_crowd_get_displayed_poses, but from before the physics blend. Aim motors at these.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_get_animated_poses(struct AnimCrowd *crowd,
+                                         const AnimCharacter *characters,
+                                         uint32_t count,
+                                         struct AnimMatrix *matrices,
+                                         uint32_t joint_count,
+                                         size_t stride);
+
+// Sets one model matrix and one weight for each joint of each character. Every update blends them
+// in, after foot placement, until they are cleared. A joint turns towards its matrix; only the
+// head of a driven subtree moves; a joint at weight 0 rides on its parent, and its matrix is not
+// read. Scale is dropped, and weights are clamped to 0..1. A paused character keeps what it shows.
+// Each stride leads from one character's items to the next one's.
+//
+// Ownership: the arrays are copied. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_physics_poses(struct AnimCrowd *crowd,
+                                        const AnimCharacter *characters,
+                                        uint32_t count,
+                                        const struct AnimMatrix *matrices,
+                                        const float *weights,
+                                        uint32_t joint_count,
+                                        size_t stride,
+                                        size_t weight_stride);
+
+// Goes back to the animation: at once, unless the next update also begins a transition.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_clear_physics_poses(struct AnimCrowd *crowd,
+                                          const AnimCharacter *characters,
+                                          uint32_t count);
+
+// Whether a transition starts from the pose with physics in it, as it does by default. Pass 0
+// while your own motors follow the animation, or the bodies drag their own target.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_physics_history(struct AnimCrowd *crowd,
+                                          const AnimCharacter *characters,
+                                          uint32_t count,
+                                          uint32_t feeds_history);
+
+// Ownership: none. Threads: reads `ragdoll`.
+AnimStatus anim_ragdoll_get_info(const struct AnimRagdoll *ragdoll, struct AnimRagdollInfo *info);
+
+// Copies the convex hull of the soles on the ground, in order, and gives its length in `*count`.
+//
+// Ownership: none. Threads: reads `ragdoll`.
+AnimStatus anim_ragdoll_get_support(const struct AnimRagdoll *ragdoll,
+                                    struct AnimVec3 *corners,
+                                    uint32_t capacity,
+                                    uint32_t *count);
+
+// Creates or empties the file. `engine` names your physics engine.
+//
+// Ownership: the caller releases `*trace`. Threads: any.
+AnimStatus anim_trace_create(const char *path,
+                             const struct AnimRagdollRig *ragdoll_rig,
+                             const char *engine,
+                             struct AnimTrace **trace);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_trace_retain(const struct AnimTrace *trace);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_trace_release(const struct AnimTrace *trace);
+
+// Records a ragdoll whose bodies have been set after a step of `dt` that ended at `time`.
+// `character` is any number that tells it from the others. `frame_time` is the real time since
+// its last row, or 0 if unknown.
+//
+// Ownership: none. Threads: changes `trace`, reads `ragdoll`.
+AnimStatus anim_trace_record(struct AnimTrace *trace,
+                             const struct AnimRagdoll *ragdoll,
+                             uint64_t character,
+                             double time,
+                             float dt,
+                             float frame_time);
+
+// An empty world. It gives ANIM_NOT_FOUND unless the library was built with the feature `rapier`.
+//
+// Ownership: the caller releases `*world`. Threads: any.
+AnimStatus anim_world_create(struct AnimWorld **world);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_world_retain(const struct AnimWorld *world);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_world_release(const struct AnimWorld *world);
+
+// Adds an endless level floor, and gives its id in `*shape`.
+//
+// Ownership: none. Threads: changes `world`.
+AnimStatus anim_world_add_floor(struct AnimWorld *world, float height, uint64_t *shape);
+
+// Adds a fixed box around `frame`, and gives its id in `*shape`.
+//
+// Ownership: none. Threads: changes `world`.
+AnimStatus anim_world_add_box(struct AnimWorld *world,
+                              const struct AnimFrame *frame,
+                              const struct AnimVec3 *half_extents,
+                              uint64_t *shape);
+
+// Adds fixed triangles, and gives their id in `*shape`. Each has three `indices`, which go
+// counter-clockwise when seen from the open side.
+//
+// Ownership: the arrays are copied. Threads: changes `world`.
+AnimStatus anim_world_add_mesh(struct AnimWorld *world,
+                               const struct AnimVec3 *vertices,
+                               uint32_t vertex_count,
+                               const uint32_t *indices,
+                               uint32_t triangle_count,
+                               uint64_t *shape);
+
+// Takes a shape out again.
+//
+// Ownership: none. Threads: changes `world`.
+AnimStatus anim_world_remove_shape(struct AnimWorld *world, uint64_t shape);
+
+// Simulates these crowds' ragdolls for `dt` seconds, at most 10. Call it between their
+// anim_crowd_animate and anim_crowd_finish. The bodies of a crowd that is not listed leave.
+//
+// Ownership: the world keeps `crowds` alive until its next step. Threads: changes `world` and
+// `crowds`.
+AnimStatus anim_world_step(struct AnimWorld *world,
+                           const struct AnimCrowd *const *crowds,
+                           uint32_t count,
+                           double dt);
+
+// The rig's rest pose.
+//
+// Ownership: the caller releases `*pose`. Threads: any.
+AnimStatus anim_pose_create(const struct AnimRig *rig, struct AnimPose **pose);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_pose_retain(const struct AnimPose *pose);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_pose_release(const struct AnimPose *pose);
+
+// Goes back to the rest pose.
+//
+// Ownership: none. Threads: changes `pose`.
+AnimStatus anim_pose_reset(struct AnimPose *pose);
+
+// Ownership: none. Threads: changes `pose`, reads `source`.
+AnimStatus anim_pose_copy(struct AnimPose *pose, const struct AnimPose *source);
+
+// Becomes a clip's pose at `time`, in seconds, clamped to the clip. Channels that the clip lacks
+// take the rest pose.
+//
+// Ownership: none. Threads: changes `pose`.
+AnimStatus anim_pose_sample(struct AnimPose *pose,
+                            const struct AnimRig *rig,
+                            uint32_t clip,
+                            double time);
+
+// Becomes the weighted mean of the inputs, of which it may be one. The weights are not negative,
+// and need not sum to 1.
+//
+// Ownership: none. Threads: changes `pose`, reads `inputs`.
+AnimStatus anim_pose_mix(struct AnimPose *pose,
+                         const struct AnimPose *const *inputs,
+                         const float *weights,
+                         uint32_t count);
+
+// Becomes `base` blended towards `input` by `weight`, clamped to 0..1, times the mask. `mask` may
+// be NULL, and `pose` may be one of the inputs.
+//
+// Ownership: none. Threads: changes `pose`, reads the others.
+AnimStatus anim_pose_blend(struct AnimPose *pose,
+                           const struct AnimPose *base,
+                           const struct AnimPose *input,
+                           float weight,
+                           const struct AnimMask *mask);
+
+// Becomes `base` plus the difference from `reference` to `layer`, in each joint's own frame,
+// scaled by `weight` times the mask. A NULL `reference` is the rest pose. `mask` may be NULL, and
+// `pose` may be one of the inputs.
+//
+// Ownership: none. Threads: changes `pose`, reads the others.
+AnimStatus anim_pose_add(struct AnimPose *pose,
+                         const struct AnimPose *base,
+                         const struct AnimPose *layer,
+                         const struct AnimPose *reference,
+                         float weight,
+                         const struct AnimMask *mask);
+
+// Copies the transforms of `count` joints from `first` on.
+//
+// Ownership: none. Threads: reads `pose`.
+AnimStatus anim_pose_get_joints(const struct AnimPose *pose,
+                                uint32_t first,
+                                uint32_t count,
+                                struct AnimTransform *transforms,
+                                size_t stride);
+
+// Sets the transforms of `count` joints from `first` on.
+//
+// Ownership: none. Threads: changes `pose`.
+AnimStatus anim_pose_set_joints(struct AnimPose *pose,
+                                uint32_t first,
+                                uint32_t count,
+                                const struct AnimTransform *transforms,
+                                size_t stride);
+
+// Takes every joint from its model matrix, in the rig's order. Shear is dropped.
+//
+// Ownership: none. Threads: changes `pose`.
+AnimStatus anim_pose_set_model(struct AnimPose *pose,
+                               const struct AnimMatrix *matrices,
+                               uint32_t count);
+
+// Copies every morph target's weight.
+//
+// Ownership: none. Threads: reads `pose`.
+AnimStatus anim_pose_get_morphs(const struct AnimPose *pose, float *weights, uint32_t capacity);
+
+// Sets every morph target's weight.
+//
+// Ownership: none. Threads: changes `pose`.
+AnimStatus anim_pose_set_morphs(struct AnimPose *pose, const float *weights, uint32_t count);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_rig_retain(const struct AnimRig *rig);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_rig_release(const struct AnimRig *rig);
+
+// Writes a baked file, without meshes, which anim_rig_load reads in a build without importers
+// too. After a failure or a crash, an earlier file at `path` is still whole.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_save(const struct AnimRig *rig, const char *path);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_clip_options_init(struct AnimClipOptions *options, size_t size);
+
+// Starts a rig from its skeleton.
+//
+// Ownership: the caller releases `*builder`; the arrays are copied. Threads: any.
+AnimStatus anim_builder_create(const char *name,
+                               const struct AnimJointSource *joints,
+                               uint32_t joint_count,
+                               const struct AnimMorphSource *morphs,
+                               uint32_t morph_count,
+                               struct AnimBuilder **builder);
+
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_builder_retain(const struct AnimBuilder *builder);
+
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_builder_release(const struct AnimBuilder *builder);
+
+// The rig's index for each of the host's joints. Give these to anim_layout_create_joints to get
+// matrices in the host's order.
+//
+// Ownership: none. Threads: reads `builder`.
+AnimStatus anim_builder_get_joints(const struct AnimBuilder *builder,
+                                   uint32_t *joints,
+                                   uint32_t capacity);
+
+// Adds the next skin. With NULL for `inverse_binds` its mesh is bound in the rest pose.
+//
+// Ownership: the arrays are copied. Threads: changes `builder`.
+AnimStatus anim_builder_add_skin(struct AnimBuilder *builder,
+                                 const char *name,
+                                 const uint32_t *joints,
+                                 const struct AnimMatrix *inverse_binds,
+                                 uint32_t count);
+
+// Adds an empty clip of `duration` seconds, and gives its index.
+//
+// Ownership: none. Threads: changes `builder`.
+AnimStatus anim_builder_add_clip(struct AnimBuilder *builder,
+                                 const char *name,
+                                 double duration,
+                                 const struct AnimClipOptions *options,
+                                 uint32_t *clip);
+
+// Gives a clip the keys of one channel of `target`, a joint or a morph target. They replace the
+// rest value.
+//
+// Ownership: the keys are copied. Threads: changes `builder`.
+AnimStatus anim_builder_add_track(struct AnimBuilder *builder,
+                                  uint32_t clip,
+                                  AnimTrackKind kind,
+                                  uint32_t target,
+                                  const struct AnimKeys *keys);
+
+// Gives a clip an event: a point if `duration` is 0, or else a span. `payload` may be NULL.
+//
+// Ownership: none. Threads: changes `builder`.
+AnimStatus anim_builder_add_event(struct AnimBuilder *builder,
+                                  uint32_t clip,
+                                  const char *name,
+                                  const char *payload,
+                                  double time,
+                                  double duration);
+
+// Gives a clip a moment that synced clips reach together, such as the left foot's landing.
+//
+// Ownership: none. Threads: changes `builder`.
+AnimStatus anim_builder_add_marker(struct AnimBuilder *builder,
+                                   uint32_t clip,
+                                   const char *name,
+                                   double time);
+
+// Gives a clip a named float curve, which blends with it.
+//
+// Ownership: the keys are copied. Threads: changes `builder`.
+AnimStatus anim_builder_add_curve(struct AnimBuilder *builder,
+                                  uint32_t clip,
+                                  const char *name,
+                                  const struct AnimKeys *keys);
+
+// Compiles what has been added so far.
+//
+// Ownership: the caller releases `*rig`. Threads: reads `builder`.
+AnimStatus anim_builder_build(const struct AnimBuilder *builder, struct AnimRig **rig);
+
+// The clip of this name; "#3" means clip 3.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_find_clip(const struct AnimRig *rig, const char *name, uint32_t *clip);
+
+// Ownership: the name lasts as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_clip(const struct AnimRig *rig, uint32_t clip, struct AnimClipInfo *info);
+
+// A clip's events are numbered in order of time.
+//
+// Ownership: the texts last as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_clip_event(const struct AnimRig *rig,
+                                   uint32_t clip,
+                                   uint32_t event,
+                                   struct AnimClipEventInfo *info);
+
+// For each joint, the channels that have keys in a clip. The others take the rest pose.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_get_clip_channels(const struct AnimRig *rig,
+                                      uint32_t clip,
+                                      AnimChannels *channels,
+                                      uint32_t capacity);
+
+// One joint of a clip, relative to its parent, with the bits that anim_pose_sample gives it.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_sample_joint(const struct AnimRig *rig,
+                                 uint32_t clip,
+                                 uint32_t joint,
+                                 double time,
+                                 struct AnimTransform *transform);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_database_options_init(struct AnimDatabaseOptions *options, size_t size);
+
+// A rig like `source`, which is a humanoid, that also has a motion database of the listed clips,
+// for a graph's `motion_matching` node. It replaces one of the same name, and is baked with the
+// rig. It needs no importer; `options` may be NULL.
+//
+// Ownership: the caller releases `*rig`. Threads: any.
+AnimStatus anim_rig_with_database(const struct AnimRig *source,
+                                  const char *name,
+                                  const uint32_t *clips,
+                                  uint32_t clip_count,
+                                  const struct AnimMatchingTag *tags,
+                                  uint32_t tag_count,
+                                  const struct AnimDatabaseOptions *options,
+                                  struct AnimRig **rig);
+
+// Loads a glTF, GLB, VRM, FBX, BVH, Bedrock or baked file. With several, the first gives the
+// skeleton and the others add clips. A build without importers reads one baked file.
+//
+// Ownership: the caller releases `*rig`. Threads: any.
+AnimStatus anim_rig_load(const char *const *paths, uint32_t count, struct AnimRig **rig);
+
+// Like anim_rig_load, for files in memory. It never reads the disk.
+//
+// Ownership: the caller releases `*rig`, and may free the files at once. Threads: any.
+AnimStatus anim_rig_load_memory(const struct AnimFile *files, uint32_t count, struct AnimRig **rig);
+
+// The built-in humanoid, with clips such as "idle", "walk", "jog" and "sprint". A build without
+// importers lacks it.
+//
+// Ownership: the caller releases `*rig`. Threads: any.
+AnimStatus anim_rig_create_mannequin(struct AnimRig **rig);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_retarget_options_init(struct AnimRetargetOptions *options, size_t size);
+
+// A rig like `target` that also has the listed clips of `source`, after its own and in the order
+// given. Both must be humanoids. It needs no importer; `options` may be NULL.
+//
+// Ownership: the caller releases `*rig`. Threads: any.
+AnimStatus anim_rig_retarget(const struct AnimRig *target,
+                             const struct AnimRig *source,
+                             const uint32_t *clips,
+                             uint32_t count,
+                             const struct AnimRetargetOptions *options,
+                             struct AnimRig **rig);
+
+// Ownership: the name lasts as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_info(const struct AnimRig *rig, struct AnimRigInfo *info);
+
+// Ownership: the text lasts as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_warning(const struct AnimRig *rig,
+                                uint32_t index,
+                                struct AnimString *warning);
+
+// The joint of this name. If there is none, the message lists the nearest names.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_find_joint(const struct AnimRig *rig, const char *name, uint32_t *joint);
+
+// Ownership: the name lasts as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_joint(const struct AnimRig *rig,
+                              uint32_t joint,
+                              struct AnimJointInfo *info);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_find_morph(const struct AnimRig *rig, const char *name, uint32_t *morph);
+
+// Ownership: the name lasts as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_morph(const struct AnimRig *rig,
+                              uint32_t morph,
+                              struct AnimMorphInfo *info);
+
+// Ownership: the name and the joints last as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_skin(const struct AnimRig *rig, uint32_t skin, struct AnimSkinInfo *info);
+
+// Copies a skin's inverse bind matrices, in its order.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_get_inverse_binds(const struct AnimRig *rig,
+                                      uint32_t skin,
+                                      struct AnimMatrix *matrices,
+                                      uint32_t capacity);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* ANIM_H */
