@@ -195,7 +195,7 @@ pub unsafe extern "C" fn anim_graph_compile_again(
     graph: *mut *mut AnimGraph,
 ) -> AnimStatus {
     call(|| {
-        let (out, definition) = (output!(graph), borrow!(source).0.definition().clone());
+        let (out, definition) = (output!(graph), definition(&borrow!(source).0)?.clone());
         // SAFETY: they are this entry point's arguments.
         out.write(unsafe { bind(definition, rig, options) }?);
         Ok(())
@@ -332,12 +332,17 @@ pub unsafe extern "C" fn anim_graph_write(
 ) -> AnimStatus {
     const FORMS: [fn(&Graph) -> Result<String>; 3] = [
         |graph| Ok(graph.program_text()),
-        |graph| graph.definition().to_mermaid(),
-        |graph| Ok(graph.definition().to_json()),
+        |graph| definition(graph)?.to_mermaid(),
+        |graph| Ok(definition(graph)?.to_json()),
     ];
     call(|| {
         let (written, text) =
             (choice(&FORMS, form, "AnimGraphText")?(&borrow!(graph).0)?, text.cast());
         fill_bytes(outputs!(text, capacity), output!(size), written.as_bytes())
     })
+}
+
+fn definition(graph: &Graph) -> anim_core::Result<&GraphDef> {
+    GraphDef::of(graph)
+        .ok_or_else(|| anim_core::error!(WrongState, "a baked graph has no definition"))
 }

@@ -1,6 +1,5 @@
-//! Animation graphs: a definition in JSON or from builder methods, its checks, and the flat
-//! program that it compiles to. This crate knows no thread and no crowd; `anim-runtime` runs the
-//! program.
+//! Animation graphs: a definition in JSON or from builder methods, its checks, and its compiler.
+//! This crate runs nothing: `anim-program` holds what it compiles to, and is re-exported here.
 //!
 //! ```
 //! use anim_graph::GraphDef;
@@ -17,31 +16,15 @@
 //! ```
 #![forbid(unsafe_code)]
 
-mod activity;
 mod compile;
-mod decide;
 mod def;
-mod euler;
 mod expr;
-mod graph;
 pub mod limits;
 pub mod nodes;
-mod placement;
-mod playback;
-mod pose;
-mod switching;
 
-// For `anim-runtime`, and no part of the stable API.
-#[doc(hidden)]
-pub mod eval;
+pub use anim_program::*;
 
-pub use self::activity::{ActiveClip, ActiveState, Activity};
 pub use self::def::{
     ClipAlias, ClipNotes, ClipSet, EventDef, GraphDef, MarkerDef, Numbers, Parameter,
-    ParameterType, RootMotionDef, Space, VERSION, Value, VectorValue,
+    RootMotionDef, VERSION, Value, VectorValue,
 };
-pub use self::graph::{CurveId, Graph, HostPoseId, ParamId, SlotId, VelocityId};
-pub use self::nodes::slot::Shot;
-pub use self::placement::Placement;
-pub use self::playback::{Event, EventId, EventKind, RootMotion, SyncMode};
-pub use self::pose::Ownership;

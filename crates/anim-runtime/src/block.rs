@@ -1,8 +1,8 @@
 //! The state of neighbouring slots, in columns. One block is one job of an update.
 
 use anim_core::{Result, lanes};
-use anim_graph::eval::{Buffer, StoredState};
-use anim_graph::{Event, Graph, Placement, RootMotion};
+use anim_program::eval::{Buffer, StoredState};
+use anim_program::{Event, Graph, Placement, RootMotion};
 
 use crate::CharacterId;
 use crate::lod::{LodColumn, PosePool, Scheduler};

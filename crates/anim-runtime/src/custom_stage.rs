@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anim_core::lanes::LANES;
 use anim_core::schema::{Record, Type};
 use anim_core::{BonePose, Result, Simd, ensure, error, fields};
-use anim_graph::eval::Evaluator;
-use anim_graph::{Graph, Placement};
+use anim_program::eval::Evaluator;
+use anim_program::{Graph, Placement};
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 

@@ -38,10 +38,13 @@ mod stage;
 mod update;
 
 pub use anim_core as core;
+#[cfg(feature = "compiler")]
 pub use anim_graph as graph;
 pub use anim_ik as solvers;
 pub use anim_ik::{FootConfig, GroundHit, GroundRay, LegConfig};
 pub use anim_physics as ragdolls;
+#[cfg(not(feature = "compiler"))]
+pub use anim_program as graph;
 
 pub use self::block::CharacterEvent;
 #[doc(hidden)]

@@ -4,9 +4,9 @@ use anim_core::glam::Affine3;
 use anim_core::lanes::FloatMode;
 use anim_core::schema::Record;
 use anim_core::{BonePose, Result, Simd, SpringSet, ensure, fields};
-use anim_graph::Graph;
-use anim_graph::eval::Evaluator;
 use anim_ik::Springs;
+use anim_program::Graph;
+use anim_program::eval::Evaluator;
 use bytemuck::{Pod, Zeroable};
 
 use crate::block::Block;

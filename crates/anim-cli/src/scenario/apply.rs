@@ -1,7 +1,7 @@
 //! The commands of a step, as calls on the crowd.
 
 use anim_core::{BonePose, PoseDelta, Result, Transform, error, names};
-use anim_graph::{Numbers, Placement, Shot};
+use anim_graph::{GraphDef, Numbers, Placement, Shot};
 use glam::{Quat, Vec3};
 use indexmap::IndexMap;
 
@@ -70,7 +70,7 @@ impl<'a> Run<'a> {
         let graph = self.crowd.graph();
         let parameter = match graph.find_parameter(name) {
             // Version 1 lets a host set what no node reads.
-            Err(unused) if graph.definition().version == 1 => {
+            Err(unused) if GraphDef::of(graph).is_some_and(GraphDef::is_from_version_1) => {
                 crate::console::complain("warning", unused);
                 return Ok(());
             }

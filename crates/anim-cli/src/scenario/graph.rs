@@ -30,7 +30,12 @@ impl Scenario {
         let source = match self.load_graph(step.graph.as_ref(), step.clip.as_deref(), &rig)? {
             Some(source) => source,
             None if step.rig.is_none() && step.clip_set.is_none() => return Ok(None),
-            None => Source { definition: current.definition().clone(), place: "graph".into() },
+            None => match GraphDef::of(current) {
+                Some(definition) => {
+                    Source { definition: definition.clone(), place: "graph".into() }
+                }
+                None => return Graph::compile(current.definition(), &rig).map(Some),
+            },
         };
         self.compile(source, step.clip_set.as_deref(), &rig).map(Some)
     }

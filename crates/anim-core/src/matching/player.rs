@@ -85,6 +85,15 @@ pub struct Player {
     padding: u32,
 }
 
+crate::fields!(Player {
+    time,
+    segment,
+    until_search,
+    eased_velocity,
+    carried_velocity,
+    carried_turn_rate
+});
+
 impl Player {
     /// A character that stands. `phase`, in 0..1, places its searches among those of a crowd.
     pub fn new(database: &MotionDatabase, tuning: &Tuning, phase: f32) -> Self {

@@ -1,27 +1,47 @@
-//! Binds a graph's clip names to a rig's clips, with their events, curves and root motion.
+//! Resolves a graph's clip names to a rig's clips, with what the graph adds to them.
 
-use std::sync::Arc;
-
-use anim_core::source::{Annotations, ClipEvent, Curve, Keys, Marker};
-use anim_core::{ClipId, Result, RootMotionOptions, error, mirrored_name};
+use anim_core::matching::Segment;
+use anim_core::source::{ClipEvent, Curve, Keys, Marker};
+use anim_core::{Clip, ClipId, Result, RootMotionOptions, error, mirrored_name};
+use anim_program::code::{ClipAdditions, ClipIndex, ClipUse};
 
 use super::Compiler;
-use crate::euler::Curves;
 use crate::nodes::Node;
-use crate::playback::{EventMark, EventTrack, Playback, PlayedClip, Wrap, detect_foot_markers};
-use crate::{ClipAlias, ClipNotes, EventId, EventKind};
+use crate::{ClipAlias, ClipNotes, CurveId};
 
 impl<'a> Compiler<'a> {
-    /// The index, among the graph's clips, of the one that a field of the current node names.
-    pub fn clip(&mut self, field: &str, name: &str) -> Result<u32> {
-        let (name, key, notes) = self.resolve(name);
-        let found = self.graph.rig.find_clip(name).and_then(|id| self.played_clip(id, key, &notes));
-        found.map_err(|e| self.at(field, e))
+    /// The program's clip that a field of the current node names.
+    pub fn clip(&mut self, field: &str, alias: &str) -> Result<ClipIndex> {
+        self.named_clip(alias, !self.setting.is_additive).map_err(|e| self.at(field, e))
+    }
+
+    /// Like [`Compiler::clip`], for one of the rig's clips as it is.
+    pub fn rig_clip(&mut self, id: ClipId) -> Result<ClipIndex> {
+        let (name, travels) = (self.rig.clip(id)?.name(), !self.setting.is_additive);
+        self.played_clip(id, name, (String::new(), Vec::new()), travels).map_err(|e| self.at("", e))
+    }
+
+    /// The clip that a motion database's segment plays, with the graph's notes on it.
+    pub fn segment_clip(&mut self, segment: &Segment) -> Result<ClipIndex> {
+        let (id, own) = (segment.clip, self.rig.clip(segment.clip)?);
+        let mut names = self.clip_names().into_iter().chain([own.name()]);
+        let clip = match names.find(|name| self.find_rig_clip(name).ok() == Some(id)) {
+            Some(name) => self.named_clip(name, false),
+            None => self.played_clip(id, own.name(), (String::new(), Vec::new()), false),
+        };
+        let clip = clip.map_err(|e| self.at("database", e))?;
+        self.fingerprint.add_clip(id, own, format!("{} from {}", segment.mirrored, clip.0));
+        Ok(clip)
+    }
+
+    /// The rig's clip that one of the program's plays.
+    pub fn source(&self, clip: ClipIndex) -> &'a Clip {
+        &self.rig.clips()[self.program.clips[clip.index()].id.index()]
     }
 
     /// The rig's clip that a name of the graph stands for.
     pub fn find_rig_clip(&self, name: &str) -> Result<ClipId> {
-        self.graph.rig.find_clip(self.resolve(name).0)
+        self.rig.find_clip(self.resolve(name).0)
     }
 
     /// The rig's name for a clip, the places that have notes on it, and those notes.
@@ -52,48 +72,9 @@ impl<'a> Compiler<'a> {
         (name, key, notes)
     }
 
-    /// Like [`Compiler::clip`], for one of the rig's clips as it is.
-    pub fn rig_clip(&mut self, id: ClipId) -> Result<u32> {
-        self.played_clip(id, String::new(), &[]).map_err(|e| self.at("", e))
-    }
-
-    /// A clip of the rig, with the graph's notes on it and with other poses, which are in
-    /// place.
-    pub fn clip_with_poses(
-        &mut self,
-        field: &str,
-        id: ClipId,
-        poses: &Arc<anim_core::Clip>,
-    ) -> Result<u32> {
-        let (extraction, rig) = (self.extraction.take(), Arc::clone(&self.graph.rig));
-        let mut names = self.clip_names().into_iter().chain([rig.clip(id)?.name()]);
-        let original = match names.find(|name| self.find_rig_clip(name).ok() == Some(id)) {
-            Some(name) => self.clip(field, name)?,
-            None => self.rig_clip(id)?,
-        };
-        self.extraction = extraction;
-        let key = (id, format!("{poses:p} from {original}", poses = *poses), false);
-        if let Some(&index) = self.played.get(&key) {
-            return Ok(index);
-        }
-        let original = &self.graph.clips[original as usize];
-        let clip = PlayedClip {
-            poses: Arc::clone(poses),
-            euler: None,
-            root: None,
-            events: original.events.clone(),
-            curves: original.curves.clone(),
-            markers: Vec::new(),
-            ..*original
-        };
-        self.graph.clips.push(clip);
-        self.played.insert(key, self.graph.clips.len() as u32 - 1);
-        Ok(self.graph.clips.len() as u32 - 1)
-    }
-
     /// An error at the current node unless the graph reports root motion.
     pub fn require_root_motion(&self) -> Result<()> {
-        if self.graph.has_root_motion() {
+        if self.program.options.root_motion.is_some() {
             return Ok(());
         }
         Err(self.at(
@@ -112,161 +93,71 @@ impl<'a> Compiler<'a> {
         names
     }
 
-    /// All of a clip, played by the current node.
-    pub fn playback(&mut self, clip: u32, wrap: Wrap) -> Playback {
-        let node = self.node_name();
-        let played = &self.graph.clips[clip as usize];
-        let playback = played.playback(clip, node, wrap);
-        let Some(curves) =
-            played.euler.as_ref().filter(|curves| curves.is_live || self.setting.feeds_angles)
-        else {
-            return playback;
-        };
-        self.graph.uses_euler = true;
-        self.graph.curve_arguments += curves.argument_count();
-        Playback { has_extras: true, plays_curves: true, ..playback }
-    }
-
-    /// A clip's markers: its own or, without any, those of its feet.
-    pub fn markers(&self, clip: u32) -> Vec<Marker> {
-        let clip = &self.graph.clips[clip as usize];
-        if clip.markers.is_empty() {
-            detect_foot_markers(&self.graph.rig, &clip.poses)
-        } else {
-            clip.markers.clone()
+    /// A curve, which is made if there is none.
+    pub fn curve_index(&mut self, name: &str) -> CurveId {
+        let (curve, _) = self.program.values.curve(name);
+        if let Some(other) = mirrored_name(name).filter(|_| self.program.options.has_mirror) {
+            self.program.values.curve(&other);
         }
+        curve
     }
 
-    pub(super) fn choose_extraction(&self) -> Result<Option<RootMotionOptions>> {
-        let Some(settings) = &self.frames[0].definition.root_motion else { return Ok(None) };
-        let joint = match &settings.joint {
-            Some(name) => Some(self.find_joint(name).map_err(|e| e.at("$.root_motion.joint"))?),
-            None => None,
-        };
+    pub(super) fn choose_options(&mut self) -> Result<()> {
+        let definition = self.frames[0].definition;
+        self.program.options.has_mirror = self.has_mirror();
+        self.program.options.has_kltyton_rules = definition.kltyton_rules;
+        let Some(settings) = &definition.root_motion else { return Ok(()) };
+        let joint = settings.joint.as_ref().map(|name| self.find_joint(name)).transpose();
+        let joint = joint.map_err(|e| e.at("$.root_motion.joint"))?;
         let axes =
             [settings.x.unwrap_or(true), settings.y.unwrap_or(false), settings.z.unwrap_or(true)];
-        Ok(Some(RootMotionOptions { joint, axes, yaw: settings.yaw.unwrap_or(true) }))
+        self.motion_root = joint.or_else(|| self.rig.motion_root());
+        self.program.options.root_motion =
+            Some(RootMotionOptions { joint, axes, yaw: settings.yaw.unwrap_or(true) });
+        Ok(())
     }
 
-    fn played_clip(&mut self, id: ClipId, key: String, notes: &[&ClipNotes]) -> Result<u32> {
-        let extraction = self.extraction.filter(|_| !self.setting.is_additive);
-        let key = (id, key, extraction.is_some());
+    fn named_clip(&mut self, alias: &str, travels: bool) -> Result<ClipIndex> {
+        let (name, places, notes) = self.resolve(alias);
+        self.played_clip(self.rig.find_clip(name)?, alias, (places, notes), travels)
+    }
+
+    fn played_clip(
+        &mut self,
+        id: ClipId,
+        alias: &str,
+        (places, notes): (String, Vec<&ClipNotes>),
+        travels: bool,
+    ) -> Result<ClipIndex> {
+        let (source, travels) =
+            (self.rig.clip(id)?, travels && self.program.options.root_motion.is_some());
+        let key = (id, alias.to_owned(), places, travels);
         if let Some(&index) = self.played.get(&key) {
             return Ok(index);
         }
-        let source = Arc::clone(self.graph.rig.clip(id)?);
-        let annotations = self
-            .annotate(&source, notes)
-            .map_err(|e| e.at(format_args!("clip {:?}", source.name())))?;
-        let (poses, root) = match extraction {
-            Some(extraction) => source.in_place(extraction)?,
-            None => (Arc::clone(&source), None),
-        };
-        let euler = Curves::bind(&mut self.graph.values, &source)
-            .map_err(|e| e.at(format_args!("clip {:?}", source.name())))?;
-        let events = self.event_track(&annotations.events);
-        let curves = annotations
-            .curves
-            .into_iter()
-            .map(|curve| (self.curve_index(&curve.name), curve.keys))
-            .collect();
-        let clip = PlayedClip {
+        self.fingerprint.add_clip(
             id,
-            poses,
-            euler,
-            root,
-            events,
-            curves,
-            markers: annotations.markers,
-            ending: annotations.ending,
-        };
-        self.graph.has_extras |= clip.has_extras();
-        self.graph.clips.push(clip);
-        let index = self.graph.clips.len() as u32 - 1;
+            source,
+            format!("{} {}", key.2, travels && self.motion_root.is_some()),
+        );
+        let (notes, at_clip) = (additions(&notes), |e: anim_core::Error| {
+            e.at(format_args!("clip {:?}", source.name()))
+        });
+        let annotations = notes.annotate(self.rig, source).map_err(at_clip)?;
+        self.program.values.declare_molang(source).map_err(at_clip)?;
+        for curve in &annotations.curves {
+            self.curve_index(&curve.name);
+        }
+        let (index, name) = (ClipIndex::new(self.program.clips.len()), source.name().to_owned());
+        self.program.clips.push(ClipUse {
+            id,
+            name,
+            alias: alias.to_owned(),
+            notes,
+            gives_root_motion: travels,
+        });
         self.played.insert(key, index);
         Ok(index)
-    }
-
-    fn annotate(&self, clip: &anim_core::Clip, notes: &[&ClipNotes]) -> Result<Annotations> {
-        let mut all = clip.annotations().clone();
-        for notes in notes {
-            for event in notes.events.iter().flatten() {
-                let mut added =
-                    ClipEvent::span(&event.name, event.time, event.duration.unwrap_or(0.0));
-                added.payload = event.payload.clone().unwrap_or_default();
-                all.events.push(added);
-            }
-            if let Some(markers) = &notes.markers {
-                all.markers = markers
-                    .iter()
-                    .map(|marker| Marker { name: marker.name.clone(), time: marker.time })
-                    .collect();
-            }
-            for (name, keys) in notes.curves.iter().flatten() {
-                all.curves.retain(|curve| curve.name != *name);
-                let keys =
-                    Keys::linear(keys.iter().map(|&[time, value]| (time as f32, value as f32)));
-                all.curves.push(Curve { name: name.clone(), keys });
-            }
-        }
-        if notes.iter().any(|notes| notes.marker_events == Some(true)) {
-            if all.markers.is_empty() {
-                all.markers = detect_foot_markers(&self.graph.rig, clip);
-            }
-            all.events
-                .extend(all.markers.iter().map(|marker| ClipEvent::new(&marker.name, marker.time)));
-        }
-        if !notes.is_empty() {
-            all.check(clip.duration())?;
-            all.sort(clip.duration());
-        }
-        Ok(all)
-    }
-
-    /// A curve's index, for `Context::add_curve`.
-    pub fn curve_index(&mut self, name: &str) -> u32 {
-        let index = self.graph.values.curve(name).0;
-        if let Some(other) = mirrored_name(name).filter(|_| self.has_mirror()) {
-            self.graph.values.curve(&other);
-        }
-        index
-    }
-
-    fn event_track(&mut self, events: &[ClipEvent]) -> EventTrack {
-        let (mut marks, has_mirror) = (Vec::new(), self.has_mirror());
-        for event in events {
-            let name = EventId::new(self.graph.event_names.insert_full(event.name.clone()).0);
-            self.graph.event_names.extend(mirrored_name(&event.name).filter(|_| has_mirror));
-            let payload = self.graph.payloads.insert_full(event.payload.clone()).0 as u32;
-            let (time, end) = (event.time, event.time + event.duration);
-            if end > time {
-                marks.push(EventMark {
-                    time,
-                    other_end: end,
-                    kind: EventKind::Begin,
-                    name,
-                    payload,
-                });
-                marks.push(EventMark {
-                    time: end,
-                    other_end: time,
-                    kind: EventKind::End,
-                    name,
-                    payload,
-                });
-            } else {
-                marks.push(EventMark {
-                    time,
-                    other_end: time,
-                    kind: EventKind::Point,
-                    name,
-                    payload,
-                });
-            }
-        }
-        marks.sort_by(|a, b| a.time.total_cmp(&b.time));
-        let spans = marks.iter().filter(|mark| mark.kind == EventKind::Begin).copied().collect();
-        EventTrack { marks: marks.into(), spans }
     }
 
     fn has_mirror(&self) -> bool {
@@ -278,7 +169,29 @@ impl<'a> Compiler<'a> {
             graph.nodes.values().any(mirrors)
                 || graph.graphs.values().any(|graph| has_mirror(graph, in_database))
         }
-        let mut segments = self.graph.rig.databases().iter().flat_map(|all| all.segments());
+        let mut segments = self.rig.databases().iter().flat_map(|all| all.segments());
         has_mirror(self.frames[0].definition, segments.any(|segment| segment.mirrored))
     }
+}
+
+/// The notes of a sub-graph and of those around it, as one.
+fn additions(all: &[&ClipNotes]) -> ClipAdditions {
+    let mut added = ClipAdditions::default();
+    for notes in all {
+        for event in notes.events.iter().flatten() {
+            let mut span = ClipEvent::span(&event.name, event.time, event.duration.unwrap_or(0.0));
+            span.payload = event.payload.clone().unwrap_or_default();
+            added.events.push(span);
+        }
+        if let Some(markers) = &notes.markers {
+            let markers = markers.iter().map(|it| Marker { name: it.name.clone(), time: it.time });
+            added.markers = Some(markers.collect());
+        }
+        for (name, keys) in notes.curves.iter().flatten() {
+            let keys = Keys::linear(keys.iter().map(|&[time, value]| (time as f32, value as f32)));
+            added.curves.push(Curve { name: name.clone(), keys });
+        }
+        added.has_marker_events |= notes.marker_events == Some(true);
+    }
+    added
 }

@@ -5,16 +5,12 @@ use std::collections::HashMap;
 use anim_core::{Result, error, names};
 use indexmap::IndexMap;
 
-use super::{Bound, Compiler};
-use crate::decide::NodeIndex;
-use crate::def::Checked;
-use crate::graph::HostBuffer;
-use crate::nodes::{Node, SubGraph};
-use crate::{Graph, GraphDef, Parameter, ParameterType, Value};
+use anim_program::code::{Bound, NodeIndex};
 
-/// What version 1 takes a name for that it does not declare.
-static UNDECLARED: Parameter =
-    Parameter { kind: ParameterType::Float, default: None, half_life: None };
+use super::Compiler;
+use crate::def::Checked;
+use crate::nodes::{Node, SubGraph};
+use crate::{GraphDef, ParameterType, Value};
 
 pub(super) struct Frame<'a> {
     pub definition: &'a GraphDef,
@@ -31,45 +27,6 @@ pub(super) struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    pub fn top(definition: &'a GraphDef, checked: &'a Checked, graph: &mut Graph) -> Result<Self> {
-        Self::new(definition, checked, "$".to_owned(), HashMap::new(), graph)
-    }
-
-    /// Parameters that `parameters` does not bind become the whole graph's.
-    fn new(
-        definition: &'a GraphDef,
-        checked: &'a Checked,
-        path: String,
-        mut parameters: HashMap<&'a str, Bound>,
-        graph: &mut Graph,
-    ) -> Result<Self> {
-        let undeclared = checked.undeclared.iter().map(|name| (name, &UNDECLARED));
-        for (name, parameter) in definition.parameters.iter().chain(undeclared) {
-            if !parameters.contains_key(name.as_str()) {
-                let bound = graph
-                    .values
-                    .declare(name, parameter)
-                    .map_err(|e| e.at(format!("{path}.parameters.{name}")))?;
-                parameters.insert(name, bound);
-            }
-        }
-        let mut uses = checked.uses.clone();
-        for (index, node) in definition.nodes.values().enumerate() {
-            match node {
-                // A layer reaches through a mask to its input.
-                Node::Mask(_) => {
-                    uses[checked.edges[index][0].target] += checked.uses[index].saturating_sub(1)
-                }
-                // The host may set it even where constant weights leave it unread.
-                Node::VelocityInput(input) => {
-                    graph.host_buffer(HostBuffer::Velocity, input.name());
-                }
-                _ => {}
-            }
-        }
-        Ok(Self { definition, checked, path, prefix: String::new(), parameters, uses, outer: None })
-    }
-
     /// A node that the checks have found to exist.
     pub fn node(&self, id: &str) -> (usize, &'a Node) {
         let index = self.definition.nodes.get_index_of(id).unwrap_or(0);
@@ -82,6 +39,46 @@ impl<'a> Frame<'a> {
 }
 
 impl<'a> Compiler<'a> {
+    /// Parameters that `parameters` does not bind become the whole graph's.
+    pub(super) fn open_frame(
+        &mut self,
+        definition: &'a GraphDef,
+        checked: &'a Checked,
+        path: String,
+        mut parameters: HashMap<&'a str, Bound>,
+    ) -> Result<Frame<'a>> {
+        for (name, parameter) in &definition.parameters {
+            if !parameters.contains_key(name.as_str()) {
+                let (default, half_life) =
+                    (parameter.default_value(), parameter.half_life.unwrap_or(0.0));
+                let bound = self.program.values.declare(name, parameter.kind, &default, half_life);
+                parameters
+                    .insert(name, bound.map_err(|e| e.at(format!("{path}.parameters.{name}")))?);
+            }
+        }
+        let mut uses = checked.uses.clone();
+        for (index, node) in definition.nodes.values().enumerate() {
+            match node {
+                // A layer reaches through a mask to its input.
+                Node::Mask(_) => {
+                    uses[checked.edges[index][0].target] += checked.uses[index].saturating_sub(1)
+                }
+                // The host may set it even where constant weights leave it unread.
+                Node::VelocityInput(input) => drop(self.host_input(input.name(), true)),
+                _ => {}
+            }
+        }
+        Ok(Frame {
+            definition,
+            checked,
+            path,
+            prefix: String::new(),
+            parameters,
+            uses,
+            outer: None,
+        })
+    }
+
     /// Compiles the current node, a `graph`, by putting its sub-graph in its place.
     pub fn sub_graph(&mut self) -> Result<NodeIndex> {
         let Node::SubGraph(user) = self.definition(self.id()) else {
@@ -98,11 +95,12 @@ impl<'a> Compiler<'a> {
         for (name, value) in user.parameters.iter().flatten() {
             let inner =
                 definition.parameters.get(name).map(|parameter| parameter.kind).unwrap_or_default();
-            let bound =
-                self.bind(value, inner).map_err(|e| self.at(&format!("parameters.{name}"), e))?;
+            let bound = self
+                .bind(format!("{prefix}{name}"), value, inner)
+                .map_err(|e| self.at(&format!("parameters.{name}"), e))?;
             parameters.insert(name.as_str(), bound);
         }
-        let frame = Frame::new(definition, checked, path, parameters, &mut self.graph)?;
+        let frame = self.open_frame(definition, checked, path, parameters)?;
         self.frames.push(Frame { prefix, outer: Some((self.current.frame, user)), ..frame });
         self.input_in(self.frames.len() - 1, &definition.output)
     }
@@ -117,7 +115,7 @@ impl<'a> Compiler<'a> {
             .transpose()
     }
 
-    fn bind(&mut self, value: &Value, kind: ParameterType) -> Result<Bound> {
+    fn bind(&mut self, path: String, value: &Value, kind: ParameterType) -> Result<Bound> {
         let named = match value {
             Value::Expression(name) => self.frame().parameters.get(name.as_str()).copied(),
             _ => None,
@@ -128,10 +126,8 @@ impl<'a> Compiler<'a> {
                 Err(error!(BadGraph, "expected the name of a {} parameter", kind.name()))
             }
             _ => {
-                let (scalar, slot) =
-                    (self.scalar(Some(value), 0.0)?, self.graph.values.allocate(&[0.0]));
-                self.graph.values.derived.push((slot, scalar));
-                Ok(Bound { slot, kind })
+                let scalar = self.scalar(Some(value), 0.0)?;
+                Ok(Bound { slot: self.program.values.add_derived(path, scalar), kind })
             }
         }
     }

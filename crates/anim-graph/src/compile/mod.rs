@@ -3,35 +3,25 @@
 mod clips;
 mod frame;
 mod operands;
-mod values;
+mod version_1;
 
+use std::any::Any;
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use anim_core::{ClipId, Error, Result, Rig, ensure};
-use bytemuck::Pod;
+use anim_core::{ClipId, Error, JointId, Result, Rig, Skeleton, ensure};
+use anim_program::code::{
+    ClipIndex, HostIndex, HostInput, Instruction, Line, Linked, NodeIndex, Program, Scope, Shared,
+};
+use indexmap::IndexSet;
 
 use self::frame::Frame;
-pub(crate) use self::values::{Bound, Values};
-use crate::decide::{Base, NodeIndex};
+use self::version_1::Fingerprint;
 use crate::def::{Checked, Kind};
-use crate::graph::HostBuffer;
-use crate::limits::{MAX_DEPTH, MAX_NODES, MAX_STATE_BYTES};
-use crate::nodes::{Instruction, Node, Scope, Shared};
-use crate::playback::SyncMode;
-use crate::{Graph, GraphDef, Space};
-
-/// What is known about an instruction, beside how it runs.
-#[derive(Debug)]
-pub(crate) struct Line {
-    /// Index of the graph's node names.
-    pub node: u32,
-    pub inputs: Vec<NodeIndex>,
-    pub detail: String,
-    /// Whether it or anything below it has state, and must run even at weight zero.
-    pub keeps_time: bool,
-}
+use crate::limits::{MAX_DEPTH, MAX_NODES};
+use crate::nodes::Node;
+use crate::{Definition, Graph, GraphDef, Space, SyncMode};
 
 /// What the nodes above one say about how to compile it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,91 +44,86 @@ struct Current {
     frame: usize,
     node: usize,
     depth: usize,
-    /// Compiled since its last instruction.
-    inputs: Vec<NodeIndex>,
     detail: String,
-    has_state: bool,
 }
 
 /// Stateless nodes that are already compiled, in a stretch of the graph that shares one step.
 #[derive(Default)]
 struct Sharing {
     compiled: HashMap<(usize, usize, Setting), NodeIndex>,
-    shared: Vec<Shared>,
+    shared: Vec<NodeIndex>,
 }
 
 /// What a node compiles itself with.
 pub(crate) struct Compiler<'a> {
-    /// The graph so far.
-    pub graph: Graph,
+    pub rig: &'a Arc<Rig>,
+    /// The program so far.
+    pub program: Program,
     pub setting: Setting,
-    /// The state that is taken in the current bank.
-    pub used: Base,
-    /// How many instructions so far belong to one use of their node.
-    pub instanced: usize,
-    /// How many of those are clip players that can follow a phase.
+    /// How many instructions so far are clip players that can follow a phase.
     pub followers: usize,
+    /// How many belong to one use of their node.
+    instanced: usize,
     frames: Vec<Frame<'a>>,
     current: Current,
     sharing: Sharing,
-    extraction: Option<anim_core::RootMotionOptions>,
-    played: HashMap<(ClipId, String, bool), u32>,
+    /// By instruction: its frame and its node.
+    origins: Vec<(usize, usize)>,
+    node_names: IndexSet<String>,
+    /// The joint whose mask weight scales a layer's root motion.
+    motion_root: Option<JointId>,
+    /// By clip, the graph's name for it, where its notes are, and whether it gives root motion.
+    played: HashMap<(ClipId, String, String, bool), ClipIndex>,
+    fingerprint: Fingerprint,
     visits: usize,
 }
 
-pub(crate) fn compile(definition: &GraphDef, rig: &Arc<Rig>) -> Result<Graph> {
-    let checked = definition.checked("$", 0)?;
-    let mut compiler = Compiler::new(definition, &checked, rig)?;
-    compiler.extraction = compiler.choose_extraction()?;
-    let output = compiler.scope(|c| c.input(&definition.output))?;
-    compiler.finish(output)
+impl Definition for GraphDef {
+    fn compile(&self, rig: &Arc<Rig>) -> Result<Graph> {
+        let checked = self.checked("$", 0)?;
+        let mut compiler = Compiler::new(self, &checked, rig)?;
+        compiler.choose_options()?;
+        compiler.program.output = Some(compiler.scope(|c| c.input(&self.output))?);
+        compiler.link()
+    }
+
+    fn as_any(&self) -> &dyn Any {
+        self
+    }
+}
+
+impl GraphDef {
+    /// What a graph was compiled from, unless it came from a baked file.
+    pub fn of(graph: &Graph) -> Option<&Self> {
+        graph.definition().as_any().downcast_ref()
+    }
 }
 
 impl<'a> Compiler<'a> {
-    fn new(definition: &'a GraphDef, checked: &'a Checked, rig: &Arc<Rig>) -> Result<Self> {
-        let mut graph = Graph {
-            rig: Arc::clone(rig),
-            definition: definition.clone(),
-            fingerprint: 0,
-            program: Vec::new(),
-            listing: Vec::new(),
-            output: NodeIndex(0),
-            values: Values::default(),
-            size: Base::default(),
-            host_buffers: Vec::new(),
-            velocities: Default::default(),
-            host_poses: Default::default(),
-            slots: Default::default(),
-            clips: Vec::new(),
-            masks: Vec::new(),
-            node_names: Default::default(),
-            state_names: Default::default(),
-            event_names: Default::default(),
-            payloads: [String::new()].into(),
-            mirrored_events: Vec::new(),
-            mirrored_curves: Vec::new(),
-            shared_count: 0,
-            has_switches: false,
-            tracks_progress: false,
-            has_extras: false,
-            blends_turns: false,
-            uses_euler: false,
-            curve_arguments: 0,
-        };
-        let frames = vec![Frame::top(definition, checked, &mut graph)?];
-        Ok(Self {
-            graph,
+    fn new(definition: &'a GraphDef, checked: &'a Checked, rig: &'a Arc<Rig>) -> Result<Self> {
+        let mut compiler = Self {
+            rig,
+            program: Program::default(),
             setting: Setting::default(),
-            used: Base::default(),
-            instanced: 0,
             followers: 0,
-            frames,
+            instanced: 0,
+            frames: Vec::new(),
             current: Current::default(),
             sharing: Sharing::default(),
-            extraction: None,
+            origins: Vec::new(),
+            node_names: IndexSet::new(),
+            motion_root: None,
             played: HashMap::new(),
+            fingerprint: Fingerprint::new(definition, rig),
             visits: 0,
-        })
+        };
+        let top = compiler.open_frame(definition, checked, "$".to_owned(), HashMap::new())?;
+        compiler.frames.push(top);
+        Ok(compiler)
+    }
+
+    pub fn skeleton(&self) -> &'a Arc<Skeleton> {
+        self.rig.skeleton()
     }
 
     /// Compiles the node with this id. One with state is compiled again for each use.
@@ -150,7 +135,6 @@ impl<'a> Compiler<'a> {
         let (node, definition) = self.frames[frame].node(id);
         let key = (frame, node, self.setting);
         if let Some(&index) = self.sharing.compiled.get(&key) {
-            self.current.inputs.push(index);
             return Ok(index);
         }
         let depth = self.current.depth + 1;
@@ -166,16 +150,14 @@ impl<'a> Compiler<'a> {
             self.sharing.compiled.insert(key, index);
         }
         self.current = outer;
-        self.current.inputs.push(index);
+
         Ok(index)
     }
 
     fn share(&mut self, input: NodeIndex) -> NodeIndex {
-        let shared = Shared { input, index: self.graph.shared_count };
-        self.graph.shared_count += 1;
+        let shared = self.emit(Shared { input, index: Linked::default() });
         self.sharing.shared.push(shared);
-        self.current.inputs = vec![input];
-        self.emit(shared)
+        shared
     }
 
     /// Compiles a part of the graph that gets a step of its own, or whose root motion is measured.
@@ -185,38 +167,29 @@ impl<'a> Compiler<'a> {
         body: impl FnOnce(&mut Self) -> Result<NodeIndex>,
     ) -> Result<NodeIndex> {
         let (outer, setting) = (std::mem::take(&mut self.sharing), self.setting);
-        let mut inputs = std::mem::take(&mut self.current.inputs);
+
         let mut index = body(self)?;
         let Sharing { shared, .. } = std::mem::replace(&mut self.sharing, outer);
         self.setting = setting;
         if !shared.is_empty() {
-            self.current.inputs = vec![index];
-            index = self.emit(Scope { input: index, shared: shared.into() });
+            index = self.emit(Scope { input: index, shared, linked: Linked::default() });
         }
-        inputs.push(index);
-        self.current.inputs = inputs;
         Ok(index)
     }
 
-    /// The index that the next instruction will get.
-    pub fn next_index(&self) -> NodeIndex {
-        NodeIndex::new(self.graph.program.len())
-    }
-
-    /// Appends an instruction, whose inputs are those compiled since the node's last one.
+    /// Appends an instruction, which all uses of its node may share if nothing below it has state.
     pub fn emit(&mut self, instruction: impl Into<Instruction>) -> NodeIndex {
-        let (index, node) = (self.next_index(), self.node_name());
-        let inputs = std::mem::replace(&mut self.current.inputs, vec![index]);
-        let keeps_time =
-            self.current.has_state || inputs.iter().any(|&input| self.keeps_time(input));
-        let detail = std::mem::take(&mut self.current.detail);
-        self.graph.listing.push(Line { node, inputs, detail, keeps_time });
-        self.graph.program.push(instruction.into());
-        index
+        let node = self.node_names.insert_full(self.node_path()).0 as u32;
+        self.program.listing.push(Line { node, detail: std::mem::take(&mut self.current.detail) });
+        self.program.instructions.push(instruction.into());
+        self.origins.push((self.current.frame, self.current.node));
+        NodeIndex::new(self.origins.len() - 1)
     }
 
-    pub fn keeps_time(&self, node: NodeIndex) -> bool {
-        self.graph.listing[node.index()].keeps_time
+    /// Appends an instruction that belongs to this one use of its node.
+    pub fn emit_with_state(&mut self, instruction: impl Into<Instruction>) -> NodeIndex {
+        self.instanced += 1;
+        self.emit(instruction)
     }
 
     /// Adds to the next instruction's line in the program's text.
@@ -224,31 +197,19 @@ impl<'a> Compiler<'a> {
         self.current.detail += &format!(" {detail}");
     }
 
-    /// Takes room in each character for a `T`, which is made of `f64` and starts as zero.
-    pub fn state<T: Pod>(&mut self) -> u32 {
-        self.reserve(Base { words: (size_of::<T>() / size_of::<f64>()) as u32, buffers: 0 }).words
+    /// The host's velocity or pose of this name.
+    pub fn host_input(&mut self, name: &str, is_velocity: bool) -> HostIndex {
+        let all = &mut self.program.host_inputs;
+        let found = all.iter().position(|it| it.name == name && it.is_velocity == is_velocity);
+        HostIndex::new(found.unwrap_or_else(|| {
+            all.push(HostInput { name: name.to_owned(), is_velocity });
+            all.len() - 1
+        }))
     }
 
-    /// Takes words and transition buffers in each character, and gives where they start.
-    pub fn reserve(&mut self, size: Base) -> Base {
-        (self.current.has_state, self.instanced) = (true, self.instanced + 1);
-        let start = self.used;
-        self.used = Base {
-            words: start.words.saturating_add(size.words),
-            buffers: start.buffers.saturating_add(size.buffers),
-        };
-        start
-    }
-
-    /// The index, among the host's buffers, of the one with this name.
-    pub fn host_buffer(&mut self, kind: HostBuffer, name: &str) -> u32 {
-        self.graph.host_buffer(kind, name)
-    }
-
-    /// The current node's index among the graph's node names.
-    pub fn node_name(&mut self) -> u32 {
-        let name = format!("{}{}", self.frame().prefix, self.id());
-        self.graph.node_names.insert_full(name).0 as u32
+    /// The current node's id, after those of the `graph` nodes around it.
+    pub fn node_path(&self) -> String {
+        format!("{}{}", self.frame().prefix, self.id())
     }
 
     /// The current node's id.
@@ -306,36 +267,14 @@ impl<'a> Compiler<'a> {
         check().map_err(|e| self.at("", e))
     }
 
-    fn finish(self, output: NodeIndex) -> Result<Graph> {
-        let mut graph = Graph { output, size: self.used, ..self.graph };
-        let bytes = graph.state_bytes();
-        ensure!(
-            bytes <= MAX_STATE_BYTES,
-            LimitExceeded,
-            "$: a character's state of {bytes} bytes is more than the limit of {MAX_STATE_BYTES}"
-        );
-        graph.mirrored_events =
-            anim_core::counterparts(graph.event_names.iter().map(String::as_str));
-        graph.mirrored_curves =
-            anim_core::counterparts(graph.values.curves.keys().map(String::as_str));
-        graph.blends_turns = graph.program.len() > 1
-            && graph.clips.iter().any(|clip| clip.root.as_ref().is_some_and(|root| root.turns()));
-        let mut hash = xxhash_rust::xxh3::Xxh3::new();
-        hash.update(graph.definition.to_json().as_bytes());
-        hash.update(&graph.skeleton().fingerprint().to_le_bytes());
-        graph.clips.iter().for_each(|clip| hash.update(&clip.poses.duration().to_le_bytes()));
-        graph.fingerprint = hash.digest();
-        Ok(graph)
-    }
-}
-
-impl Graph {
-    fn host_buffer(&mut self, kind: HostBuffer, name: &str) -> u32 {
-        let table =
-            if kind == HostBuffer::Velocity { &mut self.velocities } else { &mut self.host_poses };
-        *table.entry(name.to_owned()).or_insert_with(|| {
-            self.host_buffers.push(kind);
-            self.host_buffers.len() as u32 - 1
-        })
+    fn link(self) -> Result<Graph> {
+        let Self { rig, mut program, frames, origins, node_names, fingerprint, .. } = self;
+        program.node_names = node_names.into_iter().collect();
+        program.options.version_1_fingerprint = fingerprint.finish();
+        let place = |instruction: NodeIndex| {
+            let (frame, node) = origins[instruction.index()];
+            format!("{}.nodes.{}", frames[frame].path, frames[frame].id(node))
+        };
+        Graph::link(program, rig, Arc::new(frames[0].definition.clone()), &place)
     }
 }

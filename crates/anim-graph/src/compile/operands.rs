@@ -3,8 +3,9 @@
 use anim_core::{BoneMask, JointId, Result};
 
 use super::Compiler;
-use crate::expr::{self, Names, Scalar};
+use crate::expr::{self, Names};
 use crate::{ParameterType, Value, VectorValue};
+use anim_program::code::{MaskIndex, Scalar};
 
 impl Names for Compiler<'_> {
     fn parameter(&mut self, name: &str) -> Result<(u32, ParameterType)> {
@@ -12,7 +13,7 @@ impl Names for Compiler<'_> {
     }
 
     fn curve(&mut self, name: &str) -> u32 {
-        self.graph.values.curve(name).1
+        self.program.values.curve(name).1
     }
 }
 
@@ -35,7 +36,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// A version-1 pair of fields: the parameter if one is named, else the constant.
+    /// A pair of fields such as `weight` and `weightParameter`: the parameter if one is named, else the constant.
     pub fn scalar_or_named(
         &mut self,
         value: Option<&Value>,
@@ -78,21 +79,18 @@ impl Compiler<'_> {
         let renamed = self.enclosing().fold(name, |name, frame| {
             self.in_clip_set(frame, |set| &set.joints, name).map_or(name, String::as_str)
         });
-        self.graph.skeleton().find_joint(renamed)
+        self.skeleton().find_joint(renamed)
     }
 
     /// Keeps a mask, and gives its index.
-    pub fn add_mask(&mut self, mask: BoneMask) -> u32 {
-        self.graph.masks.push(mask);
-        self.graph.masks.len() as u32 - 1
+    pub fn add_mask(&mut self, mask: BoneMask) -> MaskIndex {
+        self.program.masks.push(mask);
+        MaskIndex::new(self.program.masks.len() - 1)
     }
 
     /// How much of a masked layer's root motion counts: the mask's weight at the root joint.
-    pub fn motion_share(&self, mask: Option<u32>) -> f32 {
-        let root = self.extraction.and_then(|taken| taken.joint.or(self.graph.rig.motion_root()));
-        match (mask, root) {
-            (Some(mask), Some(root)) => self.graph.masks[mask as usize].weight(root),
-            _ => 1.0,
-        }
+    pub fn motion_share(&self, mask: Option<MaskIndex>) -> f32 {
+        let weight = |(mask, root): (MaskIndex, _)| self.program.masks[mask.index()].weight(root);
+        mask.zip(self.motion_root).map_or(1.0, weight)
     }
 }

@@ -5,7 +5,8 @@ use std::fmt::Display;
 use anim_core::{Error, Result, ensure, error, names};
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Expect, GraphDef, Kind, ParameterType, Produces, VERSION, Value, VectorValue};
+use super::{Expect, GraphDef, Kind, Produces, VERSION, Value, VectorValue};
+use crate::ParameterType;
 use crate::expr::{self, Names};
 use crate::limits::{MAX_DEPTH, MAX_GRAPH_NESTING, MAX_NODES};
 use crate::nodes::Node;
@@ -24,8 +25,7 @@ pub(crate) struct Checked {
     pub kinds: Vec<Kind>,
     /// How many references each node has from those that the output reaches.
     pub uses: Vec<u32>,
-    /// Version-1 parameters that are used but not declared.
-    pub undeclared: IndexSet<String>,
+
     pub graphs: IndexMap<String, Checked>,
 }
 
@@ -66,7 +66,7 @@ impl GraphDef {
         let mut checker = Checker::new(self, self.nodes.keys(), at);
         self.nodes.values().enumerate().try_for_each(|(index, node)| checker.node(index, node))?;
         let output = checker.find(&self.output).map_err(|e| e.at(format!("{at}.output")))?;
-        let Checker { edges, undeclared, .. } = checker;
+        let Checker { edges, .. } = checker;
 
         let walk = Walk { graph: self, edges: &edges, at };
         // Velocities are told from poses before cycles are looked for; spaces need there to be none.
@@ -78,7 +78,7 @@ impl GraphDef {
         let kinds = walk.kinds()?;
         walk.check_kinds(output, &kinds)?;
         let uses = walk.uses(output);
-        Ok(Checked { edges, kinds, uses, undeclared, graphs })
+        Ok(Checked { edges, kinds, uses, graphs })
     }
 }
 
@@ -107,7 +107,6 @@ pub(crate) struct Checker<'a> {
     at: &'a str,
     current: usize,
     edges: Vec<Vec<Edge>>,
-    undeclared: IndexSet<String>,
 }
 
 impl<'a> Checker<'a> {
@@ -117,14 +116,7 @@ impl<'a> Checker<'a> {
         at: &'a str,
     ) -> Self {
         let ids: IndexSet<&str> = ids.map(String::as_str).collect();
-        Self {
-            graph,
-            edges: vec![Vec::new(); ids.len()],
-            ids,
-            at,
-            current: 0,
-            undeclared: IndexSet::new(),
-        }
+        Self { graph, edges: vec![Vec::new(); ids.len()], ids, at, current: 0 }
     }
 
     pub(super) fn node(&mut self, index: usize, node: &Node) -> Result<()> {
@@ -184,9 +176,6 @@ impl<'a> Checker<'a> {
         match value {
             None => Ok(()),
             Some(Value::Number(number)) => self.number(field, Some(*number), f64::MIN..=f64::MAX),
-            Some(_) if self.graph.version == 1 => {
-                Err(self.error(field, "expected a number; expressions need \"version\": 2"))
-            }
             Some(Value::Bool(_)) => Ok(()),
             Some(Value::Expression(text))
                 if self.graph.parameters.get(text).is_some_and(|p| p.kind.width() == 1) =>
@@ -199,7 +188,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// A field that names a parameter in version 1, and may hold an expression in version 2.
+    /// A field that holds a parameter's name or an expression.
     /// `blank_field` is where a blank name is reported.
     pub fn parameter(
         &mut self,
@@ -209,12 +198,7 @@ impl<'a> Checker<'a> {
     ) -> Result<()> {
         let Some(text) = text else { return Ok(()) };
         self.require(!is_blank(text), blank_field, format_args!("`{field}` is blank"))?;
-        match self.graph.parameters.get(text) {
-            Some(parameter) if parameter.kind.width() == 1 => {}
-            None if self.graph.version == 1 => drop(self.undeclared.insert(text.clone())),
-            _ => self.value(field, Some(&Value::Expression(text.clone())))?,
-        }
-        Ok(())
+        self.value(field, Some(&Value::Expression(text.clone())))
     }
 
     /// An optional vector or rotation.

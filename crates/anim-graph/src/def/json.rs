@@ -9,11 +9,11 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
 
 use super::check::check_before_nodes;
-use super::{Checker, GraphDef, Parameter, RootMotionDef, VERSION};
+use super::{Checker, GraphDef, Parameter, RootMotionDef, VERSION, version_1};
 use crate::limits::{MAX_FILE_BYTES, MAX_GRAPH_NESTING, MAX_NODES};
 use crate::nodes::Node;
 
-const FIELDS: [&str; 11] = [
+const FIELDS: [&str; 12] = [
     "$schema",
     "comment",
     "version",
@@ -22,6 +22,7 @@ const FIELDS: [&str; 11] = [
     "clip_sets",
     "clip_set",
     "root_motion",
+    "kltyton_rules",
     "graphs",
     "output",
     "nodes",
@@ -65,23 +66,12 @@ impl GraphDef {
 
     /// The graph as JSON that [`GraphDef::from_json`] reads back.
     pub fn to_json(&self) -> String {
-        let mut json = serde_json::json!(self);
-        self.shorten_for_version_1(&mut json);
-        format!("{json:#}")
+        format!("{:#}", serde_json::json!(self))
     }
 
     /// The JSON Schema of the format.
     pub fn json_schema() -> String {
         format!("{:#}", schemars::schema_for!(GraphDef).as_value())
-    }
-
-    fn shorten_for_version_1(&self, json: &mut Json) {
-        for (name, parameter) in self.parameters.iter().filter(|_| self.version == 1) {
-            json["parameters"][name] = parameter.default_value().first().copied().into();
-        }
-        for (name, graph) in &self.graphs {
-            graph.shorten_for_version_1(&mut json["graphs"][name]);
-        }
     }
 }
 
@@ -148,19 +138,18 @@ impl Reader {
         let mut fields = object(json, at)?;
         fields.retain(|_, value| !value.is_null());
         let mut graph = GraphDef::new();
-        graph.version = version(fields.get("version"), at)?;
-        let strict = graph.version > 1;
+        if version(fields.get("version"), at)? == 1 {
+            graph.origin = version_1::convert_document(&mut fields, at)?;
+        }
         if let Some(parameters) = fields.shift_remove("parameters") {
             for (name, json) in object(parameters, &format!("{at}.parameters"))? {
-                let parameter = parameter(json, &format!("{at}.parameters.{name}"), strict)?;
+                let parameter = parameter(json, &format!("{at}.parameters.{name}"))?;
                 graph.parameters.insert(name, parameter);
             }
         }
         check_before_nodes(&graph, at)?;
         graph.output = take(&mut fields, "output", at)?.unwrap_or(graph.output);
-        if strict {
-            self.version_2_fields(&mut graph, &mut fields, at, folder, nesting)?;
-        }
+        self.settings(&mut graph, &mut fields, at, folder, nesting)?;
 
         let nodes = fields
             .shift_remove("nodes")
@@ -178,7 +167,8 @@ impl Reader {
         let mut checker = Checker::new(&graph, ids.iter(), at);
         let mut read = Vec::with_capacity(ids.len());
         for (index, json) in nodes.into_values().enumerate() {
-            let node = node(json, &format!("{at}.nodes.{}", ids[index]), graph.version)?;
+            let node =
+                node(json, &format!("{at}.nodes.{}", ids[index]), graph.is_from_version_1())?;
             checker.node(index, &node)?;
             read.push(node);
         }
@@ -186,7 +176,7 @@ impl Reader {
         Ok(graph)
     }
 
-    fn version_2_fields(
+    fn settings(
         &mut self,
         graph: &mut GraphDef,
         fields: &mut Map<String, Json>,
@@ -201,6 +191,7 @@ impl Reader {
         }
         graph.clips = take(fields, "clips", at)?.unwrap_or_default();
         graph.clip_sets = take(fields, "clip_sets", at)?.unwrap_or_default();
+        graph.kltyton_rules = take(fields, "kltyton_rules", at)?.unwrap_or_default();
         graph.clip_set = take(fields, "clip_set", at)?;
         graph.root_motion = match fields.get("root_motion") {
             Some(&Json::Bool(on)) => on.then(RootMotionDef::new),
@@ -239,10 +230,7 @@ fn take<T: DeserializeOwned>(
     field: &str,
     at: &str,
 ) -> Result<Option<T>> {
-    fields
-        .shift_remove(field)
-        .map(|json| parse_at(json, &format!("{at}.{field}"), true))
-        .transpose()
+    fields.shift_remove(field).map(|json| parse_at(json, &format!("{at}.{field}"))).transpose()
 }
 
 fn version(json: Option<&Json>, at: &str) -> Result<u32> {
@@ -252,28 +240,29 @@ fn version(json: Option<&Json>, at: &str) -> Result<u32> {
         .ok_or_else(|| error!(BadGraph, "{at}.version: {json} is not a version that this release reads: the numbers 1 to {VERSION}"))
 }
 
-fn parameter(json: Json, at: &str, is_version_2: bool) -> Result<Parameter> {
+fn parameter(json: Json, at: &str) -> Result<Parameter> {
     match json {
-        Json::Bool(default) if is_version_2 => Ok(default.into()),
-        Json::Object(_) if is_version_2 => parse_at(json, at, true),
-        Json::Number(_) => parse_at::<f64>(json, at, true).map(Into::into),
-        _ if is_version_2 => {
-            Err(error!(BadGraph, "{at}: expected a number, a boolean or an object"))
-        }
-        _ => Err(error!(BadGraph, "{at}: expected a number; other types need \"version\": 2")),
+        Json::Bool(default) => Ok(default.into()),
+        Json::Object(_) => parse_at(json, at),
+        Json::Number(_) => parse_at::<f64>(json, at).map(Into::into),
+        _ => Err(error!(BadGraph, "{at}: expected a number, a boolean or an object")),
     }
 }
 
-fn node(json: Json, at: &str, version: u32) -> Result<Node> {
+fn node(json: Json, at: &str, is_version_1: bool) -> Result<Node> {
     let mut fields = object(json, at)?;
     fields.retain(|field, value| !value.is_null() && field != "comment");
     let kind: String = take(&mut fields, "type", at)?
         .ok_or_else(|| error!(BadGraph, "{at}.type: it is required"))?;
-    Node::parse(&kind.to_lowercase(), fields, at, version)
+    let kind = kind.to_lowercase();
+    if is_version_1 {
+        version_1::convert_node(&kind, &mut fields, at)?;
+    }
+    Node::parse(&kind, fields, at)
 }
 
-/// Deserialises the JSON at the path `at`. If `strict`, an unknown field is an error.
-pub(crate) fn parse_at<T: DeserializeOwned>(json: Json, at: &str, strict: bool) -> Result<T> {
+/// Deserialises the JSON at the path `at`.  An unknown field is an error.
+pub(crate) fn parse_at<T: DeserializeOwned>(json: Json, at: &str) -> Result<T> {
     let mut unknown = None;
     let mut note = |path: serde_ignored::Path<'_>| {
         unknown.get_or_insert_with(|| ignored_path(&path));
@@ -281,7 +270,7 @@ pub(crate) fn parse_at<T: DeserializeOwned>(json: Json, at: &str, strict: bool) 
     let parsed =
         serde_path_to_error::deserialize(serde_ignored::Deserializer::new(json, &mut note));
     match unknown {
-        Some(path) if strict => Err(error!(BadGraph, "{at}{path}: unknown field")),
+        Some(path) => Err(error!(BadGraph, "{at}{path}: unknown field")),
         _ => parsed.map_err(|e| field_error(at, &e)),
     }
 }

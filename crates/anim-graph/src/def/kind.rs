@@ -1,27 +1,6 @@
 //! What a node gives, and what an input takes.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-/// What a pose, or a target, is relative to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Space {
-    /// Each joint's parent.
-    Bone,
-    /// The character.
-    Character,
-    /// The world.
-    Global,
-}
-
-impl Space {
-    /// Its name in JSON.
-    pub fn name(self) -> &'static str {
-        ["bone", "character", "global"][self as usize]
-    }
-}
+use anim_program::Space;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {

@@ -7,6 +7,7 @@ mod kind;
 mod mermaid;
 mod parameter;
 mod value;
+mod version_1;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -15,14 +16,14 @@ use serde::Serialize;
 pub(crate) use self::check::{Checked, Checker};
 pub use self::clips::{ClipAlias, ClipNotes, ClipSet, EventDef, MarkerDef};
 pub(crate) use self::json::parse_at;
-pub use self::kind::Space;
+
 pub(crate) use self::kind::{Expect, Kind, Produces};
-pub use self::parameter::{Parameter, ParameterType};
+pub use self::parameter::Parameter;
 pub use self::value::{Numbers, Value, VectorValue};
 use crate::nodes::Node;
 
 /// The newest version of the format.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// Declares a part of the format: its struct, a constructor that takes the required fields, and a
 /// builder method for each optional one.
@@ -89,8 +90,8 @@ definition! {
 #[schemars(title = "anim graph")]
 #[non_exhaustive]
 pub struct GraphDef {
-    /// 1 or 2.
-    #[schemars(range(min = 1, max = 2))]
+    /// 1 to 3. Earlier versions are converted as they are read.
+    #[schemars(range(min = 1, max = 3))]
     pub version: u32,
     /// What the host sets, by name.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
@@ -108,6 +109,10 @@ pub struct GraphDef {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<json::Switch<RootMotionDef>>")]
     pub root_motion: Option<RootMotionDef>,
+    /// On a Bedrock rig, follows Kltyton Bedrock Runtime 0.4, as version 1 does: blended Euler
+    /// angles wrap, and velocities are in pixels.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub kltyton_rules: bool,
     /// Sub-graphs, for `graph` nodes. In a file, each may be a path relative to it.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     #[schemars(with = "IndexMap<String, json::PathOr<GraphDef>>")]
@@ -117,6 +122,8 @@ pub struct GraphDef {
     pub output: String,
     /// Every node, by id.
     pub nodes: IndexMap<String, Node>,
+    #[serde(skip)]
+    origin: version_1::Origin,
 }
 
 fn default_output() -> String {
@@ -133,9 +140,11 @@ impl GraphDef {
             clip_sets: IndexMap::new(),
             clip_set: None,
             root_motion: None,
+            kltyton_rules: false,
             graphs: IndexMap::new(),
             output: default_output(),
             nodes: IndexMap::new(),
+            origin: version_1::Origin::default(),
         }
     }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// A constant, or an expression over parameters such as `"clamp(speed / 4, 0, 1)"`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a number, or in version 2 an expression in a string")]
+#[serde(untagged, expecting = "expected a number, or an expression in a string")]
 #[non_exhaustive]
 pub enum Value {
     /// A constant.

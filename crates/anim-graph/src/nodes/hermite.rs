@@ -1,17 +1,13 @@
 //! `hermite` and `velocity_input`: a curve between two poses, with a velocity at each end.
 
 use anim_core::Result;
-use anim_core::kernels::hermite_basis;
+use anim_program::code::{self, NodeIndex};
 
-use super::{Define, Node, Run, Visit};
+use super::{Define, Node};
 use crate::Value;
 use crate::compile::Compiler;
-use crate::decide::{Base, Context, NodeIndex, Step};
 use crate::def::{Checker, Expect, Kind, Produces, definition};
-use crate::expr::Scalar;
-use crate::graph::HostBuffer;
 use crate::limits::MAX_VALUE;
-use crate::pose::{Make, Operand};
 
 definition! {
     /// A cubic curve from one pose to another. It is also read under the type `transition`.
@@ -59,12 +55,10 @@ impl Define for Hermite {
         let ends = [c.input(&self.from)?, c.input(&self.to)?];
         let velocities =
             [&self.from_velocity, &self.to_velocity].map(|id| match c.definition(id.as_ref()?) {
-                Node::VelocityInput(input) => {
-                    Some(c.host_buffer(HostBuffer::Velocity, input.name()))
-                }
+                Node::VelocityInput(input) => Some(c.host_input(input.name(), true)),
                 _ => None,
             });
-        Ok(c.emit(Spline { ends, velocities, phase, seconds }))
+        Ok(c.emit(code::Hermite { ends, velocities, phase, seconds }))
     }
 }
 
@@ -105,32 +99,5 @@ impl Define for VelocityInput {
 
     fn compile(&self, _: &mut Compiler<'_>) -> Result<NodeIndex> {
         unreachable!("the checks let no node ask a velocity for a pose")
-    }
-}
-
-pub(crate) struct Spline {
-    ends: [NodeIndex; 2],
-    /// Among the host's buffers.
-    velocities: [Option<u32>; 2],
-    phase: Scalar,
-    seconds: f32,
-}
-
-impl Run for Spline {
-    fn update(&self, cx: &mut Context<'_>, step: &Step) -> Operand {
-        let phase = self.phase.get(cx.values).clamp(0.0, 1.0) as f32;
-        if phase == 0.0 || phase == 1.0 {
-            cx.idle(self.ends[usize::from(phase == 0.0)], step);
-            return cx.update(self.ends[usize::from(phase == 1.0)], step);
-        }
-        let basis = hermite_basis(phase, self.seconds);
-        let ends = [0, 1].map(|end| cx.update(self.ends[end], &step.scaled(basis[end])));
-        let velocities = self.velocities.map(|buffer| Some(cx.graph.size.buffers + buffer?));
-        cx.ops.make(Make::Hermite { ends, velocities, basis })
-    }
-
-    fn leaders(&self, cx: &Context<'_>, base: Base, visit: Visit<'_>) {
-        let basis = hermite_basis(self.phase.get(cx.values).clamp(0.0, 1.0) as f32, 0.0);
-        self.ends.iter().zip(basis).for_each(|(&end, weight)| visit(end, base, weight.into()));
     }
 }

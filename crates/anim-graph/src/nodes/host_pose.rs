@@ -1,13 +1,11 @@
 //! `host_pose`: a pose that the host supplies.
 
 use anim_core::Result;
+use anim_program::code::{self, NodeIndex};
 
-use super::{Define, Run};
+use super::Define;
 use crate::compile::Compiler;
-use crate::decide::{Context, NodeIndex, Step};
 use crate::def::{Checker, Expect, definition};
-use crate::graph::HostBuffer;
-use crate::pose::{Make, Operand};
 
 definition! {
     /// The pose that the host last set for the character.
@@ -26,21 +24,8 @@ impl Define for HostPose {
     }
 
     fn compile(&self, c: &mut Compiler<'_>) -> Result<NodeIndex> {
-        let buffer = c.host_buffer(HostBuffer::Pose, self.name.as_deref().unwrap_or(c.id()));
+        let buffer = c.host_input(self.name.as_deref().unwrap_or(c.id()), false);
         let fallback = self.fallback.as_ref().map(|id| c.input(id)).transpose()?;
-        Ok(c.emit(Supplied { buffer, fallback }))
-    }
-}
-
-pub(crate) struct Supplied {
-    /// Among the host's buffers.
-    buffer: u32,
-    fallback: Option<NodeIndex>,
-}
-
-impl Run for Supplied {
-    fn update(&self, cx: &mut Context<'_>, step: &Step) -> Operand {
-        let fallback = self.fallback.map_or(Operand::Rest, |node| cx.update(node, step));
-        cx.ops.make(Make::Held { buffer: cx.graph.size.buffers + self.buffer, fallback })
+        Ok(c.emit(code::HostPose { buffer, fallback }))
     }
 }

@@ -1,14 +1,14 @@
 //! `layer`: a pose over part of another.
 
 use anim_core::Result;
+use anim_program::code::{self, NodeIndex};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::additive::{Add, Rotations};
-use super::blend::{Cover, Lerp};
+use super::additive::{Rotations, add};
+use super::blend::overlay;
 use super::{Define, MaskWeights};
 use crate::compile::Compiler;
-use crate::decide::NodeIndex;
 use crate::def::{Checker, Expect, definition};
 use crate::{Space, Value};
 
@@ -74,7 +74,7 @@ impl Define for Layer {
         let weight = c.scalar(self.weight.as_ref(), 1.0)?;
         let mask = self.mask.as_ref().map(|mask| mask.compile(c)).transpose()?;
         if self.mode == Some(LayerMode::Additive) {
-            return Add::compile(
+            return add(
                 c,
                 [&self.base, &self.input],
                 self.reference.as_deref(),
@@ -87,7 +87,7 @@ impl Define for Layer {
             return c.input(&self.base);
         }
         let inputs = [c.input(&self.base)?, c.input(&self.input)?];
-        let cover = Cover::new(c, mask, self.space.unwrap_or(Space::Bone), true);
-        Ok(c.emit(Lerp { inputs, weight, cover }))
+        let overlay = overlay(c, mask, self.space.unwrap_or(Space::Bone), true);
+        Ok(c.emit(code::Blend { inputs, weight, overlay }))
     }
 }

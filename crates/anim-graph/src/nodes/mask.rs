@@ -1,13 +1,12 @@
 //! `mask`: a pose on some joints only; and the masks that layers and slots hold.
 
 use anim_core::{BoneMask, Result};
+use anim_program::code::{self, MaskIndex, NodeIndex};
 use indexmap::IndexMap;
 
-use super::{Define, Node, Run, Visit};
+use super::{Define, Node};
 use crate::compile::Compiler;
-use crate::decide::{Base, Context, NodeIndex, Share, Step};
 use crate::def::{Checker, Expect, Produces, definition};
-use crate::pose::{Amount, Make, Operand};
 
 definition! {
     /// A pose on the joints named here, and the rest pose on the others.
@@ -47,14 +46,14 @@ impl Define for Mask {
 
     fn compile(&self, c: &mut Compiler<'_>) -> Result<NodeIndex> {
         let (mask, input) = (self.weights(c)?, c.input(&self.node)?);
-        Ok(c.emit(Masked { input, mask, motion: c.motion_share(Some(mask)) }))
+        Ok(c.emit(code::Masked { input, mask, motion: c.motion_share(Some(mask)) }))
     }
 }
 
 impl Mask {
-    fn weights(&self, c: &mut Compiler<'_>) -> Result<u32> {
+    fn weights(&self, c: &mut Compiler<'_>) -> Result<MaskIndex> {
         let (mut mask, weight) =
-            (BoneMask::new(c.graph.skeleton(), 0.0)?, self.weight.unwrap_or(1.0) as f32);
+            (BoneMask::new(c.skeleton(), 0.0)?, self.weight.unwrap_or(1.0) as f32);
         for (field, name) in listed("names", &self.names) {
             mask.set(c.joint(&field, name)?, weight)?;
         }
@@ -80,7 +79,7 @@ fn listed<'a, T>(
 pub(super) fn unwrap_mask<'a: 'b, 'b>(
     c: &mut Compiler<'a>,
     id: &'b str,
-) -> Result<(&'b str, Option<u32>)> {
+) -> Result<(&'b str, Option<MaskIndex>)> {
     match c.definition(id) {
         Node::Mask(mask) => Ok((&mask.node, Some(c.as_node(id, |c| mask.weights(c))?))),
         _ => Ok((id, None)),
@@ -122,8 +121,8 @@ impl MaskWeights {
             .try_for_each(|(field, _, weight, _)| c.number(&field, Some(weight), 0.0..=1.0))
     }
 
-    pub(super) fn compile(&self, c: &mut Compiler<'_>) -> Result<u32> {
-        let mut mask = BoneMask::new(c.graph.skeleton(), self.others.unwrap_or(0.0) as f32)?;
+    pub(super) fn compile(&self, c: &mut Compiler<'_>) -> Result<MaskIndex> {
+        let mut mask = BoneMask::new(c.skeleton(), self.others.unwrap_or(0.0) as f32)?;
         let bind = |(field, name, weight, is_subtree): (String, _, _, bool)| {
             Ok((c.joint(&field, name)?, weight, is_subtree))
         };
@@ -147,23 +146,5 @@ impl MaskWeights {
                 })
             },
         )
-    }
-}
-
-pub(crate) struct Masked {
-    input: NodeIndex,
-    mask: u32,
-    motion: f32,
-}
-
-impl Run for Masked {
-    fn update(&self, cx: &mut Context<'_>, step: &Step) -> Operand {
-        let pose = cx.update(self.input, &step.shared(Share { motion: self.motion, ..Share::ALL }));
-        cx.ops
-            .make(Make::Blend([Operand::Rest, pose], Amount { weight: 1.0, mask: Some(self.mask) }))
-    }
-
-    fn leaders(&self, _: &Context<'_>, base: Base, visit: Visit<'_>) {
-        visit(self.input, base, 1.0);
     }
 }

@@ -4,13 +4,12 @@
 //! which space to work in, and they convert only the joints that they touch.
 
 use anim_core::Result;
+use anim_program::code::{self, NodeIndex};
 
-use super::{Define, Run, Visit};
+use super::Define;
 use crate::Space;
 use crate::compile::Compiler;
-use crate::decide::{Base, Context, NodeIndex, Step};
 use crate::def::{Checker, Expect, Kind, Produces, definition};
-use crate::pose::{Change, Operand};
 
 macro_rules! conversion {
     ($(#[$doc:meta])* $name:ident, $space:ident) => {
@@ -72,22 +71,7 @@ impl Define for ExtendSkeleton {
 
     fn compile(&self, c: &mut Compiler<'_>) -> Result<NodeIndex> {
         let input = c.input(&self.input)?;
-        Ok(c.emit(Fill { input }))
-    }
-}
-
-pub(crate) struct Fill {
-    input: NodeIndex,
-}
-
-impl Run for Fill {
-    fn update(&self, cx: &mut Context<'_>, step: &Step) -> Operand {
-        let pose = cx.update(self.input, step);
-        cx.ops.change(pose, Change::Fill)
-    }
-
-    fn leaders(&self, _: &Context<'_>, base: Base, visit: Visit<'_>) {
-        visit(self.input, base, 1.0);
+        Ok(c.emit(code::Fill { input }))
     }
 }
 
@@ -102,14 +86,6 @@ impl Define for RestPose {
     }
 
     fn compile(&self, c: &mut Compiler<'_>) -> Result<NodeIndex> {
-        Ok(c.emit(Rest))
-    }
-}
-
-pub(crate) struct Rest;
-
-impl Run for Rest {
-    fn update(&self, _: &mut Context<'_>, _: &Step) -> Operand {
-        Operand::Rest
+        Ok(c.emit(code::Rest {}))
     }
 }

@@ -1,13 +1,12 @@
 //! `graph` and `input`: a graph inside another. Neither is left after compilation.
 
 use anim_core::{Result, names};
+use anim_program::code::{self, NodeIndex};
 use indexmap::IndexMap;
 
-use super::spaces::Rest;
 use super::{Define, Node};
 use crate::Value;
 use crate::compile::Compiler;
-use crate::decide::NodeIndex;
 use crate::def::{Checker, Expect, definition};
 
 definition! {
@@ -81,6 +80,6 @@ impl Define for GraphInput {
     }
 
     fn compile(&self, c: &mut Compiler<'_>) -> Result<NodeIndex> {
-        Ok(c.outer_input(c.id())?.unwrap_or_else(|| c.emit(Rest)))
+        Ok(c.outer_input(c.id())?.unwrap_or_else(|| c.emit(code::Rest {})))
     }
 }

@@ -1,14 +1,11 @@
 //! `sync`: one phase for all the looping clips below a node.
 
 use anim_core::{Result, error};
-use bytemuck::{Pod, Zeroable};
+use anim_program::code::{self, Linked, NodeIndex, Scalar};
 
-use super::{Define, Run, Visit};
+use super::Define;
 use crate::compile::Compiler;
-use crate::decide::{Base, Context, NodeIndex, Step, SyncStep};
 use crate::def::{Checker, Expect, Produces, definition};
-use crate::expr::Scalar;
-use crate::pose::Operand;
 use crate::{SyncMode, Value};
 
 definition! {
@@ -77,63 +74,6 @@ fn group<'a>(
             error!(BadGraph, "nothing below it can be synced; that takes `clip` nodes that loop"),
         ));
     }
-    let (state, node) = (c.state::<Cycle>(), c.node_name());
     c.describe(format_args!("{mode:?}"));
-    Ok(c.emit(Phase { input, speed, offset, state, node }))
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Cycle {
-    has_started: f64,
-    /// Never wrapped, as a clip may hold any number of cycles.
-    phase: f64,
-}
-
-pub(crate) struct Phase {
-    input: NodeIndex,
-    speed: Scalar,
-    offset: Scalar,
-    state: u32,
-    node: u32,
-}
-
-impl Run for Phase {
-    fn update(&self, cx: &mut Context<'_>, step: &Step) -> Operand {
-        let outer = cx.sync;
-        let sync = outer.unwrap_or_else(|| {
-            let is_start = cx.load::<Cycle>(step.base, self.state).has_started == 0.0;
-            let dt = step.dt * self.speed.get(cx.values);
-            SyncStep {
-                is_start,
-                ..cx.advance_phase(
-                    step,
-                    self.get(cx, step.base),
-                    dt,
-                    &[(self.input, step.base, 1.0)],
-                )
-            }
-        });
-        cx.store(step.base, self.state, Cycle { has_started: 1.0, phase: sync.to });
-        cx.remember(step, self.node, "sync", "", [sync.to, 0.0]);
-        cx.sync = Some(sync);
-        let pose = cx.update(self.input, step);
-        cx.sync = outer;
-        pose
-    }
-
-    fn leaders(&self, _: &Context<'_>, base: Base, visit: Visit<'_>) {
-        visit(self.input, base, 1.0);
-    }
-}
-
-impl Phase {
-    pub fn get(&self, cx: &Context<'_>, base: Base) -> f64 {
-        match cx.load::<Cycle>(base, self.state) {
-            cycle if cycle.has_started != 0.0 => cycle.phase,
-            _ => cx
-                .recall(self.node, "sync")
-                .map_or_else(|| self.offset.get(cx.values), |memory| memory.numbers[0]),
-        }
-    }
+    Ok(c.emit_with_state(code::SyncGroup { input, speed, offset, state: Linked::default() }))
 }

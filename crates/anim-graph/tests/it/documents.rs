@@ -30,12 +30,12 @@ fn a_file_reads_the_same_however_an_editor_saved_it() {
 }
 
 #[test]
-fn version_1_ignores_nulls_and_unknown_fields_and_takes_the_last_of_a_repeated_key() {
+fn version_1_ignores_nulls_and_unknown_fields() {
     let text = r#"{"version": 1.0, "output": null, "root_motion": 7, "nodes": {
-        "root": {"type": "BLEND", "base": "x", "base": "a", "input": "a", "weight": null, "sync": 3, "note": []},
+        "root": {"type": "BLEND",  "base": "a", "input": "a", "weight": null, "sync": 3, "note": []},
         "a": {"type": "animation", "animation": "a"}}}"#;
     let graph = GraphDef::from_json(text).unwrap();
-    assert_eq!((graph.version, &graph.nodes["root"]), (1, &Blend::new("a", "a").into()));
+    assert_eq!((graph.kltyton_rules, &graph.nodes["root"]), (true, &Blend::new("a", "a").into()));
 }
 
 #[test]

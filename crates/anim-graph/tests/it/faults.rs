@@ -26,7 +26,7 @@ fn a_fault_of_the_document_has_its_path() {
     for (graph, path) in [
         (json!([]), "$"),
         (json!({"version": "1", "nodes": nodes}), "$.version"),
-        (json!({"version": 3, "nodes": nodes}), "$.version"),
+        (json!({"version": 4, "nodes": nodes}), "$.version"),
         (json!({"parameters": [], "nodes": nodes}), "$.parameters"),
         (json!({"parameters": {" ": 1}, "nodes": nodes}), "$.parameters. "),
         (json!({"parameters": {"p": null}, "nodes": nodes}), "$.parameters.p"),

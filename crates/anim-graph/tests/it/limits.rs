@@ -74,7 +74,8 @@ fn bytes_of_a_file() {
 fn a_small_graph_that_would_expand_beyond_measure_is_refused() {
     let doubling =
         chain(60, |below| json!({"type": "blend", "base": below, "input": below, "weight": 0.5}));
-    let nested = chain(60, |below| json!({"type": "state_machine", "states": {"s": below}}));
+    let nested =
+        chain(14, |below| json!({"type": "state_machine", "states": {"s": below, "t": below}}));
     for (graph, limit) in [(doubling, MAX_NODES), (nested, MAX_STATE_BYTES)] {
         let error = compile(&graph).unwrap_err();
         assert!(

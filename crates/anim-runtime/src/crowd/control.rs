@@ -2,7 +2,7 @@
 
 use anim_core::lanes::FloatMode;
 use anim_core::{BonePose, PoseDelta, Result, ensure};
-use anim_graph::{HostPoseId, ParamId, Placement, Shot, SlotId, VelocityId};
+use anim_program::{HostPoseId, ParamId, Placement, Shot, SlotId, VelocityId};
 
 use super::Crowd;
 use crate::CharacterId;

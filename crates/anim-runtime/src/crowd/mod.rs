@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use anim_core::{Result, Simd, ensure};
-use anim_graph::{Graph, Placement, RootMotion};
+use anim_program::{Graph, Placement, RootMotion};
 
 pub use self::pool::Pool;
 use crate::block::{BLOCK, Block, Control};

@@ -1,7 +1,7 @@
 //! What a host reads after an update.
 
 use anim_core::{BonePose, Result};
-use anim_graph::{Activity, CurveId, Ownership, ParamId, Placement, RootMotion};
+use anim_program::{Activity, CurveId, Ownership, ParamId, Placement, RootMotion};
 
 use super::Crowd;
 use crate::block::Control;
@@ -13,7 +13,7 @@ impl Crowd {
         &self.events
     }
 
-    /// Whether a character had more than [`anim_graph::limits::MAX_EVENTS`] in the last update.
+    /// Whether a character had more than [`anim_program::limits::MAX_EVENTS`] in the last update.
     pub fn has_dropped_events(&self) -> bool {
         self.has_dropped_events
     }
@@ -67,7 +67,20 @@ impl Crowd {
         Ok(())
     }
 
-    /// The channels of that pose which the graph sets.
+    /// Makes `pose` the one that a node gave in the last update, for debugging. `node` is its id, as
+    /// in [`anim_program::Graph::node_name`]. Gives false, and leaves `pose`, if it had no part then.
+    pub fn read_node_pose(&self, id: CharacterId, node: &str, pose: &mut BonePose) -> Result<bool> {
+        let (block, row) = self.find(id).map(|(block, row)| (&self.blocks[block], row))?;
+        self.graph().skeleton().check_same(pose.skeleton(), "the pose")?;
+        self.graph().find_node(node)?;
+        let ((words, buffers), placement) = (block.states.row(row), &block.placements[row]);
+        Ok(self.pipeline.with_worker(|worker| {
+            worker.evaluator.replay(words, placement);
+            worker.evaluator.pose_at(node, buffers, placement, pose)
+        }))
+    }
+
+    /// The channels of a character's pose which the graph sets.
     pub fn ownership(&self, id: CharacterId) -> Result<Ownership> {
         let (block, row) = self.find(id)?;
         let (block, (words, buffers)) = (&self.blocks[block], self.blocks[block].states.row(row));

@@ -4,7 +4,8 @@
 use std::sync::Arc;
 
 use anim_core::{Result, Rig};
-use anim_graph::Graph;
+use anim_program::Graph;
+use anim_program::eval::StateTransfer;
 
 use super::Crowd;
 use crate::CharacterId;
@@ -100,9 +101,9 @@ impl Crowd {
 
 /// Copies living characters from one pipeline's blocks to another's.
 struct Carrier<'a> {
-    from: &'a Pipeline,
     to: &'a Pipeline,
     is_same_graph: bool,
+    states: StateTransfer<'a>,
     source: Source<'a>,
     columns: ColumnTransfer<'a>,
 }
@@ -113,8 +114,8 @@ impl<'a> Carrier<'a> {
         let source = Source::new(&old.skeleton, &new.skeleton);
         let is_same_graph = source.is_same_skeleton && old.graph == new.graph;
         Self {
-            from,
             to,
+            states: StateTransfer::new((&old.graph, &old.skeleton), (&new.graph, &to.graph)),
             is_same_graph,
             source,
             columns: ColumnTransfer::new(&old.stages, &new.stages),
@@ -125,15 +126,10 @@ impl<'a> Carrier<'a> {
     fn carry(&mut self, (old, at): (&Block, usize), (new, row): (&mut Block, usize)) -> Result<()> {
         (new.placements[row], new.motions[row]) = (old.placements[at], old.motions[at]);
         if !self.to.graph.has_root_motion() {
-            new.motions[row] = anim_graph::RootMotion::NONE;
+            new.motions[row] = anim_program::RootMotion::NONE;
         }
         let (words, buffers) = old.states.row(at);
-        let state = self.from.with_worker(|from| {
-            self.to.with_worker(|to| {
-                to.evaluator.carry_over(&mut from.evaluator, words, buffers, &old.placements[at])
-            })
-        });
-        new.states.replace(row, state);
+        new.states.replace(row, self.states.carry(words, buffers));
         self.columns.copy((&old.columns, at), (&mut new.columns, row))?;
         self.to.stages.copy_row(&mut self.source, (old, at), (new, row));
         new.lod.copy_row(row, (&old.lod, at), self.is_same_graph);
@@ -141,6 +137,6 @@ impl<'a> Carrier<'a> {
     }
 
     fn dropped(self) -> Vec<String> {
-        self.source.dropped(self.columns.dropped())
+        self.source.dropped(self.columns.dropped().chain(self.states.dropped()))
     }
 }

@@ -1,9 +1,9 @@
 //! The weight that the animation and the host give to a character's foot placement.
 
 use anim_core::{Result, fields};
-use anim_graph::eval::Evaluator;
-use anim_graph::{CurveId, Graph};
 use anim_ik::FootConfig;
+use anim_program::eval::Evaluator;
+use anim_program::{CurveId, Graph};
 use bytemuck::{Pod, Zeroable};
 
 /// The curves that motion matching gives, which two legs follow unless others are named.

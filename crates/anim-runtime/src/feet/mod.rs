@@ -9,10 +9,10 @@ use anim_core::glam::Affine3;
 use anim_core::lanes::LANES;
 use anim_core::schema::Record;
 use anim_core::{BonePose, Result, Simd, ensure, fields};
-use anim_graph::Graph;
-use anim_graph::eval::Evaluator;
 use anim_ik::limits::MAX_LEGS;
 use anim_ik::{FootConfig, FootPlacement, Ground, GroundHit, GroundRay, Walker};
+use anim_program::Graph;
+use anim_program::eval::Evaluator;
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 

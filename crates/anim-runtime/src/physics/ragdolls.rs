@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use anim_core::{Result, error};
-use anim_graph::Placement;
 use anim_physics::{Budget, Ragdoll, RagdollRig, Tuning};
+use anim_program::Placement;
 
 use super::{Column, Physical};
 use crate::block::Block;

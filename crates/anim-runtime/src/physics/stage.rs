@@ -2,8 +2,8 @@
 
 use anim_core::kernels::{self, Input};
 use anim_core::{BonePose, Result, Simd, Transform};
-use anim_graph::eval::Evaluator;
-use anim_graph::{Graph, Placement};
+use anim_program::eval::Evaluator;
+use anim_program::{Graph, Placement};
 
 use super::store::SECTION;
 use super::{Blend, Physical, PhysicsStage};

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use anim_core::{BonePose, PoseDelta, Result, Skeleton, ensure, error};
-use anim_graph::Placement;
 use anim_physics::{PhysicsPose, Ragdoll, Tuning};
+use anim_program::Placement;
 
 use super::blend::{Inertia, Moment};
 use super::{Blend, Column, Physical, PhysicsStage};

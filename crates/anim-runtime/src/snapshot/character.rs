@@ -7,7 +7,8 @@ use std::sync::Arc;
 use anim_core::glam::{DVec3, Quat};
 use anim_core::schema::{Schema, Transfer};
 use anim_core::{Result, Skeleton, ensure, error};
-use anim_graph::{Placement, RootMotion};
+use anim_program::eval::StateTransfer;
+use anim_program::{Placement, RootMotion};
 
 use super::{Layout, take, take_each, take_slice};
 use crate::block::{Block, Control};
@@ -113,6 +114,8 @@ impl<'a> ColumnTransfer<'a> {
 pub(super) struct Reader<'a> {
     pipeline: &'a Pipeline,
     source: Source<'a>,
+    /// Unless the snapshot has the crowd's own layout.
+    states: Option<StateTransfer<'a>>,
     columns: ColumnTransfer<'a>,
     pub has_met_lod: bool,
 }
@@ -121,10 +124,13 @@ impl<'a> Reader<'a> {
     /// Without a layout they have the pipeline's own.
     pub fn new(pipeline: &'a Pipeline, layout: Option<&'a Layout>) -> Self {
         let own = &pipeline.layout().layout;
+        let states = layout
+            .map(|it| StateTransfer::new((&it.graph, &it.skeleton), (&own.graph, &pipeline.graph)));
         let layout = layout.unwrap_or(own);
         Self {
             pipeline,
             source: Source::new(&layout.skeleton, &own.skeleton),
+            states,
             columns: ColumnTransfer::new(&layout.stages, &own.stages),
             has_met_lod: false,
         }
@@ -161,7 +167,11 @@ impl<'a> Reader<'a> {
         bytes: &mut &[u8],
     ) -> Result<()> {
         read_controls(block, row, bytes)?;
-        block.states.replace(row, self.pipeline.graph.read_state(bytes)?);
+        let Pipeline { graph, buffers, .. } = self.pipeline;
+        match &mut self.states {
+            Some(states) => block.states.replace(row, states.read(bytes)?),
+            None => graph.read_state_into(bytes, block.states.row_mut(row), buffers)?,
+        }
         self.columns.read(&mut block.columns, row, bytes)?;
         self.pipeline.stages.read_sections(&mut self.source, block, row, bytes)?;
         if let Some(poses) = poses {
@@ -173,7 +183,9 @@ impl<'a> Reader<'a> {
     }
 
     pub fn dropped(self) -> Vec<String> {
-        self.source.dropped(self.columns.dropped())
+        self.source.dropped(
+            self.columns.dropped().chain(self.states.iter().flat_map(StateTransfer::dropped)),
+        )
     }
 }
 

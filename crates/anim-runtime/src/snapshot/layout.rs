@@ -6,7 +6,6 @@ use anim_core::schema::{Schema, read_skeleton, write_skeleton};
 use anim_core::{Result, Skeleton, ensure};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::take;
 use crate::memory::pose_bytes;
 use crate::update::Pipeline;
 
@@ -14,7 +13,7 @@ use crate::update::Pipeline;
 const SECTION_POSES: usize = 32;
 
 pub(crate) struct Layout {
-    pub graph: u64,
+    pub graph: Arc<Schema>,
     /// Of the stages' columns.
     pub stages: Schema,
     /// That of the poses in buffers and sections.
@@ -34,8 +33,9 @@ pub(crate) struct OwnLayout {
 impl OwnLayout {
     pub fn new(Pipeline { graph, columns, .. }: &Pipeline) -> Self {
         let skeleton = Arc::clone(graph.skeleton());
-        let layout = Layout { graph: graph.fingerprint(), stages: columns.schema(), skeleton };
-        let mut bytes = layout.graph.to_le_bytes().to_vec();
+        let layout = Layout { graph: graph.schema(), stages: columns.schema(), skeleton };
+        let mut bytes = Vec::new();
+        layout.graph.write(&mut bytes);
         layout.stages.write(&mut bytes);
         write_skeleton(&layout.skeleton, &mut bytes);
         let poses = 3 * graph.state_buffers() + SECTION_POSES;
@@ -48,7 +48,7 @@ impl OwnLayout {
 impl Layout {
     pub fn read(mut bytes: &[u8]) -> Result<Self> {
         let bytes = &mut bytes;
-        let graph = u64::from_le_bytes(take(bytes)?);
+        let graph = Arc::new(Schema::read(bytes)?);
         let layout = Self { graph, stages: Schema::read(bytes)?, skeleton: read_skeleton(bytes)? };
         ensure!(bytes.is_empty(), BadData, "its schemas have {} bytes too many", bytes.len());
         Ok(layout)

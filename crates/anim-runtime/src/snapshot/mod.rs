@@ -285,11 +285,6 @@ impl Crowd {
              opens after a change"
         );
         let layout = Layout::read(stored)?;
-        ensure!(
-            layout.graph == self.graph().fingerprint(),
-            InvalidArgument,
-            "it was saved with another graph or another rig"
-        );
         Ok(Opened { layout: Some(layout), body: bytes.into() })
     }
 }

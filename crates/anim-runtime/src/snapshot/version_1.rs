@@ -24,11 +24,12 @@ const LOD: u8 = 4;
 pub(super) fn migrate(crowd: &Crowd, is_crowd: bool, mut old: &[u8]) -> Result<(Layout, Vec<u8>)> {
     let (old, graph) = (&mut old, crowd.graph());
     ensure!(
-        u64::from_le_bytes(take(old)?) == graph.fingerprint(),
+        u64::from_le_bytes(take(old)?) == graph.version_1_fingerprint(),
         InvalidArgument,
         "it has version 1, and was saved with another graph or another rig"
     );
-    let mut migration = Migration { crowd, new: Vec::new(), stages: None };
+    let schema = Arc::new(graph.version_1_schema());
+    let mut migration = Migration { crowd, size: schema.size(), new: Vec::new(), stages: None };
     // Lengths and the header add less than this.
     crate::memory::reserve(&mut migration.new, old.len() + old.len() / 8 + 64)?;
     if is_crowd {
@@ -45,11 +46,13 @@ pub(super) fn migrate(crowd: &Crowd, is_crowd: bool, mut old: &[u8]) -> Result<(
     let Floats { records, count } = migration.stages.map(|(_, floats)| floats).unwrap_or_default();
     let stages = Schema::new(Size::bytes(4 * count), records);
     let skeleton = Arc::clone(graph.skeleton());
-    Ok((Layout { graph: graph.fingerprint(), stages, skeleton }, migration.new))
+    Ok((Layout { graph: schema, stages, skeleton }, migration.new))
 }
 
 struct Migration<'a> {
     crowd: &'a Crowd,
+    /// Of the graph's state, as it was then.
+    size: Size,
     new: Vec<u8>,
     /// As the first character has them.
     stages: Option<(Stages, Floats)>,
@@ -73,8 +76,8 @@ impl Migration<'_> {
     fn character(&mut self, old: &mut &[u8]) -> Result<()> {
         let graph = self.crowd.graph();
         let state = measured(old, |old| {
-            take_slice(old, CONTROL_BYTES + size_of::<f64>() * graph.state_words())?;
-            (0..graph.state_buffers()).try_for_each(|_| match take(old)? {
+            take_slice(old, CONTROL_BYTES + self.size.bytes as usize)?;
+            (0..self.size.buffers).try_for_each(|_| match take(old)? {
                 [0] => Ok(()),
                 _ => skip_poses(old, &[POSE, DELTA, DELTA]),
             })

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anim_core::kernels::{self, Input};
 use anim_core::schema::{Schema, Size};
 use anim_core::{BonePose, Result, Simd};
-use anim_graph::Graph;
-use anim_graph::eval::Evaluator;
+use anim_program::Graph;
+use anim_program::eval::Evaluator;
 
 use super::{Column, ColumnSpec, Stage, Step, Tile};
 use crate::StagePlace;

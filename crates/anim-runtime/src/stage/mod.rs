@@ -7,8 +7,8 @@ mod list;
 mod tile;
 
 use anim_core::{BonePose, Result, Simd};
-use anim_graph::Graph;
-use anim_graph::eval::Evaluator;
+use anim_program::Graph;
+use anim_program::eval::Evaluator;
 
 pub(crate) use self::column::{Column, ColumnSpec};
 pub(crate) use self::list::{Columns, Stages};

@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anim_core::Simd;
 use anim_core::lanes::FloatMode;
-use anim_graph::Graph;
-use anim_graph::eval::BufferPool;
+use anim_program::Graph;
+use anim_program::eval::BufferPool;
 
 use super::worker::Worker;
 use crate::block::Block;

@@ -3,8 +3,8 @@
 
 use anim_core::kernels::Hierarchy;
 use anim_core::{BonePose, Simd};
-use anim_graph::RootMotion;
-use anim_graph::eval::Evaluator;
+use anim_program::RootMotion;
+use anim_program::eval::Evaluator;
 
 use super::{Outputs, Pipeline};
 use crate::block::Block;

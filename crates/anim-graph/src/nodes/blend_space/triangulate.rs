@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use anim_core::glam::DVec2;
+use anim_program::code::EPSILON;
 
-/// Rounding, for points within the unit square.
-pub(super) const EPSILON: f64 = 1e-10;
 /// A point this near to an outer edge is on it, but for its rounding to 32 bits.
 const ON_EDGE: f64 = 1e-6;
 

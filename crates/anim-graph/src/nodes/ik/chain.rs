@@ -4,12 +4,12 @@ use std::f64::consts::PI;
 
 use anim_core::Result;
 use anim_ik::limits::MAX_ITERATIONS;
-use anim_ik::{Chain, JointLimit};
+use anim_program::code::{self, NodeIndex};
+
 use indexmap::IndexMap;
 
-use super::{Solver, aim, vector, with};
+use super::{aim, vector};
 use crate::compile::Compiler;
-use crate::decide::NodeIndex;
 use crate::def::{Checker, Produces, definition};
 use crate::nodes::Define;
 use crate::{Space, Value, VectorValue};
@@ -77,24 +77,20 @@ impl Define for ChainIk {
 
     fn compile(&self, c: &mut Compiler<'_>) -> Result<NodeIndex> {
         let (root, tip) = (c.joint("root", &self.root)?, c.joint("tip", &self.tip)?);
-        let chain = Chain::new(c.graph.skeleton(), root, tip).map_err(|e| c.at("tip", e))?;
-        let mut chain = with(c, chain, ("iterations", self.iterations), Chain::with_iterations)?;
-        for (name, limit) in self.limits.iter().flatten() {
-            let field = format!("limits.{name}");
-            let limited = chain.with_limit(c.joint(&field, name)?, limit.to_solver());
-            chain = limited.map_err(|e| c.at(&field, e))?;
-        }
-        aim!(self).compile(c, Solver::Chain(chain)).map(|solve| c.emit(solve))
-    }
-}
-
-impl ChainLimit {
-    fn to_solver(&self) -> JointLimit {
-        let [swing, twist, max] =
-            [self.swing, self.twist, self.max].map(|angle| angle.unwrap_or(PI) as f32);
-        match vector(self.axis) {
-            Some(axis) => JointLimit::Hinge { axis, min: self.min.unwrap_or(-PI) as f32, max },
-            None => JointLimit::Cone { swing, twist },
-        }
+        let limit = |(name, limit): (&String, &ChainLimit)| {
+            let angles = match limit.axis {
+                Some(_) => [limit.min.unwrap_or(-PI), limit.max.unwrap_or(PI)],
+                None => [limit.swing.unwrap_or(PI), limit.twist.unwrap_or(PI)],
+            };
+            Ok(code::ChainLimit {
+                name: name.clone(),
+                joint: c.joint(&format!("limits.{name}"), name)?,
+                axis: vector(limit.axis),
+                angles: angles.map(|angle| angle as f32),
+            })
+        };
+        let limits = self.limits.iter().flatten().map(limit).collect::<Result<_>>()?;
+        let setup = code::ChainSetup { root, tip, iterations: self.iterations, limits };
+        aim!(self).compile(c, code::SolverSetup::Chain(setup)).map(|solve| c.emit(solve))
     }
 }

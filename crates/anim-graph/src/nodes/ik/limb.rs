@@ -1,13 +1,14 @@
 //! `two_bone_ik` and `reach`: an arm or a leg.
 
+use anim_core::JointId;
+use anim_core::glam::Vec3;
 use anim_core::{Limb, Result};
-use anim_ik::TwoBone;
+use anim_program::code::{self, NodeIndex};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Aim, Eased, Solve, Solver, aim, vector, with};
+use super::{Aim, aim, vector};
 use crate::compile::Compiler;
-use crate::decide::NodeIndex;
 use crate::def::{Checker, Produces, definition};
 use crate::nodes::Define;
 use crate::{ParameterType, Space, Value, VectorValue};
@@ -124,8 +125,7 @@ impl Define for Reach {
         let solve = self.settings().compile(c, anim_ik::Reach::DEFAULT_REACH)?;
         let half_lives =
             [self.target_half_life.unwrap_or(0.08), self.weight_half_life.unwrap_or(0.25)];
-        let eased = Some(Eased::new(c, half_lives));
-        Ok(c.emit(Solve { eased, ..solve }))
+        Ok(c.emit_with_state(code::Solve { half_lives: Some(half_lives), ..solve }))
     }
 }
 
@@ -151,32 +151,31 @@ impl Settings<'_> {
         c.number("max_reach", self.max_reach, 0.05..=1.0)
     }
 
-    fn compile(&self, c: &mut Compiler<'_>, usual_reach: f32) -> Result<Solve> {
-        let solver = with(c, self.bind(c)?, ("bend", vector(self.bend)), TwoBone::with_bend)?
-            .with_softness(self.softness.unwrap_or(0.0) as f32)?
-            .with_max_reach(self.max_reach.map_or(usual_reach, |reach| reach as f32))?;
-        let mut solve = self.aim.compile(c, Solver::TwoBone(solver))?;
+    fn compile(&self, c: &mut Compiler<'_>, usual_reach: f32) -> Result<code::Solve> {
+        let (joints, usual_bend) = self.bind(c)?;
+        let setup = code::TwoBoneSetup {
+            joints,
+            is_human: self.joints.is_none(),
+            bend: vector(self.bend).or(usual_bend),
+            softness: self.softness.unwrap_or(0.0) as f32,
+            max_reach: self.max_reach.map_or(usual_reach, |reach| reach as f32),
+        };
+        let mut solve = self.aim.compile(c, code::SolverSetup::TwoBone(setup))?;
         solve.pole = self.pole.map(|pole| c.vector(Some(pole), [0.0; 3])).transpose()?;
         solve.rotation = self.rotation.map(|turn| c.vector(Some(turn), [0.0; 4])).transpose()?;
         Ok(solve)
     }
 
-    fn bind(&self, c: &Compiler<'_>) -> Result<TwoBone> {
-        let skeleton = c.graph.skeleton();
+    /// The three joints and, for a humanoid's leg, the way that it bends.
+    fn bind(&self, c: &Compiler<'_>) -> Result<([JointId; 3], Option<Vec3>)> {
         if let Some(names) = self.joints {
             let [upper, lower, end] =
                 [0, 1, 2].map(|i| c.joint(&format!("joints[{i}]"), &names[i]));
-            return TwoBone::new(skeleton, Limb::new(upper?, lower?, end?))
-                .map_err(|e| c.at("joints", e));
+            return Ok(([upper?, lower?, end?], None));
         }
-        let bind = || {
-            let (body, index) =
-                (c.graph.rig.humanoid()?, self.limb.map_or(0, |limb| limb as usize));
-            match body.arms.get(index) {
-                Some(&arm) => TwoBone::new(skeleton, arm),
-                None => TwoBone::new(skeleton, body.legs[index - 2])?.with_bend(body.axes.forward),
-            }
-        };
-        bind().map_err(|e| c.at("limb", e))
+        let body = c.rig.humanoid().map_err(|e| c.at("limb", e))?;
+        let index = self.limb.map_or(0, |limb| limb as usize);
+        let Limb { upper, lower, end, .. } = [body.arms, body.legs].as_flattened()[index];
+        Ok(([upper, lower, end], (index >= 2).then_some(body.axes.forward)))
     }
 }

@@ -4,10 +4,10 @@ use std::f64::consts::{FRAC_PI_2, PI};
 
 use anim_core::Result;
 use anim_ik::LookAt as Gaze;
+use anim_program::code::{self, NodeIndex};
 
-use super::{Solver, aim, vector, with};
+use super::{aim, vector};
 use crate::compile::Compiler;
-use crate::decide::NodeIndex;
 use crate::def::{Checker, Produces, definition};
 use crate::nodes::Define;
 use crate::{Space, Value, VectorValue};
@@ -81,12 +81,14 @@ impl Define for LookAt {
             let share = self.shares.as_ref().map_or(1.0, |shares| shares[index]);
             joints.push((c.joint(&format!("joints[{index}]"), name)?, share as f32));
         }
-        let gaze = Gaze::for_rig(&c.graph.rig, &joints, vector(self.forward), vector(self.up));
-        let gaze = gaze.map_err(|e| c.at("", e))?.with_limits(
-            self.max_yaw.map_or(Gaze::DEFAULT_YAW, |angle| angle as f32),
-            self.max_pitch.map_or(Gaze::DEFAULT_PITCH, |angle| angle as f32),
-        )?;
-        let gaze = with(c, gaze, ("offset", vector(self.offset)), Gaze::with_offset)?;
-        aim!(self).compile(c, Solver::LookAt(gaze)).map(|solve| c.emit(solve))
+        let setup = code::LookAtSetup {
+            joints,
+            forward: vector(self.forward),
+            up: vector(self.up),
+            offset: vector(self.offset),
+            max_yaw: self.max_yaw.map_or(Gaze::DEFAULT_YAW, |angle| angle as f32),
+            max_pitch: self.max_pitch.map_or(Gaze::DEFAULT_PITCH, |angle| angle as f32),
+        };
+        aim!(self).compile(c, code::SolverSetup::LookAt(setup)).map(|solve| c.emit(solve))
     }
 }

@@ -1,0 +1,240 @@
+//! From an expression's text to tokens in postfix order, by precedence climbing.
+
+use std::fmt::Display;
+
+use anim_core::{Error, Result, ensure, error, names};
+
+use crate::ParameterType;
+use crate::limits::{MAX_EXPRESSION_BYTES, MAX_EXPRESSION_DEPTH};
+use anim_program::code::{Function, Scalar, Token};
+
+/// Where the values of an expression's names are.
+pub(crate) trait Names {
+    /// A parameter's first slot, and its type.
+    fn parameter(&mut self, name: &str) -> Result<(u32, ParameterType)>;
+
+    /// The slot of a curve's value.
+    fn curve(&mut self, name: &str) -> u32;
+}
+
+/// Spelling, precedence and meaning; a longer spelling comes before its prefix.
+const BINARY: [(&str, u8, Function); 13] = [
+    ("||", 1, Function::Or),
+    ("&&", 2, Function::And),
+    ("==", 3, Function::Equal),
+    ("!=", 3, Function::Unequal),
+    ("<=", 4, Function::LessOrEqual),
+    (">=", 4, Function::GreaterOrEqual),
+    ("<", 4, Function::Less),
+    (">", 4, Function::Greater),
+    ("+", 5, Function::Add),
+    ("-", 5, Function::Subtract),
+    ("*", 6, Function::Multiply),
+    ("/", 6, Function::Divide),
+    ("%", 6, Function::Remainder),
+];
+const UNARY_PRECEDENCE: u8 = 7;
+
+/// Compiles an expression. `in_state` allows `state_time` and `state_progress`.
+pub(crate) fn parse(text: &str, names: &mut dyn Names, in_state: bool) -> Result<Scalar> {
+    ensure!(
+        text.len() <= MAX_EXPRESSION_BYTES,
+        LimitExceeded,
+        "the expression is longer than the limit of {MAX_EXPRESSION_BYTES} bytes"
+    );
+    let mut parser = Parser {
+        text,
+        rest: text.trim_start(),
+        names,
+        in_state,
+        tokens: Vec::new(),
+        depth: 0,
+        stack: 0,
+    };
+    parser.expression(0)?;
+    if !parser.rest.is_empty() {
+        return Err(parser.error("expected an operator or the end"));
+    }
+    Ok(Scalar::from_tokens(parser.tokens))
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    /// What is left, without leading space.
+    rest: &'a str,
+    names: &'a mut dyn Names,
+    in_state: bool,
+    tokens: Vec<Token>,
+    depth: usize,
+    /// How many values the tokens so far leave.
+    stack: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn expression(&mut self, least: u8) -> Result<()> {
+        self.depth += 1;
+        self.check_depth(self.depth)?;
+        self.operand()?;
+        while let Some(&(spelling, precedence, function)) =
+            BINARY.iter().find(|(s, ..)| self.rest.starts_with(s))
+            && precedence >= least
+        {
+            self.take(spelling.len());
+            self.expression(precedence + 1)?;
+            self.push(Token::Call(function))?;
+        }
+        if least == 0 && self.eat("?") {
+            self.expression(0)?;
+            self.expect(":")?;
+            self.expression(0)?;
+            self.push(Token::Call(Function::Choose))?;
+        }
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn operand(&mut self) -> Result<()> {
+        for (spelling, function) in [("-", Function::Negate), ("!", Function::Not)] {
+            if self.eat(spelling) {
+                self.expression(UNARY_PRECEDENCE)?;
+                return self.push(Token::Call(function));
+            }
+        }
+        if self.eat("(") {
+            self.expression(0)?;
+            return self.expect(")");
+        }
+        if self.rest.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+            return self.number();
+        }
+        match self.word()? {
+            name if self.eat("(") => self.call(name),
+            "true" => self.push(Token::Number(1.0)),
+            "false" => self.push(Token::Number(0.0)),
+            "pi" => self.push(Token::Number(std::f64::consts::PI)),
+            "state_time" if self.in_state => self.push(Token::State(0)),
+            "state_progress" if self.in_state => self.push(Token::State(1)),
+            name => self.parameter(name),
+        }
+    }
+
+    fn number(&mut self) -> Result<()> {
+        let bytes = self.rest.as_bytes();
+        let continues = |at: &usize| match bytes[*at] {
+            b'0'..=b'9' | b'.' | b'e' | b'E' => true,
+            b'+' | b'-' => matches!(bytes[at - 1], b'e' | b'E'),
+            _ => false,
+        };
+        let length = (0..bytes.len()).take_while(continues).count();
+        let number = self.rest[..length].parse::<f64>().ok().filter(|number| number.is_finite());
+        let number = number.ok_or_else(|| self.error("expected a finite number"))?;
+        self.take(length);
+        self.push(Token::Number(number))
+    }
+
+    fn parameter(&mut self, name: &str) -> Result<()> {
+        let (slot, kind) = self.names.parameter(name).map_err(|e| self.error(e))?;
+        if kind.width() == 1 {
+            return self.push(Token::Slot(slot));
+        }
+        let parts = &[".x", ".y", ".z", ".w"][..kind.width()];
+        match parts.iter().position(|part| self.eat(part)) {
+            Some(part) => self.push(Token::Slot(slot + part as u32)),
+            None => Err(self.error(format_args!(
+                "{name:?} is a {}; take one of {}",
+                kind.name(),
+                parts.join(" ")
+            ))),
+        }
+    }
+
+    fn call(&mut self, name: &str) -> Result<()> {
+        if name == "curve" {
+            let curve = self.quoted()?;
+            let slot = self.names.curve(curve);
+            self.push(Token::Slot(slot))?;
+            return self.expect(")");
+        }
+        let named = Function::ALL.iter().filter(|(name, _)| name.starts_with(char::is_alphabetic));
+        let found =
+            names::find(named.clone().map(|(name, _)| *name), name, "function", "expressions");
+        let function = named.map(|(_, function)| *function).collect::<Vec<_>>()
+            [found.map_err(|e| self.error(e))?];
+        if function == Function::Length {
+            let vector = self.word()?;
+            let (slot, kind) = self.names.parameter(vector).map_err(|e| self.error(e))?;
+            if kind != ParameterType::Vector {
+                return Err(self.error("`length` takes a vector parameter"));
+            }
+            (slot..slot + 3).try_for_each(|slot| self.push(Token::Slot(slot)))?;
+        } else {
+            for argument in 0..function.arity() {
+                if argument > 0 && !self.eat(",") {
+                    return Err(
+                        self.error(format_args!("`{name}` takes {} arguments", function.arity()))
+                    );
+                }
+                self.expression(0)?;
+            }
+        }
+        self.expect(")")?;
+        self.push(Token::Call(function))
+    }
+
+    /// A name, in single quotes if it has other characters than letters, digits and `_`.
+    fn word(&mut self) -> Result<&'a str> {
+        if self.rest.starts_with('\'') {
+            return self.quoted();
+        }
+        match self.rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(self.rest.len())
+        {
+            0 => Err(self.error("expected a number, a name or `(`")),
+            length => Ok(self.take(length)),
+        }
+    }
+
+    fn quoted(&mut self) -> Result<&'a str> {
+        let quote = self.rest.chars().next().filter(|c| matches!(c, '\'' | '"'));
+        let length = quote.and_then(|quote| self.rest[1..].find(quote));
+        let length = length.ok_or_else(|| self.error("expected a name in quotes"))?;
+        Ok(&self.take(length + 2)[1..=length])
+    }
+
+    fn push(&mut self, token: Token) -> Result<()> {
+        let taken = if let Token::Call(function) = token { function.arity() } else { 0 };
+        self.stack = self.stack + 1 - taken;
+        self.tokens.push(token);
+        self.check_depth(self.stack)
+    }
+
+    fn check_depth(&self, depth: usize) -> Result<()> {
+        if depth > MAX_EXPRESSION_DEPTH {
+            return Err(self
+                .error(format_args!("it nests deeper than the limit of {MAX_EXPRESSION_DEPTH}")));
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, length: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at(length);
+        self.rest = rest.trim_start();
+        taken
+    }
+
+    fn eat(&mut self, spelling: &str) -> bool {
+        self.rest.starts_with(spelling) && !self.take(spelling.len()).is_empty()
+    }
+
+    fn expect(&mut self, spelling: &str) -> Result<()> {
+        if self.eat(spelling) {
+            Ok(())
+        } else {
+            Err(self.error(format_args!("expected `{spelling}`")))
+        }
+    }
+
+    fn error(&self, cause: impl Display) -> Error {
+        let column = self.text[..self.text.len() - self.rest.len()].chars().count() + 1;
+        error!(BadGraph, "{cause}, at character {column} of {:?}", self.text)
+    }
+}

@@ -1,0 +1,82 @@
+//! Finds the pace and the phase of the looping clips below a node.
+
+use super::{Base, Context, NodeIndex, Step};
+use crate::instructions::{Instruction, Run};
+use crate::playback::Pace;
+
+/// One step of a phase that clips follow.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SyncStep {
+    pub from: f64,
+    pub to: f64,
+    pub is_start: bool,
+    /// The heaviest clip player, which alone fires events, and does so for the whole group.
+    pub leader: Option<NodeIndex>,
+    pub event_weight: f32,
+}
+
+impl SyncStep {
+    pub(super) fn part(self, share: f64) -> Self {
+        Self { to: self.from + (self.to - self.from) * share.clamp(-1e3, 1e3), ..self }
+    }
+}
+
+impl Context<'_> {
+    /// Moves a phase on by `dt`, at the pace of the clips below these nodes, each with its weight.
+    pub fn advance_phase(
+        &self,
+        step: &Step,
+        from: f64,
+        dt: f64,
+        nodes: &[(NodeIndex, Base, f64)],
+    ) -> SyncStep {
+        let mut leader = (0.0, None);
+        let to = Pace::advance(from, dt, |pace| {
+            for &(node, base, weight) in nodes {
+                self.add_pace(node, base, weight, pace, &mut leader);
+            }
+        });
+        SyncStep { from, to, is_start: false, leader: leader.1, event_weight: step.share.events }
+    }
+
+    /// Where in its cycle the heaviest looping clip below a node is.
+    pub fn phase(&self, node: NodeIndex, base: Base) -> Option<f64> {
+        match &self.graph.program.instructions[node.index()] {
+            Instruction::Player(player) => player.phase(self, base),
+            Instruction::SyncGroup(phase) => Some(phase.get(self, base)),
+            instruction => {
+                let mut best = (0.0, None);
+                instruction.leaders(self, base, &mut |input, base, weight| {
+                    if weight > best.0
+                        && let Some(phase) = self.phase(input, base)
+                    {
+                        best = (weight, Some(phase));
+                    }
+                });
+                best.1
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_pace(
+        &self,
+        node: NodeIndex,
+        base: Base,
+        weight: f64,
+        pace: &mut Pace,
+        leader: &mut (f64, Option<NodeIndex>),
+    ) {
+        match &self.graph.program.instructions[node.index()] {
+            _ if weight <= 0.0 => {}
+            Instruction::Player(player) => {
+                if player.add_pace(self, weight, pace) && weight > leader.0 {
+                    *leader = (weight, Some(node));
+                }
+            }
+            instruction => instruction.leaders(self, base, &mut |input, base, share| {
+                self.add_pace(input, base, weight * share, pace, leader);
+            }),
+        }
+    }
+}

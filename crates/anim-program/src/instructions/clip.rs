@@ -1,0 +1,192 @@
+//! A player with a clock of its own.
+
+use anim_core::{Result, fields, mirrored_name};
+use bytemuck::{Pod, Zeroable};
+
+use crate::SyncMode;
+use crate::bake::{Linked, baked};
+use crate::decide::{Base, Context, Mode, NodeIndex, Step, SyncStep};
+use crate::expr::Scalar;
+use crate::instructions::Run;
+use crate::link::Linker;
+use crate::playback::{Pace, Playback, SyncTrack, Wrap};
+use crate::program::ClipIndex;
+use crate::tape::Operand;
+
+baked! {
+    /// The stretch of a clip that a node plays.
+    pub struct ClipRange {
+        pub clip: ClipIndex,
+        pub wrap: Wrap,
+        /// Seconds.
+        pub start: f64,
+        /// Seconds. By default the clip's end.
+        pub end: Option<f64>,
+        pub feeds_angles: bool,
+    }
+}
+
+impl ClipRange {
+    pub(crate) fn playback(&self, l: &mut Linker<'_>) -> Playback {
+        let whole = l.playback(self.clip, self.wrap, self.feeds_angles);
+        let [start, end] =
+            [self.start, self.end.unwrap_or(f64::MAX)].map(|time| time.clamp(0.0, whole.length));
+        let wrap = if self.end.is_some() { self.wrap } else { whole.wrap };
+        Playback { start, length: (end - start).max(0.0), wrap, ..whole }
+    }
+}
+
+baked! {
+    pub struct Player {
+        pub range: ClipRange,
+        pub speed: Scalar,
+        pub offset: Scalar,
+        pub is_reversed: bool,
+        /// Whether it gives the rest pose at its end.
+        pub vanishes: bool,
+        /// How it follows a phase, if it can.
+        pub sync: Option<SyncMode>,
+        /// Whether it lies under a mirror, which swaps its markers.
+        pub is_mirrored: bool,
+        /// Unless it always follows a phase, or stands still.
+        pub has_clock: bool,
+        pub linked: Linked<PlayerClip>,
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct PlayerClip {
+    playback: Playback,
+    vanishes: bool,
+    track: Option<SyncTrack>,
+    clock: Option<u32>,
+    index: NodeIndex,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Clock {
+    has_started: f64,
+    /// Seconds played, within one period.
+    position: f64,
+    /// Seconds since it started, so that a seek can go back from past the end.
+    age: f64,
+}
+fields!(Clock { has_started, position, age });
+
+impl Run for Player {
+    fn link(&mut self, l: &mut Linker<'_>) -> Result<()> {
+        let playback = self.range.playback(l);
+        let track = self.sync.map(|sync| self.sync_track(l, &playback, sync));
+        let clock = self.has_clock.then(|| {
+            l.begin_state("clip");
+            l.take::<Clock>("")
+        });
+        let vanishes = self.vanishes && playback.length > 0.0;
+        *self.linked = PlayerClip { playback, vanishes, track, clock, index: l.index() };
+        Ok(())
+    }
+
+    #[inline]
+    fn update(&self, cx: &mut Context<'_>, step: &Step) -> Operand {
+        if let (Some(track), Some(sync)) = (&self.linked.track, cx.sync) {
+            return self.follow(cx, step, track, sync);
+        }
+        let Some(at) = self.linked.clock else {
+            let position = self.offset.get(cx.values);
+            return self.play(cx, step, position, position, false);
+        };
+        let (mut clock, speed) = (cx.load::<Clock>(step.base, at), self.speed.get(cx.values));
+        let is_start = clock.has_started == 0.0;
+        if is_start {
+            let (position, age) = (self.offset.get(cx.values), 0.0);
+            clock =
+                Clock { has_started: 1.0, position: self.linked.playback.normalize(position), age };
+        }
+        let (from, age) = (clock.position, clock.age + step.dt);
+        let seeks_once =
+            cx.mode == Mode::Seek && step.dt != 0.0 && self.linked.playback.wrap == Wrap::Clamp;
+        let to = if seeks_once {
+            self.offset.get(cx.values) + age * speed
+        } else {
+            from + step.dt * speed
+        };
+        let position = self.linked.playback.normalize(to);
+        cx.store(step.base, at, Clock { position, age, ..clock });
+        let pose = self.play(cx, step, from, to, is_start);
+        if self.linked.vanishes && to >= self.linked.playback.length { Operand::Rest } else { pose }
+    }
+}
+
+impl Player {
+    /// Adds its say in a phase's pace, if it follows one.
+    #[inline(always)]
+    pub(crate) fn add_pace(&self, cx: &Context<'_>, weight: f64, pace: &mut Pace) -> bool {
+        let Some(track) = &self.linked.track else { return false };
+        track.add_to(pace, weight, self.speed.get(cx.values));
+        true
+    }
+
+    pub(crate) fn phase(&self, cx: &Context<'_>, base: Base) -> Option<f64> {
+        Some(self.linked.track.as_ref()?.phase(cx.load::<Clock>(base, self.linked.clock?).position))
+    }
+
+    #[inline(always)]
+    fn follow(
+        &self,
+        cx: &mut Context<'_>,
+        step: &Step,
+        track: &SyncTrack,
+        sync: SyncStep,
+    ) -> Operand {
+        let (from, to) = (track.position(sync.from), track.position(sync.to));
+        if let Some(at) = self.linked.clock {
+            cx.store(
+                step.base,
+                at,
+                Clock { has_started: 1.0, position: self.linked.playback.normalize(to), age: 0.0 },
+            );
+        }
+        let mut step = *step;
+        step.share.events =
+            if sync.leader == Some(self.linked.index) { sync.event_weight } else { 0.0 };
+        self.play(cx, &step, from, to, sync.is_start)
+    }
+
+    #[inline(always)]
+    fn play(
+        &self,
+        cx: &mut Context<'_>,
+        step: &Step,
+        from: f64,
+        to: f64,
+        is_start: bool,
+    ) -> Operand {
+        let (from, to) = if self.is_reversed {
+            (self.linked.playback.reversed(from), self.linked.playback.reversed(to))
+        } else {
+            (from, to)
+        };
+        self.linked.playback.play(cx, step, from, to, is_start)
+    }
+
+    fn sync_track(&self, l: &Linker<'_>, playback: &Playback, sync: SyncMode) -> SyncTrack {
+        let Playback { start, length, .. } = *playback;
+        let mut markers = if sync == SyncMode::Markers {
+            l.markers(self.range.clip).to_vec()
+        } else {
+            Vec::new()
+        };
+        for marker in markers.iter_mut().filter(|_| self.is_mirrored) {
+            marker.name = mirrored_name(&marker.name).unwrap_or_else(|| marker.name.clone());
+        }
+        if self.is_reversed {
+            markers.retain(|marker| (start..start + length).contains(&marker.time));
+            markers
+                .iter_mut()
+                .for_each(|marker| marker.time = start + (start + length - marker.time) % length);
+            markers.sort_by(|a, b| a.time.total_cmp(&b.time));
+        }
+        SyncTrack::new(&markers, start, length)
+    }
+}

@@ -1,0 +1,32 @@
+//! A velocity or a direction over the ground.
+
+use anim_core::glam::{DVec3, Vec2, Vec3Swizzles};
+
+use crate::bake::baked;
+use crate::decide::Context;
+use crate::expr::Scalar;
+
+/// Components are cut off here, so that their squares stay finite.
+const LARGEST: f64 = 1e6;
+
+baked! {
+    pub struct Direction {
+        /// Zero if the field is absent.
+        pub parts: [Scalar; 3],
+        pub is_global: bool,
+    }
+}
+
+impl Direction {
+    /// Its (x, z) in the character's space.
+    #[inline]
+    pub(crate) fn level(&self, cx: &Context<'_>) -> Vec2 {
+        let given = DVec3::from(self.parts.each_ref().map(|part| part.get(cx.values)));
+        let given = given.clamp(DVec3::splat(-LARGEST), DVec3::splat(LARGEST)).as_vec3();
+        if self.is_global {
+            (cx.placement.rotation.conjugate() * given).xz() / cx.placement.scale
+        } else {
+            given.xz()
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The IK nodes, which all compile to one instruction.
+
+mod easing;
+mod solver;
+mod tile;
+
+use self::easing::Eased;
+use self::solver::Solver;
+pub use self::solver::{ChainLimit, ChainSetup, LookAtSetup, SolverSetup, TwoBoneSetup};
+pub(crate) use self::tile::TileSolves;
+use anim_core::glam::{DVec3, DVec4, Quat, Vec3};
+use anim_core::limits::MAX_MAGNITUDE;
+use anim_core::{BonePose, ChannelSet, Result};
+use anim_ik::Target;
+
+use crate::Placement;
+use crate::bake::{Linked, baked};
+use crate::decide::{Base, Context, NodeIndex, Step};
+use crate::expr::Scalar;
+use crate::instructions::{Run, Visit};
+use crate::link::Linker;
+use crate::tape::{Operand, Ownership, Scratch};
+
+baked! {
+    /// It records the target and the weight, and then the pole and the rotation if it has them.
+    pub struct Solve {
+        pub input: NodeIndex,
+        pub setup: SolverSetup,
+        pub target: [Scalar; 3],
+        pub weight: Scalar,
+        pub is_global: bool,
+        pub pole: Option<[Scalar; 3]>,
+        pub rotation: Option<[Scalar; 4]>,
+        /// Of the target and of the weight, in seconds, if they are eased.
+        pub half_lives: Option<[f64; 2]>,
+        pub linked: Linked<Solving>,
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Solving {
+    solver: Option<Solver>,
+    eased: Option<Eased>,
+}
+
+impl Run for Solve {
+    fn link(&mut self, l: &mut Linker<'_>) -> Result<()> {
+        if self.linked.solver.is_none() {
+            self.linked.solver = Some(self.setup.build(l)?);
+        }
+        self.linked.eased = self.half_lives.map(|half_lives| Eased::new(l, half_lives));
+
+        Ok(())
+    }
+
+    fn update(&self, cx: &mut Context<'_>, step: &Step) -> Operand {
+        let (pose, values) = (cx.update(self.input, step), cx.values);
+        if self.linked.eased.is_none() && !cx.tape.is_recording() {
+            return pose;
+        }
+        let [x, y, z] = &self.target;
+        let mut point = DVec3::new(x.get(values), y.get(values), z.get(values));
+        let mut weight = self.weight.get(values).clamp(0.0, 1.0);
+        if let Some(eased) = &self.linked.eased {
+            (point, weight) = eased.advance(cx, step, point, weight);
+        }
+        if weight <= 0.0 {
+            return pose;
+        }
+        if let Some(activity) = cx.activity.as_deref_mut().filter(|_| !cx.tape.is_muted) {
+            let Placement { position, rotation, scale } = *cx.placement;
+            let placed = position + rotation.as_dquat() * point * f64::from(scale);
+            activity.targets.push(if self.is_global { point } else { placed });
+        }
+        if self.pole.is_none() && self.rotation.is_none() {
+            return cx.tape.modify(pose, &[point.x, point.y, point.z, weight]);
+        }
+        let mut arguments = [0.0; Self::ARGUMENTS];
+        arguments[..4].copy_from_slice(&[point.x, point.y, point.z, weight]);
+        let extras = self.pole.iter().flatten().chain(self.rotation.iter().flatten());
+        let mut count = 4;
+        for scalar in extras {
+            arguments[count] = scalar.get(values);
+            count += 1;
+        }
+        cx.tape.modify(pose, &arguments[..count])
+    }
+
+    fn leaders(&self, _: &Context<'_>, base: Base, visit: Visit<'_>) {
+        visit(self.input, base, 1.0);
+    }
+
+    fn modify(&self, pose: &mut BonePose, arguments: &[f64], scratch: &mut Scratch) {
+        if let Some(solver) = &self.linked.solver {
+            solver.solve(pose, self.target(arguments, &scratch.placement));
+        }
+    }
+
+    fn own(&self, channels: &mut Ownership) {
+        let mut turn = |joint: anim_core::JointId| {
+            channels.joints[joint.index()] |= ChannelSet::ROTATION;
+        };
+        let Some(solver) = &self.linked.solver else { return };
+        match solver {
+            Solver::LookAt(solver) => solver.joints().for_each(turn),
+            Solver::Chain(solver) => solver.joints().for_each(turn),
+            Solver::TwoBone(solver) => {
+                let (limb, is_loose) = (solver.limb(), solver.has_loose_end());
+                let end = (is_loose || self.rotation.is_some()).then_some(limb.end);
+                [limb.upper, limb.lower].into_iter().chain(end).for_each(&mut turn);
+                if is_loose {
+                    channels.joints[limb.end.index()] |= ChannelSet::TRANSLATION;
+                }
+            }
+        }
+    }
+}
+
+impl Solve {
+    const ARGUMENTS: usize = 11;
+
+    /// What was recorded, in character space and within the solvers' ranges.
+    #[inline]
+    fn target(&self, arguments: &[f64], placement: &Placement) -> Target {
+        let point = |at: usize| {
+            let given = DVec3::from_slice(&arguments[at..]);
+            let point =
+                if self.is_global { placement.to_character(given) } else { given.as_vec3() };
+            match point.abs().max_element() {
+                size if size <= MAX_MAGNITUDE => point,
+                _ => point.normalize_or(Vec3::Z) * (0.5 * MAX_MAGNITUDE),
+            }
+        };
+        let mut target = Target::new(point(0)).with_weight(arguments[3] as f32);
+        target.pole = self.pole.as_ref().map(|_| point(4));
+        if self.rotation.is_some() {
+            let given = DVec4::from_slice(&arguments[arguments.len() - 4..]).try_normalize();
+            let turn = if self.is_global { placement.rotation.conjugate() } else { Quat::IDENTITY };
+            target.rotation =
+                given.map(|given| (turn * Quat::from_vec4(given.as_vec4())).normalize());
+        }
+        target
+    }
+}

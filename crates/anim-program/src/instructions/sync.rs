@@ -1,0 +1,72 @@
+//! One phase for all the looping clips below a node.
+
+use anim_core::{Result, fields};
+use bytemuck::{Pod, Zeroable};
+
+use crate::bake::{Linked, baked};
+use crate::decide::{Base, Context, NodeIndex, Step, SyncStep};
+use crate::expr::Scalar;
+use crate::instructions::{Run, Visit};
+use crate::link::Linker;
+use crate::tape::Operand;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Cycle {
+    has_started: f64,
+    /// Never wrapped, as a clip may hold any number of cycles.
+    phase: f64,
+}
+fields!(Cycle { has_started, phase });
+
+baked! {
+    pub struct SyncGroup {
+        pub input: NodeIndex,
+        pub speed: Scalar,
+        pub offset: Scalar,
+        pub state: Linked<u32>,
+    }
+}
+
+impl Run for SyncGroup {
+    fn link(&mut self, l: &mut Linker<'_>) -> Result<()> {
+        l.begin_state("sync group");
+        *self.state = l.take::<Cycle>("");
+        Ok(())
+    }
+
+    fn update(&self, cx: &mut Context<'_>, step: &Step) -> Operand {
+        let outer = cx.sync;
+        let sync = outer.unwrap_or_else(|| {
+            let is_start = cx.load::<Cycle>(step.base, *self.state).has_started == 0.0;
+            let dt = step.dt * self.speed.get(cx.values);
+            SyncStep {
+                is_start,
+                ..cx.advance_phase(
+                    step,
+                    self.get(cx, step.base),
+                    dt,
+                    &[(self.input, step.base, 1.0)],
+                )
+            }
+        });
+        cx.store(step.base, *self.state, Cycle { has_started: 1.0, phase: sync.to });
+        cx.sync = Some(sync);
+        let pose = cx.update(self.input, step);
+        cx.sync = outer;
+        pose
+    }
+
+    fn leaders(&self, _: &Context<'_>, base: Base, visit: Visit<'_>) {
+        visit(self.input, base, 1.0);
+    }
+}
+
+impl SyncGroup {
+    pub(crate) fn get(&self, cx: &Context<'_>, base: Base) -> f64 {
+        match cx.load::<Cycle>(base, *self.state) {
+            cycle if cycle.has_started != 0.0 => cycle.phase,
+            _ => self.offset.get(cx.values),
+        }
+    }
+}

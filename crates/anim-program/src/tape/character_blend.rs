@@ -1,0 +1,39 @@
+//! A blend whose rotations are taken in character space, so that an aim ignores the hips' sway.
+
+use anim_core::glam::Quat;
+use anim_core::kernels::{self, Input};
+use anim_core::{BoneMask, BonePose, rotation};
+
+use super::Scratch;
+
+/// Translations, scales and morph weights blend in bone space, which keeps the bones' lengths.
+pub(super) fn blend_in_character(
+    scratch: &mut Scratch,
+    out: &mut BonePose,
+    inputs: [Input<'_>; 2],
+    weight: f32,
+    mask: Option<&BoneMask>,
+) {
+    let Scratch { simd, poses: [base, layer], rotations, .. } = scratch;
+    kernels::copy(*simd, base, inputs[0]);
+    kernels::copy(*simd, layer, inputs[1]);
+    kernels::blend(*simd, out, Input::pose(base), Input::pose(layer), weight, mask);
+
+    let skeleton = base.skeleton();
+    for joint in skeleton.joint_ids() {
+        let above = skeleton
+            .joint(joint)
+            .parent
+            .map_or([Quat::IDENTITY; 3], |parent| rotations[parent.index()]);
+        let (from, to) = (above[0] * base.rotation(joint), above[1] * layer.rotation(joint));
+        let weight = mask.map_or(weight, |mask| weight * mask.weight(joint));
+        let blended = if weight > 0.0 {
+            let blended = rotation::nlerp(from, to, weight);
+            out.set_rotation(joint, (above[2].conjugate() * blended).normalize());
+            blended
+        } else {
+            above[2] * base.rotation(joint)
+        };
+        rotations[joint.index()] = [from, to, blended];
+    }
+}
