@@ -7,6 +7,9 @@ list(TRANSFORM wanted REPLACE "^.(.*).$" "--undefined=\\1")
 
 set(object "${OUTPUT}.o")
 execute_process(COMMAND "${LINKER}" -r ${wanted} "${INPUT}" -o "${object}" COMMAND_ERROR_IS_FATAL ANY)
+# Bitcode of several modules, end to end, would stop nm.
+execute_process(COMMAND "${OBJCOPY}" --remove-section=.llvmbc --remove-section=.llvmcmd "${object}"
+  COMMAND_ERROR_IS_FATAL ANY)
 # objcopy makes a "unique" symbol, such as a static in an inline C++ function, local only by way of weak.
 execute_process(COMMAND "${NM}" -g "${object}" OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL " u [^\n]+" unique "${symbols}")
@@ -15,8 +18,8 @@ if(unique)
   execute_process(COMMAND "${OBJCOPY}" ${unique} "${object}" COMMAND_ERROR_IS_FATAL ANY)
 endif()
 # A group would give way to the host's of the same name, whose symbols ours no longer see.
-execute_process(COMMAND "${OBJCOPY}" --wildcard --keep-global-symbol=anim_* --remove-section=.group
-  --remove-section=.llvmbc --remove-section=.llvmcmd "${object}" COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND "${OBJCOPY}" --wildcard --keep-global-symbol=anim_* --remove-section=.group "${object}"
+  COMMAND_ERROR_IS_FATAL ANY)
 file(REMOVE "${OUTPUT}")
 execute_process(COMMAND "${AR}" rcs "${OUTPUT}" "${object}" COMMAND_ERROR_IS_FATAL ANY)
 file(REMOVE "${object}")

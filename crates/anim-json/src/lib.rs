@@ -20,6 +20,7 @@ use std::path::{Path, PathBuf};
 
 use anim_core::{Error, Result, ensure, error};
 use serde::de::{DeserializeOwned, DeserializeSeed};
+use serde_json::Value;
 use serde_path_to_error::{Segment, Track};
 
 use self::unique_keys::UniqueKeys;
@@ -43,7 +44,9 @@ pub fn parse_foreign<T: DeserializeOwned>(text: &str) -> Result<T> {
 }
 
 /// Reads a part of a document that has been parsed. An error names its path within that part.
-pub fn from_value<T: DeserializeOwned>(value: serde_json::Value) -> Result<T> {
+/// An integer may be written `3.0`, as tools with one type of number do.
+pub fn from_value<T: DeserializeOwned>(mut value: Value) -> Result<T> {
+    make_whole(&mut value);
     serde_path_to_error::deserialize(value).map_err(|e| fault(e.inner(), e.path()))
 }
 
@@ -82,6 +85,21 @@ pub fn resolve_path(folder: &Path, name: impl AsRef<Path>) -> PathBuf {
     }
 }
 
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Object(fields) => fields.values_mut().for_each(make_whole),
+        Value::Array(entries) => entries.iter_mut().for_each(make_whole),
+        _ => {
+            // By bits, so that -0 stays.
+            let is_whole = |number: &f64| (*number as i64 as f64).to_bits() == number.to_bits();
+            if let Some(number) = value.as_f64().filter(|number| value.is_f64() && is_whole(number))
+            {
+                *value = (number as i64).into();
+            }
+        }
+    }
+}
+
 fn deserialize<'a, S: DeserializeSeed<'a> + Copy>(text: &'a str, seed: S) -> Result<S::Value> {
     let mut parser = serde_json::Deserializer::from_str(text);
     seed.deserialize(&mut parser).and_then(|value| parser.end().map(|()| value)).map_err(|cause| {
@@ -99,7 +117,7 @@ fn fault(cause: &serde_json::Error, path: &serde_path_to_error::Path) -> Error {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     use super::*;
 
@@ -128,6 +146,13 @@ mod tests {
         for bytes in [text.as_bytes(), &wide] {
             assert_eq!(parse::<Value>(bytes).unwrap(), json!({"a//": [1.5, null, true], "é": -1}));
         }
+    }
+
+    #[test]
+    fn an_integer_may_have_a_point() {
+        let (count, zero): (u32, f32) = from_value(json!([3.0, -0.0])).unwrap();
+        assert!(count == 3 && zero.is_sign_negative());
+        assert!(from_value::<u32>(json!(3.5)).is_err());
     }
 
     #[test]

@@ -45,12 +45,7 @@ fn parse_loosely(mut json: Value, fault: Error) -> Result<Document> {
                 fields.values_mut().for_each(tidy);
             }
             Value::Array(entries) => entries.iter_mut().for_each(tidy),
-            _ => match value.as_f64() {
-                Some(number) if value.is_f64() && number == number as i64 as f64 => {
-                    *value = (number as i64).into();
-                }
-                _ => {}
-            },
+            _ => {}
         }
     }
     tidy(&mut json);
