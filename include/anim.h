@@ -1336,6 +1336,33 @@ const char *anim_version(void);
 // Ownership: the text lasts until this thread's next failure. Threads: any.
 const char *anim_error_message(void);
 
+// Loads the graph of this name from a baked file or, with a NULL `name`, its only one. `rig` is
+// the file's, or another with the same skeleton and the graph's clips.
+//
+// Ownership: the caller releases `*graph`. Threads: any.
+AnimStatus anim_graph_load_baked(const struct AnimRig *rig,
+                                 const char *path,
+                                 const char *name,
+                                 struct AnimGraph **graph);
+
+// Loads a graph as anim_graph_load_baked does, from the `size` bytes of a baked file.
+//
+// Ownership: the caller releases `*graph`, and may free the bytes at once. Threads: any.
+AnimStatus anim_graph_load_baked_memory(const struct AnimRig *rig,
+                                        const void *data,
+                                        size_t size,
+                                        const char *name,
+                                        struct AnimGraph **graph);
+
+// Writes a baked file as anim_rig_save does, with `count` of the rig's graphs under their names.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_save_with_graphs(const struct AnimRig *rig,
+                                     const char *path,
+                                     const struct AnimGraph *const *graphs,
+                                     const char *const *names,
+                                     uint32_t count);
+
 // Ownership: none. Threads: any.
 AnimStatus anim_crowd_options_init(struct AnimCrowdOptions *options, size_t size);
 
@@ -1918,6 +1945,7 @@ AnimStatus anim_graph_create_looping(const struct AnimRig *rig,
                                      struct AnimGraph **graph);
 
 // Compiles what `source` was compiled from for another rig or clip set. `options` may be NULL.
+// A baked graph takes another rig with its skeleton, but no clip set.
 //
 // Ownership: the caller releases `*graph`. Threads: any.
 AnimStatus anim_graph_compile_again(const struct AnimGraph *source,

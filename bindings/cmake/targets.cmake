@@ -1,12 +1,13 @@
 # The targets anim::static, anim::shared and anim::anim, for a source tree and an SDK alike.
+# anim_name is the name of the flavour's files.
 
 # Where cargo puts each library, relative to its output folder.
-set(anim_static_file "${CMAKE_STATIC_LIBRARY_PREFIX}anim${CMAKE_STATIC_LIBRARY_SUFFIX}")
+set(anim_static_file "${CMAKE_STATIC_LIBRARY_PREFIX}${anim_name}${CMAKE_STATIC_LIBRARY_SUFFIX}")
 if(WIN32)
-  set(anim_shared_file anim.dll)
-  set(anim_import_file "${CMAKE_IMPORT_LIBRARY_PREFIX}anim.dll${CMAKE_STATIC_LIBRARY_SUFFIX}")
+  set(anim_shared_file ${anim_name}.dll)
+  set(anim_import_file "${CMAKE_IMPORT_LIBRARY_PREFIX}${anim_name}.dll${CMAKE_STATIC_LIBRARY_SUFFIX}")
 else()
-  set(anim_shared_file "libanim${CMAKE_SHARED_LIBRARY_SUFFIX}")
+  set(anim_shared_file "lib${anim_name}${CMAKE_SHARED_LIBRARY_SUFFIX}")
   set(anim_import_file "")
 endif()
 

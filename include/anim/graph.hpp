@@ -17,6 +17,13 @@ class Graph : public Handle<AnimGraph, anim_graph_retain, anim_graph_release> {
   static Result<Graph> compile(const Rig &rig, std::string_view json, const AnimGraphOptions *options = nullptr) {
     return detail::make<Graph>(anim_graph_compile, rig.get(), json.data(), json.size(), options);
   }
+  // Without a name, the file's only graph.
+  static Result<Graph> load_baked(const Rig &rig, const char *path, const char *name = nullptr) {
+    return detail::make<Graph>(anim_graph_load_baked, rig.get(), path, name);
+  }
+  static Result<Graph> load_baked_memory(const Rig &rig, Span<const uint8_t> bytes, const char *name = nullptr) {
+    return detail::make<Graph>(anim_graph_load_baked_memory, rig.get(), bytes.data(), bytes.size(), name);
+  }
   static Result<Graph> looping(const Rig &rig, uint32_t clip) {
     return detail::make<Graph>(anim_graph_create_looping, rig.get(), clip);
   }
@@ -33,6 +40,12 @@ class Graph : public Handle<AnimGraph, anim_graph_retain, anim_graph_release> {
   }
   Status write(AnimGraphText form, std::string &text) const { return detail::fill(text, anim_graph_write, get(), form); }
 };
+
+// Bakes a rig with these graphs, under these names.
+inline Status save(const Rig &rig, const char *path, Span<const AnimGraph *const> graphs, Span<const char *const> names) {
+  if (graphs.size() != names.size()) return detail::unequal_lengths();
+  return anim_rig_save_with_graphs(rig.get(), path, graphs.data(), names.data(), graphs.count());
+}
 
 }  // namespace anim
 

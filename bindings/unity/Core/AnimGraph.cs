@@ -20,6 +20,19 @@ namespace Anim
             return Create(clipSet, (options, graph) => anim_graph_compile(rig, text, text.Length, options, graph));
         }
 
+        /// <summary>The graph of this name in a baked file or, with no name, its only one.</summary>
+        public static AnimGraph LoadBaked(AnimRig rig, string path, string name = null) =>
+            Create(null, (_, graph) => anim_graph_load_baked(rig, Utf8(path), Utf8(name), graph));
+
+        /// <summary>Like <see cref="LoadBaked"/>, for the content of the file.</summary>
+        public static AnimGraph FromBaked(AnimRig rig, ReadOnlySpan<byte> content, string name = null)
+        {
+            IntPtr graph;
+            fixed (byte* first = content)
+                Check(anim_graph_load_baked_memory(rig, first, content.Length, Utf8(name), &graph));
+            return new AnimGraph(graph);
+        }
+
         /// <summary>A graph that loops one clip.</summary>
         public static AnimGraph Looping(AnimRig rig, int clip) =>
             Create(null, (_, graph) => anim_graph_create_looping(rig, clip, graph));

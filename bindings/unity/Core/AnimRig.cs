@@ -56,6 +56,16 @@ namespace Anim
         /// <summary>Writes a baked file, which loads faster and needs no importers.</summary>
         public void Save(string path) => Check(anim_rig_save(this, Utf8(path)));
 
+        /// <summary>Writes a baked file with these graphs of the rig, under these names.</summary>
+        public void Save(string path, ReadOnlySpan<AnimGraph> graphs, string[] names)
+        {
+            CheckLength(nameof(names), names.Length, graphs.Length);
+            using var pins = new Pins();
+            using var held = new Held<AnimGraph>(graphs);
+            fixed (IntPtr* all = held.Addresses)
+                Check(anim_rig_save_with_graphs(this, Utf8(path), all, pins.Add(names), graphs.Length));
+        }
+
         /// <summary>A rig like this humanoid that also has these clips of another, after its own.</summary>
         public AnimRig Retarget(AnimRig source, ReadOnlySpan<int> sourceClips, AnimRetargetOptions? options = null)
         {

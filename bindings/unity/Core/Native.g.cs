@@ -1514,6 +1514,15 @@ namespace Anim
         internal static extern byte* anim_error_message();
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_graph_load_baked(AnimRig @rig, byte[] @path, byte[] @name, IntPtr* @graph);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_graph_load_baked_memory(AnimRig @rig, void* @data, nint @size, byte[] @name, IntPtr* @graph);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_save_with_graphs(AnimRig @rig, byte[] @path, IntPtr* @graphs, byte** @names, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_options_init(AnimCrowdOptions* @options, nint @size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

@@ -32,6 +32,26 @@ namespace Anim.Tests
             return builder.Build();
         }
 
+        public static void A_baked_graph_loads_by_name_and_a_wrong_name_is_logged()
+        {
+            string path = Path.Combine(Path.GetTempPath(), $"{Guid.NewGuid()}.anim"), logged = "";
+            using var rig = Arm();
+            using var source = AnimGraph.Looping(rig, 0);
+            rig.Save(path, new[] { source }, new[] { "curl" });
+            var content = File.ReadAllBytes(path);
+            using var fromFile = AnimGraph.LoadBaked(rig, path);
+            using var fromMemory = AnimGraph.FromBaked(rig, content, "curl");
+            File.Delete(path);
+            foreach (var graph in new[] { fromFile, fromMemory })
+                Expect.Equal(source.Write(AnimGraphText.Program), graph.Write(AnimGraphText.Program));
+
+            AnimLog.Set((_, line) => logged = line);
+            try { AnimGraph.FromBaked(rig, content, "hurl"); }
+            catch (AnimException) { }
+            AnimLog.Set(null);
+            Expect.True(logged.Contains("hurl"), "the failure is logged");
+        }
+
         public static void A_rig_tells_what_it_was_built_from_after_saving_and_loading()
         {
             string path = Path.Combine(Path.GetTempPath(), $"é-{Guid.NewGuid()}.animrig");

@@ -2,6 +2,7 @@
 //! animation logic of its own.
 #![forbid(unsafe_code)]
 
+mod baked_graph;
 mod commands;
 mod console;
 mod files;

@@ -4,7 +4,9 @@ use std::ffi::c_char;
 use std::sync::Arc;
 
 use anim_core::{ClipId, Result, error};
-use anim_runtime::graph::{EventId, Graph, GraphDef, ParamId, ParameterType};
+#[cfg(not(shipping))]
+use anim_runtime::graph::GraphDef;
+use anim_runtime::graph::{EventId, Graph, ParamId, ParameterType};
 
 use crate::boundary::pointer::fill_bytes;
 use crate::boundary::{AnimStatus, Options, call, handle, options};
@@ -112,6 +114,7 @@ pub unsafe extern "C" fn anim_graph_options_init(
 
 /// # Safety
 /// As for an entry point's arguments.
+#[cfg(not(shipping))]
 unsafe fn bind(
     mut definition: GraphDef,
     rig: *const AnimRig,
@@ -136,11 +139,13 @@ pub unsafe extern "C" fn anim_graph_load(
     graph: *mut *mut AnimGraph,
 ) -> AnimStatus {
     call(|| {
-        let (out, path) = (output!(graph), text!(path));
-        let definition = GraphDef::load(path)?;
-        // SAFETY: they are this entry point's arguments.
-        out.write(unsafe { bind(definition, rig, options) }.map_err(|e| e.at(path))?);
-        Ok(())
+        unless_shipping!("graph compiler", {
+            let (out, path) = (output!(graph), text!(path));
+            let definition = GraphDef::load(path)?;
+            // SAFETY: they are this entry point's arguments.
+            out.write(unsafe { bind(definition, rig, options) }.map_err(|e| e.at(path))?);
+            Ok(())
+        })
     })
 }
 
@@ -156,11 +161,13 @@ pub unsafe extern "C" fn anim_graph_compile(
     graph: *mut *mut AnimGraph,
 ) -> AnimStatus {
     call(|| {
-        let (out, json) = (output!(graph), json.cast::<u8>());
-        let definition = GraphDef::from_json(items!(json, size))?;
-        // SAFETY: they are this entry point's arguments.
-        out.write(unsafe { bind(definition, rig, options) }?);
-        Ok(())
+        unless_shipping!("graph compiler", {
+            let (out, json) = (output!(graph), json.cast::<u8>());
+            let definition = GraphDef::from_json(items!(json, size))?;
+            // SAFETY: they are this entry point's arguments.
+            out.write(unsafe { bind(definition, rig, options) }?);
+            Ok(())
+        })
     })
 }
 
@@ -174,17 +181,20 @@ pub unsafe extern "C" fn anim_graph_create_looping(
     graph: *mut *mut AnimGraph,
 ) -> AnimStatus {
     call(|| {
-        let (out, rig, index) = (output!(graph), &borrow!(rig).0, format!("#{clip}"));
-        // By its name where that is its own, so that the graph also fits a rig with another order.
-        let name = rig.clip(ClipId(clip))?.name();
-        let is_own = !name.is_empty() && rig.find_clip(name).ok() == Some(ClipId(clip));
-        let definition = GraphDef::looping(if is_own { name } else { &index });
-        out.write(AnimGraph::handle(Graph::compile(&definition, rig)?));
-        Ok(())
+        unless_shipping!("graph compiler", {
+            let (out, rig, index) = (output!(graph), &borrow!(rig).0, format!("#{clip}"));
+            // By its name where that is its own, so that the graph also fits a rig with another order.
+            let name = rig.clip(ClipId(clip))?.name();
+            let is_own = !name.is_empty() && rig.find_clip(name).ok() == Some(ClipId(clip));
+            let definition = GraphDef::looping(if is_own { name } else { &index });
+            out.write(AnimGraph::handle(Graph::compile(&definition, rig)?));
+            Ok(())
+        })
     })
 }
 
 /// Compiles what `source` was compiled from for another rig or clip set. `options` may be NULL.
+/// A baked graph takes another rig with its skeleton, but no clip set.
 ///
 /// Ownership: the caller releases `*graph`. Threads: any.
 #[unsafe(no_mangle)]
@@ -195,9 +205,16 @@ pub unsafe extern "C" fn anim_graph_compile_again(
     graph: *mut *mut AnimGraph,
 ) -> AnimStatus {
     call(|| {
-        let (out, definition) = (output!(graph), definition(&borrow!(source).0)?.clone());
-        // SAFETY: they are this entry point's arguments.
-        out.write(unsafe { bind(definition, rig, options) }?);
+        let (out, source) = (output!(graph), &borrow!(source).0);
+        let made = if options!(options).clip_set.is_null() {
+            Graph::compile(source.definition(), &borrow!(rig).0).map(AnimGraph::handle)
+        } else {
+            // SAFETY: they are this entry point's arguments.
+            unless_shipping!("graph compiler", unsafe {
+                bind(definition(source)?.clone(), rig, options)
+            })
+        };
+        out.write(made?);
         Ok(())
     })
 }
@@ -332,8 +349,8 @@ pub unsafe extern "C" fn anim_graph_write(
 ) -> AnimStatus {
     const FORMS: [fn(&Graph) -> Result<String>; 3] = [
         |graph| Ok(graph.program_text()),
-        |graph| definition(graph)?.to_mermaid(),
-        |graph| Ok(definition(graph)?.to_json()),
+        |graph| unless_shipping!("graph compiler", definition(graph)?.to_mermaid()),
+        |graph| unless_shipping!("graph compiler", Ok(definition(graph)?.to_json())),
     ];
     call(|| {
         let (written, text) =
@@ -342,6 +359,7 @@ pub unsafe extern "C" fn anim_graph_write(
     })
 }
 
+#[cfg(not(shipping))]
 fn definition(graph: &Graph) -> anim_core::Result<&GraphDef> {
     GraphDef::of(graph)
         .ok_or_else(|| anim_core::error!(WrongState, "a baked graph has no definition"))

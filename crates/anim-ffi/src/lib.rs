@@ -12,12 +12,15 @@
 //! }
 //! ```
 #![allow(unsafe_code)]
+// What only the bodies inside `unless_shipping!` use.
+#![cfg_attr(shipping, allow(unused_imports, unused_variables, dead_code))]
 // The safety contract is the same for all, and stands once at the top of the header.
 #![allow(clippy::missing_safety_doc)]
 
 #[macro_use]
 mod boundary;
 
+mod baked_graph;
 mod crowd;
 mod graph;
 mod host;
@@ -29,6 +32,7 @@ mod plain;
 mod pose;
 mod rig;
 
+pub use self::baked_graph::*;
 pub use self::boundary::status::*;
 pub use self::crowd::*;
 pub use self::graph::*;

@@ -1,11 +1,14 @@
 //! `anim bake`: source files to the runtime's own format.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
-use anim_core::{BakeOptions, Result, Rig};
+use anim_core::{BakeOptions, Baked, Result, Rig};
+use anim_graph::{Graph, GraphDef};
 use serde::Serialize;
 
+use crate::baked_graph::BakedGraph;
 use crate::console::{self, out};
 use crate::files;
 use crate::output::{self, Kind};
@@ -18,6 +21,12 @@ pub struct Args {
     /// The file to write
     #[arg(short, long, value_name = "X.anim")]
     output: PathBuf,
+    /// A graph to compile into it, under its file's name or as NAME=FILE
+    #[arg(long = "graph", value_name = "GRAPH")]
+    graphs: Vec<PathBuf>,
+    /// The clip set of those graphs, in place of their own choice
+    #[arg(long, value_name = "NAME", requires = "graphs")]
+    clip_set: Option<String>,
     /// Keep the meshes, which only `render` and `export` need
     #[arg(long)]
     meshes: bool,
@@ -34,6 +43,7 @@ struct Report<'a> {
     source_load_seconds: f64,
     baked_load_seconds: f64,
     clips: Vec<ClipReport<'a>>,
+    graphs: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -59,11 +69,13 @@ pub fn run(args: Args) -> Result<()> {
 
     let mut options = BakeOptions::default();
     options.meshes = args.meshes;
-    let baked = rig.bake(&options);
+    let mut baked = rig.bake(&options);
     // A file that a game would refuse must fail here, before it replaces a good one.
     let started = Instant::now();
     let loaded = Rig::from_baked(baked.bytes()).map_err(|e| e.at(args.files[0].display()))?;
     let baked_load_seconds = started.elapsed().as_secs_f64();
+    let loaded = Arc::new(loaded);
+    let graphs = add_graphs(&args, &loaded, &mut baked)?;
     output::write(path, Kind::Baked, baked.bytes())?;
 
     let clips = loaded.clips().iter().zip(baked.clip_sizes()).map(|(clip, &bytes)| ClipReport {
@@ -81,6 +93,7 @@ pub fn run(args: Args) -> Result<()> {
         source_load_seconds,
         baked_load_seconds,
         clips: clips.collect(),
+        graphs,
     };
     if args.json {
         console::json(&report);
@@ -88,6 +101,34 @@ pub fn run(args: Args) -> Result<()> {
         print(&report, &path.to_string_lossy());
     }
     Ok(())
+}
+
+/// Adds the graphs that were given, and those of baked sources that they do not replace. Gives
+/// their names.
+fn add_graphs(args: &Args, rig: &Arc<Rig>, baked: &mut Baked) -> Result<Vec<String>> {
+    let given: Vec<(String, &Path)> =
+        args.graphs.iter().map(|graph| name_and_path(graph)).collect();
+    for kept in BakedGraph::all_in(&args.files)? {
+        if given.iter().all(|(name, _)| name != kept.name()) {
+            kept.load(rig)?.bake(kept.name(), baked).map_err(|e| e.at(kept.file.display()))?;
+        }
+    }
+    for (name, path) in given {
+        let mut definition = GraphDef::load(path)?;
+        definition.clip_set = args.clip_set.clone().or(definition.clip_set);
+        Graph::compile(&definition, rig)
+            .and_then(|graph| graph.bake(&name, baked))
+            .and_then(|()| Graph::from_baked(baked.bytes(), Some(&name), rig))
+            .map_err(|e| e.at(path.display()))?;
+    }
+    Graph::baked_names(baked.bytes())
+}
+
+fn name_and_path(given: &Path) -> (String, &Path) {
+    match given.to_str().and_then(|text| text.split_once('=')).filter(|_| !given.exists()) {
+        Some((name, path)) => (name.to_owned(), Path::new(path)),
+        None => (given.file_stem().unwrap_or_default().to_string_lossy().into_owned(), given),
+    }
 }
 
 fn print(report: &Report, path: &str) {
@@ -107,6 +148,9 @@ fn print(report: &Report, path: &str) {
         console::printable(path),
         report.clips.len()
     );
+    if !report.graphs.is_empty() {
+        out!("Its graphs: {}", console::printable(&report.graphs.join(", ")));
+    }
     out!(
         "It loads in {:.1} ms; its sources took {:.1} ms",
         report.baked_load_seconds * 1e3,

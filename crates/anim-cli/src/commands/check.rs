@@ -3,17 +3,18 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anim_core::Result;
+use anim_core::{Result, ensure};
 use anim_graph::{Graph, GraphDef, ParameterType};
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use crate::baked_graph::BakedGraph;
 use crate::console::{self, out, printable};
 use crate::files;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A graph file, or a .geo.json with a graph inside
+    /// A graph file, a .geo.json with a graph inside, or a baked one as X.anim#NAME
     graph: PathBuf,
     /// Check its clips and joints too. The first gives the skeleton and the others add clips;
     /// `mannequin` is the built-in one
@@ -35,8 +36,9 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct Report<'a> {
-    version: u32,
-    nodes: usize,
+    /// Of its source; null for a baked graph.
+    version: Option<u32>,
+    nodes: Option<usize>,
     parameters: IndexMap<&'a str, ParameterType>,
     #[serde(flatten)]
     compiled: Option<Compiled<'a>>,
@@ -54,31 +56,48 @@ struct Compiled<'a> {
 
 pub fn run(args: Args) -> Result<()> {
     let in_file = |error: anim_core::Error| error.at(args.graph.display());
-    let mut definition = GraphDef::load(&args.graph)?;
-    if let Some(name) = &args.clip_set {
-        definition = definition.use_clip_set(name);
-        definition.check().map_err(in_file)?;
-    }
-    let compile =
-        || Graph::compile(&definition, &Arc::new(files::rig(&args.rig)?)).map_err(in_file);
-    let graph = (args.program || !args.rig.is_empty()).then(compile).transpose()?;
+    let (definition, graph) = if let Some(baked) = BakedGraph::at(&args.graph) {
+        ensure!(
+            args.clip_set.is_none() && !args.diagram,
+            InvalidArgument,
+            "{}: --clip-set and --diagram need the graph's source, which is not baked",
+            args.graph.display()
+        );
+        let rig = if args.rig.is_empty() { std::slice::from_ref(&baked.file) } else { &args.rig };
+        (None, Some(baked.load(&Arc::new(files::rig(rig)?))?))
+    } else {
+        let mut definition = GraphDef::load(&args.graph)?;
+        if let Some(name) = &args.clip_set {
+            definition = definition.use_clip_set(name);
+            definition.check().map_err(in_file)?;
+        }
+        let compile =
+            || Graph::compile(&definition, &Arc::new(files::rig(&args.rig)?)).map_err(in_file);
+        let graph = (args.program || !args.rig.is_empty()).then(compile).transpose()?;
+        (Some(definition), graph)
+    };
 
     let print = |text: &str| text.lines().for_each(|line| out!("{}", printable(line)));
+    let definition = definition.as_ref();
+    if let Some(definition) = definition.filter(|_| args.diagram) {
+        print(&definition.to_mermaid()?);
+        return Ok(());
+    }
     match graph.as_deref() {
-        _ if args.diagram => print(&definition.to_mermaid()?),
         Some(graph) if args.program => print(&graph.program_text()),
-        graph if args.json => console::json(&Report::new(&definition, graph)),
-        graph => Report::new(&definition, graph).print(&args.graph.display().to_string()),
+        graph if args.json => console::json(&Report::new(definition, graph)),
+        graph => Report::new(definition, graph).print(&args.graph.display().to_string()),
     }
     Ok(())
 }
 
 impl<'a> Report<'a> {
-    fn new(definition: &'a GraphDef, graph: Option<&'a Graph>) -> Self {
-        let declared = definition.parameters.iter().map(|(name, own)| (name.as_str(), own.kind));
+    fn new(definition: Option<&'a GraphDef>, graph: Option<&'a Graph>) -> Self {
+        let declared = definition.into_iter().flat_map(|definition| &definition.parameters);
+        let declared = declared.map(|(name, own)| (name.as_str(), own.kind));
         Self {
-            version: definition.version,
-            nodes: definition.nodes.len(),
+            version: definition.map(|definition| definition.version),
+            nodes: definition.map(|definition| definition.nodes.len()),
             parameters: declared.chain(graph.into_iter().flat_map(Graph::parameters)).collect(),
             compiled: graph.map(|graph| Compiled {
                 slots: graph.slots().collect(),
@@ -96,7 +115,12 @@ impl<'a> Report<'a> {
                 out!("  {title}: {}", printable(&names.join(", ")));
             }
         };
-        out!("{}: ok (version {}, nodes: {})", printable(path), self.version, self.nodes);
+        match self.version.zip(self.nodes) {
+            Some((version, nodes)) => {
+                out!("{}: ok (version {version}, nodes: {nodes})", printable(path))
+            }
+            None => out!("{}: ok (baked)", printable(path)),
+        }
         let typed = self.parameters.iter().map(|(name, kind)| format!("{name} ({})", kind.name()));
         list(
             "parameters",

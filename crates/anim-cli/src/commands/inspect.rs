@@ -6,6 +6,7 @@ use anim_core::{Clip, HumanBone, Result, Rig};
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use crate::baked_graph::BakedGraph;
 use crate::console::{self, out, printable};
 use crate::{files, report};
 
@@ -34,6 +35,8 @@ struct Report<'a> {
     motion_root: Option<usize>,
     /// The joint in each role.
     humanoid: Option<IndexMap<&'static str, usize>>,
+    /// Those in a baked file.
+    graphs: Vec<&'a str>,
     warnings: &'a [String],
 }
 
@@ -85,7 +88,9 @@ struct Moment<'a> {
 
 pub fn run(args: Args) -> Result<()> {
     let rig = files::rig_quietly(&args.files)?;
-    let report = Report::new(&rig);
+    let graphs = BakedGraph::all_in(&args.files)?;
+    let report =
+        Report { graphs: graphs.iter().map(BakedGraph::name).collect(), ..Report::new(&rig) };
     if args.json {
         console::json(&report);
     } else {
@@ -120,6 +125,7 @@ impl<'a> Report<'a> {
                 let role = |bone: &HumanBone| Some((bone.name(), humanoid.joint(*bone)?.index()));
                 HumanBone::ALL.iter().filter_map(role).collect()
             }),
+            graphs: Vec::new(),
             warnings: rig.warnings(),
         }
     }
@@ -160,6 +166,9 @@ impl<'a> Report<'a> {
             out!("\nMotion root: {}", printable(self.motion_root.map_or("none", name)));
             let rows = self.clips.iter().enumerate().map(|(n, clip)| clip.travel_row(n, name));
             console::table(["", "clip", "speed", "travel", "with root motion it is"], rows);
+        }
+        if !self.graphs.is_empty() {
+            section("Graphs", ["name"], self.graphs.iter().map(|&name| [name.into()]));
         }
         if !self.warnings.is_empty() {
             out!("\nWarnings: {}", self.warnings.len());

@@ -2,20 +2,26 @@
 
 use std::sync::Arc;
 
-use anim_core::{Result, Rig, error};
+use anim_core::{Result, Rig, ensure, error};
 use anim_graph::{Graph, GraphDef, RootMotionDef};
 use serde_json::Value as Json;
 
 use super::step::Step;
 use super::{RigFiles, Scenario};
+use crate::baked_graph::BakedGraph;
 use crate::files;
 
 impl Scenario {
     pub(super) fn first_graph(&self) -> Result<Arc<Graph>> {
-        let rig = match self.given_rig.as_slice() {
-            [] => self.load_rig(self.rig.as_ref())?,
-            paths => Arc::new(files::rig(paths)?),
+        let baked = self.baked(self.graph.as_ref());
+        let rig = match (self.given_rig.as_slice(), &self.rig, &baked) {
+            ([], None, Some(baked)) => Arc::new(files::rig(std::slice::from_ref(&baked.file))?),
+            ([], rig, _) => self.load_rig(rig.as_ref())?,
+            (paths, ..) => Arc::new(files::rig(paths)?),
         };
+        if let Some(baked) = baked {
+            return self.as_baked(baked.load(&rig), self.clip_set.as_deref());
+        }
         let source = self.load_graph(self.graph.as_ref(), self.clip.as_deref(), &rig)?;
         let source = source.ok_or_else(|| error!(BadData, "it needs a \"graph\" or a \"clip\""))?;
         self.compile(source, self.clip_set.as_deref(), &rig)
@@ -27,6 +33,9 @@ impl Scenario {
             Some(files) => self.load_rig(Some(files))?,
             None => Arc::clone(current.rig()),
         };
+        if let Some(baked) = self.baked(step.graph.as_ref()) {
+            return self.as_baked(baked.load(&rig), step.clip_set.as_deref()).map(Some);
+        }
         let source = match self.load_graph(step.graph.as_ref(), step.clip.as_deref(), &rig)? {
             Some(source) => source,
             None if step.rig.is_none() && step.clip_set.is_none() => return Ok(None),
@@ -34,10 +43,29 @@ impl Scenario {
                 Some(definition) => {
                     Source { definition: definition.clone(), place: "graph".into() }
                 }
-                None => return Graph::compile(current.definition(), &rig).map(Some),
+                None => {
+                    let graph = Graph::compile(current.definition(), &rig);
+                    return self.as_baked(graph, step.clip_set.as_deref()).map(Some);
+                }
             },
         };
         self.compile(source, step.clip_set.as_deref(), &rig).map(Some)
+    }
+
+    fn baked(&self, graph: Option<&Json>) -> Option<BakedGraph> {
+        BakedGraph::at(&self.path_of(graph?.as_str()?))
+    }
+
+    /// An error if the scenario asks for what was settled when the graph was baked.
+    fn as_baked(&self, graph: Result<Arc<Graph>>, clip_set: Option<&str>) -> Result<Arc<Graph>> {
+        let graph = graph.map_err(|e| e.at("graph"))?;
+        ensure!(clip_set.is_none(), BadData, "clip_set: a baked graph keeps the one that it has");
+        ensure!(
+            self.root_motion.is_none_or(|is_on| is_on == graph.has_root_motion()),
+            BadData,
+            "root_motion: the graph was baked the other way"
+        );
+        Ok(graph)
     }
 
     fn load_rig(&self, rig: Option<&RigFiles>) -> Result<Arc<Rig>> {

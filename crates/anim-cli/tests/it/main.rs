@@ -1,5 +1,6 @@
 //! Tests of the `anim` command, run as a user runs it.
 
+mod baked_graphs;
 mod bench;
 mod calls;
 mod examples;

@@ -1,6 +1,8 @@
 //! What every entry point goes through on its way in and out.
 
 #[macro_use]
+mod flavour;
+#[macro_use]
 pub(crate) mod options;
 #[macro_use]
 pub(crate) mod pointer;

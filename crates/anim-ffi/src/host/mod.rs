@@ -1,4 +1,4 @@
-//! What the host lends the whole library: its allocator, its log and its profiler.
+//! What the host lends the whole library: its allocator and its log.
 
 mod allocator;
 mod log;

@@ -13,5 +13,10 @@ use crate::boundary::{AnimStatus, call};
 /// Ownership: none. Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_rig_save(rig: *const AnimRig, path: *const c_char) -> AnimStatus {
-    call(|| borrow!(rig).0.bake(&BakeOptions::default()).save(text!(path)))
+    call(|| {
+        unless_shipping!(
+            "writer of baked files",
+            borrow!(rig).0.bake(&BakeOptions::default()).save(text!(path))
+        )
+    })
 }

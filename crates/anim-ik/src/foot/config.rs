@@ -1,12 +1,12 @@
 //! The settings of foot placement.
 
 use anim_core::{JointId, Limb, Result, Skeleton, ensure};
-use serde::{Deserialize, Serialize};
 
 /// How feet are placed. Lengths and speeds are multiplied by [`FootConfig::scale`], and by the
 /// scale of the character's world matrix.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct FootConfig {
     /// Empty by default, which means the detected legs.
@@ -57,8 +57,9 @@ pub struct FootConfig {
 }
 
 /// A leg, by the names of its joints.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct LegConfig {
     /// The thigh.
@@ -68,11 +69,11 @@ pub struct LegConfig {
     /// The ankle.
     pub foot: String,
     /// The ball of the foot, below the ankle.
-    #[serde(default)]
+    #[cfg_attr(feature = "serde", serde(default))]
     pub toes: Option<String>,
     /// The way that the knee goes when the leg is straight, in the rest pose's model space. By
     /// default the way that it bends at rest.
-    #[serde(default)]
+    #[cfg_attr(feature = "serde", serde(default))]
     pub bend: Option<[f32; 3]>,
 }
 
