@@ -33,7 +33,7 @@ fn no_two_mannequins_or_frames_share_a_pose() {
     assert_no_pose_is_shared(anim_import::mannequin());
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn no_two_quaternius_characters_or_frames_share_a_pose() {
     let file = "humanoid/quaternius-ual/AnimationLibrary_Godot_Standard.gltf";
     let Some(path) = anim_testkit::asset(file) else { return };

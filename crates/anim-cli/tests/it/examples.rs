@@ -139,13 +139,13 @@ fn of_the_ways_to_switch_only_the_cut_pops() {
     assert_only_the_cut_pops(&[]);
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn of_the_ways_to_switch_only_the_cut_pops_in_the_corpus() {
     let Some(rig) = quaternius() else { return };
     assert_only_the_cut_pops(&["--rig", &rig, "--clip-set", "quaternius"]);
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn the_controller_is_no_sharper_than_its_sprint_cycle_in_the_corpus() {
     let Some(rig) = quaternius() else { return };
     let lines = play("quaternius", &["--rig", &rig]);

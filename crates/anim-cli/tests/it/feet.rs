@@ -88,7 +88,7 @@ fn mannequin_s_planted_feet_neither_slide_nor_sink_up_a_slope_or_stairs() {
     assert_feet_hold(json!({"clip": "walk_travel"}), &["foot.L", "foot.R", "toe.L", "toe.R"]);
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn captured_walk_s_planted_feet_neither_slide_nor_sink_up_a_slope_or_stairs() {
     let Some(rig) = anim_testkit::asset("fbx/ozz_pab_locomotions.fbx") else { return };
     let feet = ["LeftFoot", "RightFoot", "LeftFootThumb1", "RightFootThumb1"];

@@ -68,7 +68,7 @@ fn mannequin_meets_the_bars() {
     assert_meets_the_bars(&[], "5");
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn quaternius_rig_meets_the_bars_in_the_corpus() {
     let Some(rig) = anim_testkit::asset(QUATERNIUS) else { return };
     assert_meets_the_bars(&["--rig", rig.to_str().unwrap()], "100");
@@ -114,7 +114,7 @@ fn edited_definition_and_live_tuning_are_obeyed() {
     assert!(worst(&lines[59..60]) > 30.0 && worst(&lines[60..]) < 0.01);
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn other_humanoids_hold_their_pose_and_get_up_in_the_corpus() {
     for file in ["humanoid/kaykit-Knight.glb", "humanoid/RobotExpressive.glb"] {
         let Some(rig) = anim_testkit::asset(file) else { return };

@@ -91,7 +91,7 @@ fn a_c_host_runs_a_crowd_of_mannequins() {
 }
 
 #[cfg(feature = "import")]
-#[test]
+#[anim_testkit::corpus_test]
 fn a_c_host_runs_ten_thousand_characters_from_a_file() {
     let file = "humanoid/quaternius-ual/AnimationLibrary_Godot_Standard.gltf";
     let Some(path) = anim_testkit::asset(file) else { return };

@@ -25,7 +25,7 @@ fn worst_standing(rig: &Rig, clip: &str, ground: impl Fn() -> Profile, weight: f
     (0..8).map(facing).fold(0.0, f32::max)
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn standing_ankles_are_within_a_centimetre_on_slopes_and_a_step() {
     let ual = "humanoid/quaternius-ual/AnimationLibrary_Godot_Standard.gltf";
     for (file, clip, scale) in [
@@ -54,7 +54,7 @@ fn standing_ankles_are_within_a_centimetre_on_slopes_and_a_step() {
     }
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn captured_walk_neither_slides_nor_sinks_up_a_slope_or_stairs() {
     let Some(source) = source("fbx/ozz_pab_locomotions.fbx", "walk") else { return };
     let rig = Rig::compile(source).unwrap();
@@ -86,7 +86,7 @@ fn captured_walk_neither_slides_nor_sinks_up_a_slope_or_stairs() {
     assert!(worst < 0.01);
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn quadruped_stands_on_a_slope_with_four_feet_down() {
     let Some(source) = source("other/mesh2motion-fox.glb", "Idle") else { return };
     let rig = Rig::compile(source).unwrap();

@@ -123,7 +123,7 @@ fn any_tree_gives_a_body_or_an_error() {
     }
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn real_rigs_are_mapped_by_detection_alone() {
     let plain = "Hips Head LeftArm LeftForeArm LeftHand LeftUpLeg LeftLeg LeftFoot";
     for (file, forward, expected) in [
@@ -175,7 +175,7 @@ fn real_rigs_are_mapped_by_detection_alone() {
     }
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn foxes_are_no_humanoids_and_have_four_legs() {
     for (file, feet) in [
         (

@@ -70,7 +70,7 @@ fn planted_feet_stay_put_at_other_speeds() {
 }
 
 /// These slide by themselves: in `Walk_Loop` one foot goes back at 1.05 m/s and the other at 1.13.
-#[test]
+#[anim_testkit::corpus_test]
 fn warping_adds_no_slide_to_that_of_authored_clips() {
     let Some(path) = asset("humanoid/quaternius-ual/AnimationLibrary_Godot_Standard.gltf") else {
         return;

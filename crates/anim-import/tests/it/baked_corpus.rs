@@ -26,7 +26,7 @@ fn assert_comes_back(rig: &Rig) {
     }
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn the_quaternius_library_bakes_smaller_than_ozz() {
     let Some(path) = asset("humanoid/quaternius-ual/AnimationLibrary_Godot_Standard.gltf") else {
         return;
@@ -38,7 +38,7 @@ fn the_quaternius_library_bakes_smaller_than_ozz() {
     assert_comes_back(&rig);
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn rigs_with_morphs_steps_and_springs_come_back_unchanged() {
     for name in
         ["humanoid/RobotExpressive.glb", "gltf/InterpolationTest.glb", "other/Godette_vrm_v4.vrm"]

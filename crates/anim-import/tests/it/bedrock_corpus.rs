@@ -19,7 +19,7 @@ fn load([model, clips]: &[Vec<u8>; 2]) -> anim_core::Result<Rig> {
     ])
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn every_clip_follows_its_curves_before_and_after_baking() {
     for (name, count) in MODELS {
         let Some(files) = pair(name) else { return };
@@ -48,7 +48,7 @@ fn every_clip_follows_its_curves_before_and_after_baking() {
     }
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn a_cut_or_changed_file_loads_or_gives_an_error() {
     let mut random = fastrand::Rng::with_seed(4);
     for (name, _) in MODELS {

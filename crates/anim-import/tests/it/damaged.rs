@@ -43,7 +43,7 @@ fn loads(path: &Path, parts: &[(String, Vec<u8>)]) -> bool {
 }
 
 /// `ANIM_DAMAGE=50` tries 50 times as many.
-#[test]
+#[anim_testkit::corpus_test]
 fn damaged_files_never_panic() {
     let Some(root) = asset("") else { return };
     let effort: usize = std::env::var("ANIM_DAMAGE").map_or(1, |effort| effort.parse().unwrap());

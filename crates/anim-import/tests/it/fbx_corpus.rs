@@ -35,7 +35,7 @@ fn miss(rig: &Rig, case: &Case) -> f32 {
     apart.fold(0.0, f32::max) / size(&case.joints.values().copied().collect::<Vec<_>>())
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn compiled_clips_place_every_joint_as_blender_does() {
     let (mut rigs, mut worst) = (BTreeMap::new(), 0.0_f32);
     let cases = cases();
@@ -48,7 +48,7 @@ fn compiled_clips_place_every_joint_as_blender_does() {
     println!("{} FBX and BVH cases: worst {:.4}% of the pose's size", cases.len(), worst * 100.0);
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn takes_of_a_later_file_move_the_character_of_the_first() {
     let Some(character) = asset("fbx/ozz_pab_arnaud.fbx") else { return };
     let takes = asset("fbx/ozz_pab_locomotions.fbx").unwrap();
@@ -59,7 +59,7 @@ fn takes_of_a_later_file_move_the_character_of_the_first() {
     }
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn skinning_reproduces_the_meshes_of_the_authoring_tools() {
     // File, mesh, take, seconds, and metres in a unit of the mesh. Take "wiggle" starts at frame 1.
     let frames = [
@@ -136,7 +136,7 @@ fn gap(points: &[Vec3], others: &[Vec3]) -> f32 {
     points.iter().map(nearest).fold(0.0, f32::max).sqrt()
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn every_file_loads_and_warns_only_of_dual_quaternions() {
     let Some(root) = asset("fbx") else { return };
     for path in files_under(&root, &["fbx"]) {

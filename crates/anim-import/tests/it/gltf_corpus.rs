@@ -49,7 +49,7 @@ pub fn files_under(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
     found
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn compiled_clips_pose_every_node_as_three_js_does() {
     #[derive(Deserialize)]
     struct Expected {
@@ -97,7 +97,7 @@ fn compiled_clips_pose_every_node_as_three_js_does() {
     );
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn every_gltf_file_loads_and_warns_only_of_what_it_skips() {
     let Some(root) = asset("") else { return };
     for path in files_under(&root, &["gltf", "glb", "vrm", "vrma"]) {
@@ -116,7 +116,7 @@ fn every_gltf_file_loads_and_warns_only_of_what_it_skips() {
     }
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn compressed_and_quantized_meshes_keep_the_shape_of_their_sources() {
     let pairs = [
         ("humanoid/RobotExpressive.glb", "gltf/RobotExpressive-meshopt.glb", "Dance"),

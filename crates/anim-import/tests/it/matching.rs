@@ -120,7 +120,7 @@ fn bad_settings_are_refused_by_name() {
     }
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn settings_describe_a_database_of_their_file_or_of_any_clips() {
     let Some(walk) = asset("bvh/cmu_12_01_walk.bvh") else { return };
     let mannequin = MANNEQUIN.bake(&BakeOptions::default());

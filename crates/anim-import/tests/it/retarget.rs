@@ -138,7 +138,7 @@ fn worst_limb_angle(bodies: [&Humanoid; 2], poses: [&CharacterPose; 2]) -> f32 {
     bones(0).zip(bones(1)).map(|(a, b)| a.angle_between(b).to_degrees()).fold(0.0, f32::max)
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn captured_clips_keep_limb_directions_and_footing_on_other_rigs() {
     let load =
         |path: &str| Some(anim_import::load_source(&[File::open(asset(path)?).unwrap()]).unwrap());
@@ -187,7 +187,7 @@ fn captured_clips_keep_limb_directions_and_footing_on_other_rigs() {
     assert!(is_within);
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn a_later_file_is_retargeted_if_it_is_another_humanoid_or_its_settings_say_so() {
     let Some(walk) = asset("bvh/cmu_12_01_walk.bvh") else { return };
     let mannequin = anim_import::mannequin().bake(&BakeOptions::default());

@@ -109,7 +109,7 @@ fn a_bedrock_cube_lies_in_its_texture_as_an_unfolded_box() {
     assert_eq!(top_left(cube(&face(90))), Vec2::new(1.0, 7.0));
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn real_normals_face_as_their_triangles_do_and_embedded_images_are_whole() {
     let Some(root) = asset("") else { return };
     let formats = if cfg!(feature = "fbx") { &["vrm", "fbx"][..] } else { &["vrm"] };
@@ -148,7 +148,7 @@ fn real_normals_face_as_their_triangles_do_and_embedded_images_are_whole() {
 }
 
 #[cfg(feature = "fbx")]
-#[test]
+#[anim_testkit::corpus_test]
 fn fbx_texture_coordinates_are_those_that_maya_exports_with_v_flipped() {
     let Some(path) = asset("fbx/maya_kenney_character_7700_binary.fbx") else { return };
     let obj = std::fs::read_to_string(asset("fbx/reference/maya_kenney_character_4.obj").unwrap());

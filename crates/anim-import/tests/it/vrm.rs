@@ -84,7 +84,7 @@ fn broken_springs_are_a_warning() {
     assert!(rig.springs().joints.is_empty() && rig.warnings()[0].contains("node 99"));
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn real_files_give_their_maps_and_springs() {
     let Some(path) = asset("other/Godette_vrm_v4.vrm") else { return };
     let rig = anim_import::load(&[path]).unwrap();

@@ -50,7 +50,7 @@ fn character_gets_up_on_a_slope_at_the_height_under_its_pelvis() {
     assert!(at.x > 0.5 && (at.y - 0.2 * at.x).abs() < 0.03, "{at}");
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn get_up_clip_is_followed_from_the_back_and_ends_on_the_animation() {
     let Some(path) =
         anim_testkit::asset("humanoid/quaternius-ual/AnimationLibrary_Godot_Standard.gltf")

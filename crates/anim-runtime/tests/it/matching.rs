@@ -236,7 +236,7 @@ fn follow_figure(actor: &mut Actor) -> Lap {
     Lap { end_error: actor.position().length(), slide: lap.slide / down, ..lap }
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn captured_motion_starts_follows_a_figure_of_eight_and_stops() {
     let Some(path) = asset("bvh/jlpm_locomotion.bvh") else { return };
     let settings = json!({"version": 1, "databases": {"walks": {"mirror": true}}}).to_string();

@@ -236,7 +236,7 @@ fn hips_that_start_far_off_along_another_axis_go_ahead_from_their_rest() {
     near_vector(actor.pose().translation(ROOT), [0.0, 0.9, -0.3]);
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn a_captured_walk_travels_as_its_hips_do() {
     let Some(path) = anim_testkit::asset("fbx/ozz_pab_locomotions.fbx") else { return };
     let rig = std::sync::Arc::new(anim_import::load(&[path]).unwrap());

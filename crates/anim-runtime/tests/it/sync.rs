@@ -114,7 +114,7 @@ fn sync_over_nothing_that_can_follow_is_refused() {
     assert!(message.starts_with("$.nodes.root.input: nothing below it"), "{message}");
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn real_cycles_get_one_marker_for_each_foot_half_a_cycle_apart() {
     let Some(path) =
         anim_testkit::asset("humanoid/quaternius-ual/AnimationLibrary_Godot_Standard.gltf")

@@ -125,7 +125,7 @@ fn a_mirrored_clip_in_a_slot_reaches_a_target_that_moves() {
     near_vector(actor.position(), [-4.0, 0.0, 3.0]);
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn an_authored_roll_ends_on_its_target() {
     let Some(path) = asset("humanoid/quaternius-ual/AnimationLibrary_Godot_Standard.gltf") else {
         return;

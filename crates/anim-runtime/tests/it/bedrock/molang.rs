@@ -149,7 +149,7 @@ fn a_graph_holds_no_state_for_molang_that_it_does_not_play() {
     assert_eq!(bedrock.state_bytes(), other.unwrap().state_bytes());
 }
 
-#[test]
+#[anim_testkit::corpus_test]
 fn every_clip_of_the_corpus_plays_as_it_samples() {
     for name in ["bat", "gremlin", "parasite", "sheepomelon"] {
         let path = |kind: &str| anim_testkit::asset(&format!("bedrock/{name}.{kind}.json"));
