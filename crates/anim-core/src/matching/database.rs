@@ -5,9 +5,10 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::features::{FEATURES, Features, TRAJECTORY, Trajectory, normalize};
-use super::ground_pose::GroundPose;
+use super::ground_pose::{GroundPose, heading};
 use super::index::{self, Index, Match, TagFilter};
 use super::poses;
+use super::repertoire::Repertoire;
 use super::stored::{Moment, Recording, Take};
 use crate::{Clip, ClipId, Result, Rig, Simd, ensure, names};
 
@@ -39,6 +40,7 @@ pub struct MotionDatabase {
     segments: Vec<Segment>,
     /// By segment: the poses in the character's frame.
     pub(super) poses: Vec<Arc<Clip>>,
+    pub(super) repertoire: Repertoire,
     rows: Vec<Features>,
     scales: Features,
     index: Index,
@@ -76,7 +78,8 @@ impl MotionDatabase {
         ensure!(is_sound, BadData, "its legs have no length, or its motion is out of all scale");
         let index = Index::new(&rows, &tags, searchable);
         let poses = poses::by_segment(rig, &recording, mirrors)?;
-        Ok(Self { recording, segments, poses, rows, scales, index, stillest })
+        let repertoire = Repertoire::new(&recording);
+        Ok(Self { recording, segments, poses, repertoire, rows, scales, index, stillest })
     }
 
     /// What a graph calls it.
@@ -193,6 +196,13 @@ impl MotionDatabase {
         let moment = &self.recording.takes[segment.take].moments[index as usize];
         let is_down = |side: u8| moment.contacts >> (side ^ u8::from(segment.mirrored)) & 1 != 0;
         (moment.tags, [is_down(0), is_down(1)])
+    }
+
+    /// The radians that a segment turns between a time and the last horizon.
+    pub(super) fn coming_turn(&self, segment: &Segment, time: f64) -> f32 {
+        let index = segment.nearest_row(time) - segment.first_row;
+        let moment = &self.recording.takes[segment.take].moments[index as usize];
+        heading(moment.trajectory.facings[2]) * if segment.mirrored { -1.0 } else { 1.0 }
     }
 
     /// The character's step from one time to another, `laps` loops later.

@@ -12,8 +12,10 @@ mod ground_pose;
 mod index;
 mod player;
 mod poses;
+mod repertoire;
 mod rig;
 mod source;
+mod steering;
 mod stored;
 
 #[doc(hidden)]

@@ -23,12 +23,6 @@ const NEARBY: f64 = 0.2;
 /// Nor is one that played this many seconds ago: the same half of a step would repeat on and on.
 const JUST_PLAYED: f64 = 0.5;
 
-/// Seconds in which steering closes most of an error in heading.
-const STEERING_TIME: f32 = 0.4;
-
-/// Radians that steering may turn per leg length travelled, at a steering of 1.
-const STEERING_CURVATURE: f32 = 4.0;
-
 /// How a player answers its goal. Times are in seconds.
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
@@ -39,6 +33,7 @@ pub struct Tuning {
     /// How fast the velocity from before a jump fades; 0 cuts.
     pub jump_half_life: f32,
     /// How far root motion may be bent towards the goal, as a share of its own speed, 0 to 1.
+    /// It also sets how fast steering turns, and how far a gait's playback rate changes.
     pub steering: f32,
 }
 
@@ -78,11 +73,16 @@ pub struct Player {
     segment: u32,
     until_search: f32,
     /// The goal's velocity, eased: where the prediction starts.
-    eased_velocity: Vec2,
+    pub(super) eased_velocity: Vec2,
     /// What is left of the velocity and the turn rate from before the last jump.
     carried_velocity: Vec2,
     carried_turn_rate: f32,
-    padding: u32,
+    /// Seconds for which the clips have failed to make the turn that is asked for.
+    pub(super) stalled: f32,
+    /// Radians by which it faces away from the goal's facing, so that a gait goes the goal's way.
+    pub(super) detour: f32,
+    /// The playback rate, less 1.
+    pub(super) rate_offset: f32,
 }
 
 crate::fields!(Player {
@@ -91,7 +91,10 @@ crate::fields!(Player {
     until_search,
     eased_velocity,
     carried_velocity,
-    carried_turn_rate
+    carried_turn_rate,
+    stalled,
+    detour,
+    rate_offset
 });
 
 impl Player {
@@ -113,6 +116,12 @@ impl Player {
         self.time
     }
 
+    /// Seconds of the clip that it plays in a second.
+    #[inline]
+    pub fn rate(&self) -> f32 {
+        1.0 + self.rate_offset
+    }
+
     /// Goes to a time of a segment. Does nothing and gives false if the database has no such
     /// moment, or if this player came from bytes that are none's.
     #[inline]
@@ -120,7 +129,8 @@ impl Player {
         let found = database.segments().get(segment as usize);
         let rates = self.eased_velocity + self.carried_velocity + self.carried_turn_rate;
         let fits = found.is_some_and(|segment| (0.0..=segment.duration).contains(&time))
-            && (rates + self.until_search).is_finite();
+            && (rates + self.until_search + self.stalled + self.detour).is_finite()
+            && self.rate_offset.abs() <= 1.0;
         if fits {
             (self.segment, self.time) = (segment, time);
         }
@@ -129,7 +139,7 @@ impl Player {
 
     /// Takes the row that suits a goal, as if it had been the goal all along.
     pub fn cut_to(&mut self, simd: Simd, database: &MotionDatabase, tuning: &Tuning, goal: &Goal) {
-        self.eased_velocity = goal.velocity;
+        self.eased_velocity = self.choose_gait(database, tuning, goal).velocity;
         self.search(simd, database, tuning, goal, 0.0);
         (self.carried_velocity, self.carried_turn_rate) = (Vec2::ZERO, 0.0);
     }
@@ -144,19 +154,23 @@ impl Player {
         dt: f32,
     ) -> Played {
         self.until_search -= dt;
+        self.watch_turn(database, goal, dt);
         let jumped = !goal.postpones_search
             && self.is_search_due(database, tuning, dt)
             && self.search(simd, database, tuning, goal, dt);
+        let eased = ease(dt, tuning.response_half_life);
+        self.pace(database, tuning, goal, eased);
         let (segment, from) = (&database.segments()[self.segment()], self.time);
         let laps;
-        (self.time, laps) = advance(segment, from, dt);
+        (self.time, laps) = advance(segment, from, dt * self.rate());
         let mut step = database.travel(segment, from, self.time, laps);
         self.carry_over(&mut step, tuning, dt);
 
-        self.eased_velocity +=
-            (goal.velocity - self.eased_velocity) * ease(dt, tuning.response_half_life);
-        self.steer(&mut step, goal, tuning.steering, database.leg_length(), dt);
-        self.eased_velocity = turn(self.eased_velocity, -step.yaw);
+        let velocity = self.left_to_clips(database, tuning, goal).velocity;
+        self.eased_velocity += (velocity - self.eased_velocity) * eased;
+        let steered = self.steer(&mut step, database, tuning, goal, dt);
+        // It stays as it is in the world, but turns along where steering makes the turn.
+        self.eased_velocity = turn(self.eased_velocity, steered - step.yaw);
         Played { jumped, from, laps, step, contacts: database.labels(segment, self.time).1 }
     }
 
@@ -187,7 +201,8 @@ impl Player {
     ) -> bool {
         let playing = &database.segments()[self.segment()];
         let row = playing.nearest_row(self.time);
-        let query = database.query(row, &self.predict(database.horizons(), tuning, goal));
+        let wanted = self.choose_gait(database, tuning, goal);
+        let query = database.query(row, &self.predict(database.horizons(), tuning, &wanted));
         let may_stay = !self.is_ending(database, dt)
             && goal.filter.admits(database.labels(playing, self.time).0);
         let limit = match may_stay {
@@ -203,6 +218,7 @@ impl Player {
         }
         let before = self.rates(database);
         (self.segment, self.time) = (segment, time);
+        self.pace(database, tuning, goal, 1.0);
         let after = self.rates(database);
         self.carried_velocity += before.position - after.position;
         self.carried_turn_rate += before.yaw - after.yaw;
@@ -215,7 +231,8 @@ impl Player {
         let seconds = segment.duration.min(1.0 / 60.0);
         let from = self.time.min(segment.duration - seconds);
         let step = database.travel(segment, from, from + seconds, 0);
-        GroundPose { position: step.position / seconds as f32, yaw: step.yaw / seconds as f32 }
+        let seconds = seconds as f32 / self.rate();
+        GroundPose { position: step.position / seconds, yaw: step.yaw / seconds }
     }
 
     /// Velocity and facing each approach the goal on their own, so a character can strafe.
@@ -243,20 +260,6 @@ impl Player {
         let kept = if is_spent { 0.0 } else { 1.0 - faded };
         self.carried_velocity *= kept;
         self.carried_turn_rate *= kept;
-    }
-
-    /// Bends a step towards the goal. The bend is in proportion to the step, so a character that
-    /// stands neither glides nor spins.
-    fn steer(&self, step: &mut GroundPose, goal: &Goal, steering: f32, leg_length: f32, dt: f32) {
-        let allowed = step.position.length() * steering;
-        if allowed > 0.0 {
-            step.position += (self.eased_velocity * dt - step.position).clamp_length_max(allowed);
-            let most = allowed * STEERING_CURVATURE / leg_length.max(1e-6);
-            let wanted = goal.turn * (dt / STEERING_TIME).min(1.0) - step.yaw;
-            if most > 0.0 {
-                step.yaw += wanted.clamp(-most, most);
-            }
-        }
     }
 }
 

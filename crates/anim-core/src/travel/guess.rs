@@ -1,6 +1,6 @@
 //! Decides, for one clip, which joint carries its travel, and where and how it starts.
 //!
-//! Whatever a root on the ground does is travel. Hips also sway, sit down and twist, so they travel
+//! Wherever a root on the ground goes is travel. Hips also sway, sit down and twist, so they travel
 //! only where the feet go along, and turn only as far as the chest and the head do.
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
@@ -132,10 +132,11 @@ impl<'a> Body<'a> {
         Some((joint.unwrap_or(hips), travels))
     }
 
+    /// Over the ground: some animators bob the root.
     fn moves(&self, joint: JointId) -> bool {
         let first = model(self.clip, joint, 0).translation;
         let strays = |frame: usize| {
-            model(self.clip, joint, frame).translation.distance(first) > NOISE * self.size
+            (model(self.clip, joint, frame).translation - first).xz().length() > NOISE * self.size
         };
         self.clip.moving_channels(joint) != ChannelSet::NONE
             && ((1..=self.last).any(strays)

@@ -12,21 +12,18 @@ mod rig;
 mod root_motion;
 mod track;
 mod trunk;
+mod velocity;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::Vec2;
 
 pub use self::root_motion::{RootMotion, turn};
 pub use self::track::RootTrack;
 pub(crate) use self::trunk::Trunk;
 use crate::lanes::FloatMode;
 use crate::limits::MAX_MAGNITUDE;
-use crate::matching::{leg_length, planted_velocity};
 use crate::{Clip, JointId, Result, Skeleton, ensure};
-
-/// Planted feet that move less than this many leg lengths a second stand still.
-const STILL_SPEED: f32 = 0.1;
 
 /// Corrects what is guessed of a clip's travel. `None` leaves the guess.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -140,27 +137,6 @@ impl Clip {
         });
         let (poses, track) = variants[index].1.clone();
         Ok((poses.unwrap_or_else(|| Arc::clone(self)), track))
-    }
-
-    /// The mean velocity over the ground that the clip stands for: (x, z) per second, in the
-    /// character's own frame. That of a clip that stays in place is read from its planted feet,
-    /// which samples the clip, so keep the result. Zero for a clip that stands.
-    pub fn velocity(&self) -> Vec2 {
-        let _mode = FloatMode::standard();
-        let Split { trunk, travel, .. } = &*self.split_or_guess();
-        if travel.travels {
-            let frames = in_place::path(self, travel, RootMotionOptions::default());
-            let steps = frames.windows(2).map(|pair| pair[0].to(pair[1]).travel_along_arc());
-            let mean = steps.sum::<glam::DVec3>() / self.duration();
-            return if mean.is_finite() { mean.as_vec3().xz() } else { Vec2::ZERO };
-        }
-        let planted = || {
-            let least = STILL_SPEED * leg_length(&self.skeleton, trunk.legs.first()?);
-            let velocity = planted_velocity(self, &trunk.legs);
-            let velocity = Vec3::new(velocity.x, 0.0, velocity.y).rotate_y(-travel.heading).xz();
-            (velocity.length() > least).then_some(velocity)
-        };
-        self.travel_settings.velocity.or_else(planted).unwrap_or_default()
     }
 
     /// A clip outside any rig has only its skeleton to go by.

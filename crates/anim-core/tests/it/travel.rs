@@ -253,6 +253,15 @@ fn hips_that_sway_sit_down_or_twist_over_planted_feet_stay_in_the_pose() {
 }
 
 #[test]
+fn a_root_that_only_bobs_stays_in_place_unless_height_is_taken() {
+    let clip = Doll::plain().compiled(&[("root", &|t| shift(0.0, 0.2 * t * (1.0 - t), 0.0))]);
+    assert!(!clip.travel().unwrap().travels);
+    let options = RootMotionOptions { axes: [true; 3], ..Default::default() };
+    assert!((motion(&clip, options, 0.5).translation.y - 0.05).abs() < 1e-3);
+    assert_shown(&clip, options, Affine3::IDENTITY);
+}
+
+#[test]
 fn settings_correct_or_clear_each_guess_and_are_baked() {
     let doll = Doll::plain();
     let start = shift(5.0, 0.0, 3.0) * yaw(90.0);

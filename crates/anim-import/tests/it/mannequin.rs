@@ -40,6 +40,23 @@ fn distance(a: &CharacterPose, b: &CharacterPose) -> f32 {
 }
 
 #[test]
+fn a_gait_has_the_velocity_that_it_was_made_for_in_place_and_travelling() {
+    let gaits = [
+        ("walk", 0.0, 1.4),
+        ("jog", 0.0, 3.0),
+        ("walk_back", 0.0, -1.0),
+        ("strafe_left", 0.75, 0.0),
+    ];
+    let velocity = |name: &str| RIG.clip(RIG.find_clip(name).unwrap()).unwrap().velocity();
+    for (name, x, z) in gaits {
+        for name in [name.to_owned(), format!("{name}_travel")] {
+            assert!(velocity(&name).distance(glam::vec2(x, z)) < 0.02, "{name}");
+        }
+    }
+    assert_eq!(["idle", "jump_land"].map(velocity), [glam::Vec2::ZERO; 2]);
+}
+
+#[test]
 fn it_faces_z_with_its_left_at_x_and_travels_by_its_root() {
     let rest = CharacterPose::rest(RIG.skeleton());
     assert_eq!((RIG.skeleton().joint_count(), RIG.warnings()), (55, &[][..]));

@@ -169,7 +169,8 @@ impl Banks for Matcher {
     #[inline]
     fn play(&self, cx: &mut Context<'_>, step: &Step, _: usize, _: bool) -> Operand {
         let take: Take = cx.load(step.base, self.linked.take);
-        let (index, to) = (take.segment as usize, take.time + step.dt);
+        let Matching { player, .. } = cx.load(step.base, self.linked.state);
+        let (index, to) = (take.segment as usize, take.time + step.dt * f64::from(player.rate()));
         let (playback, segment) =
             (&self.linked.playbacks[index], &self.source.database.segments()[index]);
         let time = playback.normalize(to).min(segment.duration);

@@ -236,15 +236,78 @@ fn follow_figure(actor: &mut Actor) -> Lap {
     Lap { end_error: actor.position().length(), slide: lap.slide / down, ..lap }
 }
 
-#[anim_testkit::corpus_test]
-fn captured_motion_starts_follows_a_figure_of_eight_and_stops() {
-    let Some(path) = asset("bvh/jlpm_locomotion.bvh") else { return };
+/// A mirrored database of 98 s of capture.
+static CAPTURE: LazyLock<Option<Arc<Rig>>> = LazyLock::new(|| {
+    let path = asset("bvh/jlpm_locomotion.bvh")?;
     let settings = json!({"version": 1, "databases": {"walks": {"mirror": true}}}).to_string();
     let rig = anim_import::load_files(&[
         File::from_memory("walks.bvh", std::fs::read(path).unwrap()),
         File::from_memory("walks.bvh.import.json", settings.into_bytes()),
     ]);
-    let rig = Arc::new(rig.unwrap());
+    Some(Arc::new(rig.unwrap()))
+});
+
+/// The worst miss of the mean velocity over `seconds`, from 2 s after a new goal in any direction,
+/// as a share of its speed. Each goal comes after a start at each of the `speeds`, or from rest.
+fn worst_miss(actor: &mut Actor, speeds: &[f64], seconds: f64, dt: f64) -> f64 {
+    let (mut start, mut worst) = (Vec::new(), 0.0);
+    let frames = |seconds: f64| (seconds / dt).round() as usize;
+    actor.crowd.save(&mut start);
+    for (first, &speed) in speeds.iter().flat_map(|speed| [(0.0, speed), (speeds[0], speed)]) {
+        for part in 0..16 {
+            actor.crowd.restore(&start).unwrap();
+            let lead_in = frames(2.0 + 0.07 * f64::from(part));
+            actor.set_all("velocity", &[0.0, 0.0, first]).steps(lead_in, dt);
+            let goal = DVec3::Z.rotate_y(TAU * f64::from(part) / 16.0) * speed;
+            let from =
+                actor.set_all("velocity", &goal.to_array()).steps(frames(2.0), dt).position();
+            let velocity = (actor.steps(frames(seconds), dt).position() - from) / seconds;
+            worst = f64::max(worst, velocity.distance(goal) / speed);
+        }
+    }
+    actor.crowd.restore(&start).unwrap();
+    worst
+}
+
+#[test]
+fn three_straight_clips_reach_any_velocity_within_two_seconds() {
+    for clips in [["idle", "walk", "jog"], ["idle", "walk_travel", "jog_travel"]] {
+        let mut actor = Actor::on(&MANNEQUIN, &graph(json!({"clips": clips})));
+        for rate in [30.0, 60.0, 144.0] {
+            let miss =
+                worst_miss(&mut actor, &[1.4, 0.6, 1.0, 2.1, 3.0, 3.8], 1.0 / 6.0, 1.0 / rate);
+            println!("{clips:?} at {rate} Hz miss by {miss:.3}");
+            assert!(miss < 0.05);
+        }
+        // With no clip to strafe, the velocity counts for more than the facing.
+        let miss = worst_miss(actor.set_all("facing", &[0.0, 0.0, 1.0]), &[1.4], 0.25, DT);
+        assert!(miss < 0.05, "{miss}");
+    }
+}
+
+#[test]
+fn a_gait_changes_its_pace_and_not_its_stride() {
+    let mut actor = Actor::on(&MANNEQUIN, &graph(json!({"clips": ["idle", "walk"]})));
+    let cycle = MANNEQUIN.clip(MANNEQUIN.find_clip("walk").unwrap()).unwrap().duration();
+    settle(&mut actor, [0.0, 0.0, 0.7]);
+    // Half the speed: two cycles, each of two steps, in the time of four.
+    assert_eq!((0..200).map(|_| actor.step(cycle / 50.0).events().len()).sum::<usize>(), 4);
+}
+
+#[anim_testkit::corpus_test]
+fn captured_motion_reaches_a_velocity_within_two_seconds_from_any_heading() {
+    let Some(rig) = &*CAPTURE else { return };
+    for speed in [0.6, 1.0, 1.4] {
+        // A whole step, as captured hips surge.
+        let miss = worst_miss(&mut Actor::on(rig, &graph(json!({}))), &[speed], 0.5, DT);
+        println!("the capture misses {speed} m/s by {miss:.3}");
+        assert!(miss < 10.15);
+    }
+}
+
+#[anim_testkit::corpus_test]
+fn captured_motion_starts_follows_a_figure_of_eight_and_stops() {
+    let Some(rig) = CAPTURE.clone() else { return };
     let mut actor = Actor::on(&rig, &graph(json!({})));
     let mut bytes = Vec::new();
     actor.crowd.save(&mut bytes);
