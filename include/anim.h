@@ -61,6 +61,9 @@ typedef struct AnimLayout AnimLayout;
 // A weight in 0..1 for each joint, which limits a blend to part of the body.
 typedef struct AnimMask AnimMask;
 
+// Named clips for a skeleton, such as those of one weapon. Immutable.
+typedef struct AnimPack AnimPack;
+
 // Each joint's transform relative to its parent, and each morph target's weight.
 typedef struct AnimPose AnimPose;
 
@@ -712,6 +715,28 @@ typedef struct AnimEasedTarget {
 // How a matrix lies in a buffer.
 typedef uint32_t AnimMatrixFormat;
 
+// What a pack holds.
+typedef struct AnimPackInfo {
+  // What crowds and snapshots know it by.
+  struct AnimString name;
+  // Its clips are numbered from 0.
+  uint32_t clip_count;
+} AnimPackInfo;
+
+// One clip.
+typedef struct AnimClipInfo {
+  // As the file spells it; it may be empty or shared.
+  struct AnimString name;
+  // In seconds; 0 for a single pose.
+  double duration;
+  // The farthest that compression moves a joint, in model space.
+  float distance_error;
+  // The most that compression turns a joint's axis, in radians.
+  float angle_error;
+  // Events that the clip itself carries.
+  uint32_t event_count;
+} AnimClipInfo;
+
 // A position and a rotation.
 typedef struct AnimFrame {
   struct AnimVec3 position;
@@ -918,6 +943,21 @@ typedef struct AnimMorphSource {
   float rest;
 } AnimMorphSource;
 
+// How a clip gets about.
+typedef struct AnimClipTravel {
+  // The joint that its root motion comes from, or ANIM_NONE if it stays in place.
+  uint32_t joint;
+  // The way that it starts facing, in radians about +Y. Root motion turns it back by this.
+  float heading;
+  // Not 0 if root motion brings its start to the origin.
+  uint32_t to_origin;
+  // The mean velocity that it stands for, per second along the character's X. That of a cycle
+  // which stays in place is read from its planted feet.
+  float velocity_x;
+  // The same along Z.
+  float velocity_z;
+} AnimClipTravel;
+
 // What a track animates.
 typedef uint32_t AnimTrackKind;
 
@@ -937,20 +977,6 @@ typedef struct AnimKeys {
   // What happens between keys.
   AnimInterpolation interpolation;
 } AnimKeys;
-
-// One clip.
-typedef struct AnimClipInfo {
-  // As the file spells it; it may be empty or shared.
-  struct AnimString name;
-  // In seconds; 0 for a single pose.
-  double duration;
-  // The farthest that compression moves a joint, in model space.
-  float distance_error;
-  // The most that compression turns a joint's axis, in radians.
-  float angle_error;
-  // Events that the clip itself carries.
-  uint32_t event_count;
-} AnimClipInfo;
 
 // An event of a clip.
 typedef struct AnimClipEventInfo {
@@ -1214,6 +1240,9 @@ typedef struct AnimSkinInfo {
 
 // An AnimEvent's `node`.
 #define ANIM_NAME_NODE 7
+
+// A clip of the rig, with its id there, or of a pack that a crowd of this graph has been given.
+#define ANIM_NAME_CLIP 8
 
 // The compiled program, for a person. Its shape may change.
 #define ANIM_GRAPH_TEXT_PROGRAM 0
@@ -1489,7 +1518,7 @@ AnimStatus anim_crowd_set_seeds(struct AnimCrowd *crowd,
 // Ownership: none. Threads: any.
 AnimStatus anim_play_options_init(struct AnimPlayOptions *options, size_t size);
 
-// Plays one of the rig's clips in each character's slot, fading from whatever plays there. If the
+// Plays a clip of the rig or of its packs in each character's slot, fading from what plays there. If the
 // slot is in a state that is not active in the next update, nothing happens. `options` may be NULL.
 //
 // Ownership: none. Threads: changes `crowd`.
@@ -1962,8 +1991,7 @@ void anim_graph_release(const struct AnimGraph *graph);
 // Ownership: none. Threads: any.
 AnimStatus anim_graph_get_info(const struct AnimGraph *graph, struct AnimGraphInfo *info);
 
-// The id of a name in one of the graph's lists. Joints and clips are the rig's: see
-// anim_rig_find_joint and anim_rig_find_clip.
+// The id of a name in one of the graph's lists. Joints are the rig's: see anim_rig_find_joint.
 //
 // Ownership: none. Threads: any.
 AnimStatus anim_graph_find(const struct AnimGraph *graph,
@@ -2326,6 +2354,90 @@ AnimStatus anim_mask_add_subtree(struct AnimMask *mask, uint32_t joint, float we
 
 // Ownership: none. Threads: reads `mask`.
 AnimStatus anim_mask_get(const struct AnimMask *mask, uint32_t joint, float *weight);
+
+// Loads the clips of a `.anim` file that was baked for the skeleton of `rig`. It needs no importer,
+// and takes time in proportion to the file.
+//
+// Ownership: the caller releases `*pack`. Threads: any.
+AnimStatus anim_pack_load(const struct AnimRig *rig, const char *path, struct AnimPack **pack);
+
+// Loads a pack as anim_pack_load does, from a file in memory.
+//
+// Ownership: the caller releases `*pack`, and may free `data` at once. Threads: any.
+AnimStatus anim_pack_load_memory(const struct AnimRig *rig,
+                                 const void *data,
+                                 size_t size,
+                                 struct AnimPack **pack);
+
+// Makes a pack of some of a rig's clips, whose frames it shares.
+//
+// Ownership: the caller releases `*pack`. Threads: any.
+AnimStatus anim_pack_create(const struct AnimRig *rig,
+                            const char *name,
+                            const uint32_t *clips,
+                            uint32_t count,
+                            struct AnimPack **pack);
+
+// Writes a pack as a `.anim` file. After a failure, an earlier file at `path` is still whole.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_pack_save(const struct AnimPack *pack, const char *path);
+
+// Gives a pack's name and its number of clips.
+//
+// Ownership: the name lasts as long as `pack`. Threads: any.
+AnimStatus anim_pack_get_info(const struct AnimPack *pack, struct AnimPackInfo *info);
+
+// Describes one of a pack's clips. To play it in a slot, find its name with ANIM_NAME_CLIP in the
+// graph of a crowd that has the pack.
+//
+// Ownership: the name lasts as long as `pack`. Threads: any.
+AnimStatus anim_pack_get_clip(const struct AnimPack *pack,
+                              uint32_t index,
+                              struct AnimClipInfo *info);
+
+// Keeps a pack alive.
+//
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_pack_retain(const struct AnimPack *pack);
+
+// Lets go of a pack. Its memory is freed once no crowd has it either.
+//
+// Ownership: gives up a reference; NULL is ignored. Threads: any.
+void anim_pack_release(const struct AnimPack *pack);
+
+// Makes a pack available to anim_crowd_use_packs, in place of any of the same name. Characters
+// whose set names it blend over to it. From now on the crowd's graph finds its clips and events.
+//
+// Ownership: the crowd keeps the pack alive. Threads: changes `crowd`.
+AnimStatus anim_crowd_add_pack(struct AnimCrowd *crowd, const struct AnimPack *pack);
+
+// Takes a pack out of a crowd, even if it is in use. Its characters blend over to the clips that
+// they would have without it, and take it up again if it is added again.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_drop_pack(struct AnimCrowd *crowd, const char *name);
+
+// Gives characters their own clip set: the clips of the named packs stand in for the graph's of the
+// same names, a later pack's over an earlier one's, and slots can play them all. No packs means the
+// rig's own clips. Poses blend over with `half_life`, in seconds, such as 0.1; 0 is a cut.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_use_packs(struct AnimCrowd *crowd,
+                                const AnimCharacter *characters,
+                                uint32_t count,
+                                const char *const *names,
+                                uint32_t name_count,
+                                double half_life);
+
+// Lists the names in a character's clip set. With a `capacity` of 0 it only counts them.
+//
+// Ownership: the names last until the crowd next changes. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_used_packs(const struct AnimCrowd *crowd,
+                                     AnimCharacter character,
+                                     struct AnimString *names,
+                                     uint32_t capacity,
+                                     uint32_t *count);
 
 // Copies the states that ANIM_BODIES_PLACE asks for, one ragdoll's bodies after another's.
 //
@@ -2834,6 +2946,13 @@ AnimStatus anim_builder_add_skin(struct AnimBuilder *builder,
                                  const struct AnimMatrix *inverse_binds,
                                  uint32_t count);
 
+// Says how a clip gets about, in place of what would be guessed. `joint` is one of the host's.
+//
+// Ownership: none. Threads: changes `builder`.
+AnimStatus anim_builder_set_clip_travel(struct AnimBuilder *builder,
+                                        uint32_t clip,
+                                        const struct AnimClipTravel *travel);
+
 // Adds an empty clip of `duration` seconds, and gives its index.
 //
 // Ownership: none. Threads: changes `builder`.
@@ -2891,6 +3010,13 @@ AnimStatus anim_rig_find_clip(const struct AnimRig *rig, const char *name, uint3
 
 // Ownership: the name lasts as long as `rig`. Threads: any.
 AnimStatus anim_rig_get_clip(const struct AnimRig *rig, uint32_t clip, struct AnimClipInfo *info);
+
+// Gives a clip's speed, and what root motion does with it. It samples the clip, so keep the result.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_get_clip_travel(const struct AnimRig *rig,
+                                    uint32_t clip,
+                                    struct AnimClipTravel *travel);
 
 // A clip's events are numbered in order of time.
 //

@@ -84,6 +84,15 @@ class Crowd : public Handle<AnimCrowd, anim_crowd_retain, anim_crowd_release> {
   Status set_graph(const Graph &graph) { return anim_crowd_set_graph(get(), graph.get()); }
   Status set_rig(const Rig &rig) { return anim_crowd_set_rig(get(), rig.get()); }
 
+  Status add_pack(const Pack &pack) { return anim_crowd_add_pack(get(), pack.get()); }
+  Status drop_pack(const char *name) { return anim_crowd_drop_pack(get(), name); }
+  Status use_packs(Characters who, Span<const char *const> names, double half_life = 0.1) {
+    return anim_crowd_use_packs(get(), who.data(), who.count(), names.data(), names.count(), half_life);
+  }
+  Status used_packs(AnimCharacter who, std::vector<AnimString> &out) const {
+    return detail::list(out, anim_crowd_get_used_packs, get(), who);
+  }
+
   Status spawn(Span<AnimCharacter> out) { return anim_crowd_spawn(get(), out.data(), out.count()); }
   Result<AnimCharacter> spawn() {
     AnimCharacter character = 0;

@@ -1,4 +1,4 @@
-// Rigs, loaded or built from arrays. Include anim.hpp, which has this.
+// Rigs, loaded or built from arrays, and packs of clips. Include anim.hpp, which has this.
 
 #ifndef ANIM_RIG_HPP
 #define ANIM_RIG_HPP
@@ -52,6 +52,9 @@ class Rig : public Handle<AnimRig, anim_rig_retain, anim_rig_release> {
   Result<AnimClipInfo> clip(uint32_t clip) const {
     return detail::get<AnimClipInfo>(anim_rig_get_clip, get(), clip);
   }
+  Result<AnimClipTravel> clip_travel(uint32_t clip) const {
+    return detail::get<AnimClipTravel>(anim_rig_get_clip_travel, get(), clip);
+  }
   Result<AnimHumanoid> humanoid() const { return detail::get<AnimHumanoid>(anim_rig_get_humanoid, get()); }
   Result<uint32_t> find_human_joint(const char *role) const {
     return detail::get<uint32_t>(anim_rig_find_human_joint, get(), role);
@@ -68,6 +71,23 @@ class Rig : public Handle<AnimRig, anim_rig_retain, anim_rig_release> {
   Result<uint32_t> find_clip(const char *name) const {
     return detail::get<uint32_t>(anim_rig_find_clip, get(), name);
   }
+};
+
+class Pack : public Handle<AnimPack, anim_pack_retain, anim_pack_release> {
+ public:
+  using Handle::Handle;
+
+  static Result<Pack> load(const Rig &rig, const char *path) { return detail::make<Pack>(anim_pack_load, rig.get(), path); }
+  static Result<Pack> load_memory(const Rig &rig, Span<const uint8_t> bytes) {
+    return detail::make<Pack>(anim_pack_load_memory, rig.get(), bytes.data(), bytes.size());
+  }
+  static Result<Pack> create(const Rig &rig, const char *name, Span<const uint32_t> clips) {
+    return detail::make<Pack>(anim_pack_create, rig.get(), name, clips.data(), clips.count());
+  }
+
+  Status save(const char *path) const { return anim_pack_save(get(), path); }
+  Result<AnimPackInfo> info() const { return detail::get<AnimPackInfo>(anim_pack_get_info, get()); }
+  Result<AnimClipInfo> clip(uint32_t index) const { return detail::get<AnimClipInfo>(anim_pack_get_clip, get(), index); }
 };
 
 class Builder : public Handle<AnimBuilder, anim_builder_retain, anim_builder_release> {
@@ -96,6 +116,9 @@ class Builder : public Handle<AnimBuilder, anim_builder_retain, anim_builder_rel
   Status add_event(uint32_t clip, const char *name, double time, double duration = 0,
                    const char *payload = nullptr) {
     return anim_builder_add_event(get(), clip, name, payload, time, duration);
+  }
+  Status set_clip_travel(uint32_t clip, const AnimClipTravel &travel) {
+    return anim_builder_set_clip_travel(get(), clip, &travel);
   }
   Result<Rig> build() const { return detail::make<Rig>(anim_builder_build, get()); }
 };

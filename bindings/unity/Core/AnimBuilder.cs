@@ -86,6 +86,9 @@ namespace Anim
             }
         }
 
+        /// <summary>Says how a clip gets about, in place of what would be guessed.</summary>
+        public void SetClipTravel(int clip, AnimClipTravel travel) => Check(anim_builder_set_clip_travel(this, clip, &travel));
+
         /// <summary>Gives a clip an event: a point if the duration is 0, or else a span.</summary>
         public void AddEvent(int clip, string name, double time, double duration = 0, string payload = null) =>
             Check(anim_builder_add_event(this, clip, Utf8(name), Utf8(payload), time, duration));

@@ -177,6 +177,14 @@ namespace Anim
             return new SkinInfo(info, binds);
         }
 
+        /// <summary>A clip's velocity, and what root motion does with it. It samples the clip, so keep the result.</summary>
+        public AnimClipTravel GetClipTravel(int clip)
+        {
+            AnimClipTravel travel;
+            Check(anim_rig_get_clip_travel(this, clip, &travel));
+            return travel;
+        }
+
         ClipInfo ReadClip(int clip)
         {
             AnimClipInfo info;

@@ -48,6 +48,13 @@ namespace Anim
         protected override bool ReleaseHandle() { Native.anim_mask_release(handle); return true; }
     }
 
+    /// <summary>Named clips for a skeleton, such as those of one weapon. Immutable.</summary>
+    public sealed partial class AnimPack : AnimHandle
+    {
+        internal AnimPack(IntPtr owned) : base(owned) { }
+        protected override bool ReleaseHandle() { Native.anim_pack_release(handle); return true; }
+    }
+
     /// <summary>Each joint's transform relative to its parent, and each morph target's weight.</summary>
     public sealed partial class AnimPose : AnimHandle
     {
@@ -671,6 +678,8 @@ namespace Anim
         Payload = 6,
         /// <summary>An AnimEvent's `node`.</summary>
         Node = 7,
+        /// <summary>A clip of the rig, with its id there, or of a pack that a crowd of this graph has been given.</summary>
+        Clip = 8,
     }
 
     /// <summary>What a parameter holds.</summary>
@@ -1021,6 +1030,32 @@ namespace Anim
         Matrix4x4 = 1,
     }
 
+    /// <summary>What a pack holds.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimPackInfo
+    {
+        /// <summary>What crowds and snapshots know it by.</summary>
+        internal AnimString Name;
+        /// <summary>Its clips are numbered from 0.</summary>
+        public int ClipCount;
+    }
+
+    /// <summary>One clip.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimClipInfo
+    {
+        /// <summary>As the file spells it; it may be empty or shared.</summary>
+        internal AnimString Name;
+        /// <summary>In seconds; 0 for a single pose.</summary>
+        public double Duration;
+        /// <summary>The farthest that compression moves a joint, in model space.</summary>
+        public float DistanceError;
+        /// <summary>The most that compression turns a joint's axis, in radians.</summary>
+        public float AngleError;
+        /// <summary>Events that the clip itself carries.</summary>
+        public int EventCount;
+    }
+
     /// <summary>A position and a rotation.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimFrame
@@ -1295,6 +1330,23 @@ namespace Anim
         public float Rest;
     }
 
+    /// <summary>How a clip gets about.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimClipTravel
+    {
+        /// <summary>The joint that its root motion comes from, or ANIM_NONE if it stays in place.</summary>
+        public int Joint;
+        /// <summary>The way that it starts facing, in radians about +Y. Root motion turns it back by this.</summary>
+        public float Heading;
+        /// <summary>Not 0 if root motion brings its start to the origin.</summary>
+        public bool ToOrigin { get => ToOriginFlag != 0; set => ToOriginFlag = (int)(value ? 1 : 0); }
+        internal int ToOriginFlag;
+        /// <summary>The mean velocity that it stands for, per second along the character's X. That of a cycle which stays in place is read from its planted feet.</summary>
+        public float VelocityX;
+        /// <summary>The same along Z.</summary>
+        public float VelocityZ;
+    }
+
     /// <summary>What a track animates.</summary>
     public enum AnimTrackKind : uint
     {
@@ -1333,22 +1385,6 @@ namespace Anim
         public int ValueCount;
         /// <summary>What happens between keys.</summary>
         public AnimInterpolation Interpolation;
-    }
-
-    /// <summary>One clip.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct AnimClipInfo
-    {
-        /// <summary>As the file spells it; it may be empty or shared.</summary>
-        internal AnimString Name;
-        /// <summary>In seconds; 0 for a single pose.</summary>
-        public double Duration;
-        /// <summary>The farthest that compression moves a joint, in model space.</summary>
-        public float DistanceError;
-        /// <summary>The most that compression turns a joint's axis, in radians.</summary>
-        public float AngleError;
-        /// <summary>Events that the clip itself carries.</summary>
-        public int EventCount;
     }
 
     /// <summary>An event of a clip.</summary>
@@ -1925,6 +1961,42 @@ namespace Anim
         internal static extern AnimStatus anim_mask_get(AnimMask @mask, int @joint, float* @weight);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_pack_load(AnimRig @rig, byte[] @path, IntPtr* @pack);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_pack_load_memory(AnimRig @rig, void* @data, nint @size, IntPtr* @pack);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_pack_create(AnimRig @rig, byte[] @name, int* @clips, int @count, IntPtr* @pack);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_pack_save(AnimPack @pack, byte[] @path);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_pack_get_info(AnimPack @pack, AnimPackInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_pack_get_clip(AnimPack @pack, int @index, AnimClipInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_pack_retain(IntPtr @pack);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_pack_release(IntPtr @pack);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_add_pack(AnimCrowd @crowd, AnimPack @pack);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_drop_pack(AnimCrowd @crowd, byte[] @name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_use_packs(AnimCrowd @crowd, AnimCharacter* @characters, int @count, byte** @names, int @nameCount, double @halfLife);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_used_packs(AnimCrowd @crowd, AnimCharacter @character, AnimString* @names, int @capacity, int* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_ragdoll_get_bodies(IntPtr* @ragdolls, int @count, AnimBodyState* @states, int @capacity, nint @stride);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -2150,6 +2222,9 @@ namespace Anim
         internal static extern AnimStatus anim_builder_add_skin(AnimBuilder @builder, byte[] @name, int* @joints, AnimMatrix* @inverseBinds, int @count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_builder_set_clip_travel(AnimBuilder @builder, int @clip, AnimClipTravel* @travel);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_builder_add_clip(AnimBuilder @builder, byte[] @name, double @duration, AnimClipOptions* @options, int* @clip);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -2172,6 +2247,9 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_rig_get_clip(AnimRig @rig, int @clip, AnimClipInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_clip_travel(AnimRig @rig, int @clip, AnimClipTravel* @travel);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_rig_get_clip_event(AnimRig @rig, int @clip, int @event, AnimClipEventInfo* @info);

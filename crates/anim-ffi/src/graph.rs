@@ -92,6 +92,8 @@ pub const ANIM_NAME_HOST_POSE: AnimNameKind = 5;
 pub const ANIM_NAME_PAYLOAD: AnimNameKind = 6;
 /// An AnimEvent's `node`.
 pub const ANIM_NAME_NODE: AnimNameKind = 7;
+/// A clip of the rig, with its id there, or of a pack that a crowd of this graph has been given.
+pub const ANIM_NAME_CLIP: AnimNameKind = 8;
 
 /// A way to write a graph down.
 pub type AnimGraphText = u32;
@@ -254,8 +256,7 @@ pub unsafe extern "C" fn anim_graph_get_info(
     })
 }
 
-/// The id of a name in one of the graph's lists. Joints and clips are the rig's: see
-/// anim_rig_find_joint and anim_rig_find_clip.
+/// The id of a name in one of the graph's lists. Joints are the rig's: see anim_rig_find_joint.
 ///
 /// Ownership: none. Threads: any.
 #[unsafe(no_mangle)]
@@ -278,6 +279,7 @@ pub unsafe extern "C" fn anim_graph_find(
             ANIM_NAME_SLOT => graph.find_slot(name)?.0,
             ANIM_NAME_VELOCITY => graph.find_velocity(name)?.0,
             ANIM_NAME_HOST_POSE => graph.find_host_pose(name)?.0,
+            ANIM_NAME_CLIP => graph.find_clip(name)?.0,
             ANIM_NAME_PAYLOAD => among("payload", Graph::payload)?,
             ANIM_NAME_NODE => among("node", Graph::node_name)?,
             _ => return Err(error!(InvalidArgument, "{kind} is no AnimNameKind")),
@@ -305,6 +307,7 @@ pub unsafe extern "C" fn anim_graph_get_name(
             ANIM_NAME_SLOT => ("slot", graph.slots().nth(index)),
             ANIM_NAME_VELOCITY => ("velocity input", graph.velocities().nth(index)),
             ANIM_NAME_HOST_POSE => ("host pose", graph.host_poses().nth(index)),
+            ANIM_NAME_CLIP => ("clip", graph.clip_name(anim_core::ClipId(id))),
             ANIM_NAME_PAYLOAD => ("payload", graph.payload(id)),
             ANIM_NAME_NODE => ("node", graph.node_name(id)),
             _ => return Err(error!(InvalidArgument, "{kind} is no AnimNameKind")),

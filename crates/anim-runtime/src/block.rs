@@ -60,6 +60,7 @@ pub(crate) struct Block {
     pub states: States,
     /// What the stages declared.
     pub columns: Columns,
+    pub packs: crate::packs::Column,
     pub physics: crate::physics::Column,
     /// Of the last update, by row.
     pub events: Vec<CharacterEvent>,
@@ -80,6 +81,7 @@ impl Block {
             motions: Vec::new(),
             states: States::new(graph),
             columns: columns.map(Column::new),
+            packs: Default::default(),
             physics: Default::default(),
             events: Vec::with_capacity(if graph.events().len() > 0 {
                 USUAL_EVENTS * BLOCK

@@ -31,6 +31,7 @@ mod id;
 pub mod limits;
 mod lod;
 mod memory;
+mod packs;
 mod physics;
 mod snapshot;
 mod springs;

@@ -32,3 +32,15 @@ pub const MAX_CUSTOM_STAGES: usize = 16;
 
 /// Bytes of state that one of those keeps for each character.
 pub const MAX_STAGE_STATE_BYTES: usize = 4096;
+
+/// Clip packs of one crowd.
+pub const MAX_PACKS: usize = 1024;
+
+/// Packs in one character's clip set.
+pub const MAX_PACKS_IN_SET: usize = 16;
+
+/// Bytes of a pack's name.
+pub const MAX_PACK_NAME_BYTES: usize = u8::MAX as usize;
+
+/// Half-life of a change of clips, in seconds.
+pub const MAX_PACK_HALF_LIFE: f64 = 10.0;

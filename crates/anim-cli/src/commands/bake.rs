@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use anim_core::{BakeOptions, Baked, Result, Rig};
+use anim_core::{BakeOptions, Baked, ClipPack, Result, Rig, names};
 use anim_graph::{Graph, GraphDef};
 use serde::Serialize;
 
@@ -27,6 +27,12 @@ pub struct Args {
     /// The clip set of those graphs, in place of their own choice
     #[arg(long, value_name = "NAME", requires = "graphs")]
     clip_set: Option<String>,
+    /// Write a pack with this name: the clips of the later files, or of the only one
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["graphs", "meshes"])]
+    pack: Option<String>,
+    /// One of those clips, to leave the others out of the pack
+    #[arg(long = "clip", value_name = "CLIP", requires = "pack")]
+    clips: Vec<String>,
     /// Keep the meshes, which only `render` and `export` need
     #[arg(long)]
     meshes: bool,
@@ -69,7 +75,10 @@ pub fn run(args: Args) -> Result<()> {
 
     let mut options = BakeOptions::default();
     options.meshes = args.meshes;
-    let mut baked = rig.bake(&options);
+    let mut baked = match &args.pack {
+        Some(name) => pack(&args, name, &rig)?.bake(),
+        None => rig.bake(&options),
+    };
     // A file that a game would refuse must fail here, before it replaces a good one.
     let started = Instant::now();
     let loaded = Rig::from_baked(baked.bytes()).map_err(|e| e.at(args.files[0].display()))?;
@@ -129,6 +138,20 @@ fn name_and_path(given: &Path) -> (String, &Path) {
         Some((name, path)) => (name.to_owned(), Path::new(path)),
         None => (given.file_stem().unwrap_or_default().to_string_lossy().into_owned(), given),
     }
+}
+
+fn pack(args: &Args, name: &str, rig: &Rig) -> Result<ClipPack> {
+    let own = match &args.files[..] {
+        [_] => 0,
+        all => files::rig_quietly(&all[..1])?.clips().len(),
+    };
+    let offered = &rig.clips()[own..];
+    let named = |wanted: &String| {
+        let all = offered.iter().map(|clip| clip.name());
+        names::find_or_index(all, wanted, "clip", "the pack's files").map(|at| offered[at].clone())
+    };
+    let chosen = args.clips.iter().map(named).collect::<Result<Vec<_>>>()?;
+    ClipPack::new(name, rig, if chosen.is_empty() { offered.to_vec() } else { chosen })
 }
 
 fn print(report: &Report, path: &str) {

@@ -17,6 +17,7 @@ impl<'a> Run<'a> {
             self.crowd.set_graph(&graph)?;
             self.warn_of_dropped_state();
         }
+        self.apply_packs(step)?;
         given("restore", &step.restore, |name| self.restore(name))?;
         given("seed", &step.seed, |&seed| self.crowd.set_seed(self.id, seed))?;
         if step.reset == Some(true) {
@@ -143,7 +144,7 @@ impl<'a> Run<'a> {
 
     fn play(&mut self, play: &Play) -> Result<()> {
         let slot = self.crowd.graph().find_slot(&play.slot)?;
-        let mut shot = Shot::new(self.rig().find_clip(&play.clip)?);
+        let mut shot = Shot::new(self.crowd.graph().find_clip(&play.clip)?);
         shot.fade_in = play.fade_in.unwrap_or(shot.fade_in);
         shot.fade_out = play.fade_out.unwrap_or(shot.fade_out);
         shot.speed = play.speed.unwrap_or(shot.speed);

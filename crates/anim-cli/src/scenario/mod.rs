@@ -11,6 +11,7 @@ mod graph;
 mod ground;
 mod ik;
 mod lod;
+mod packs;
 mod physics;
 mod run;
 mod step;
@@ -87,10 +88,13 @@ impl Scenario {
         })
     }
 
-    /// Every file that a rig is read from, at the start or in a step.
+    /// Every file that a rig or a pack is read from, at the start or in a step.
     pub fn rig_files(&self) -> impl Iterator<Item = PathBuf> {
         let rigs = self.steps().iter().map(|step| &step.rig).chain([&self.rig]);
-        rigs.flat_map(|rig| self.rig_paths(rig.as_ref())).chain(self.given_rig.iter().cloned())
+        let packs = self.steps().iter().flat_map(|step| step.add_packs.iter().flatten());
+        rigs.flat_map(|rig| self.rig_paths(rig.as_ref()))
+            .chain(packs.map(|name| self.path_of(name)))
+            .chain(self.given_rig.iter().cloned())
     }
 
     fn parse(bytes: &[u8]) -> Result<Self> {

@@ -21,6 +21,12 @@ pub struct Step {
     pub graph: Option<Json>,
     pub clip: Option<String>,
     pub clip_set: Option<String>,
+    /// Names of packs.
+    pub drop_packs: Option<Vec<String>>,
+    /// Baked files.
+    pub add_packs: Option<Vec<std::path::PathBuf>>,
+    /// The character's own clip set.
+    pub use_packs: Option<Vec<String>>,
     /// The name of an earlier `save`.
     pub restore: Option<String>,
     pub seed: Option<u32>,

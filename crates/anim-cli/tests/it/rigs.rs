@@ -6,6 +6,34 @@ use serde_json::json;
 use crate::sandbox::{Sandbox, matrix, pole, translation};
 
 #[test]
+fn a_baked_pack_gives_a_character_other_clips_in_a_scenario() {
+    let sandbox = Sandbox::new();
+    let rig = anim_import::mannequin_source();
+    let mut source = anim_core::source::SourceRig::new(rig.skeleton.clone());
+    source.clips.extend(rig.clips.into_iter().filter(|clip| clip.name == "jog_travel"));
+    source.clips[0].name = "walk_travel".into();
+    let fast = anim_core::Rig::compile(source).unwrap().bake(&Default::default());
+    sandbox.write("source.anim", fast.bytes());
+    sandbox.ok(&["bake", "source.anim", "--pack", "fast", "-o", "fast.anim"]);
+    let clip = &sandbox.json(&["inspect", "fast.anim", "--json"])["clips"][0];
+    assert!((clip["speed"].as_f64().unwrap() - 3.0).abs() < 0.01 && clip["motion_root"] == 0);
+
+    let steps = serde_json::json!([
+        {"add_packs": ["fast.anim"]}, {"use_packs": ["fast"]}, {"drop_packs": ["fast"]},
+    ]);
+    let lines = sandbox
+        .play(serde_json::json!({"clip": "walk_travel", "root_motion": true, "steps": steps}));
+    for (line, speed) in lines.iter().zip([1.4, 3.0, 1.4]) {
+        let step = line["root_motion"]["translation"][2].as_f64().unwrap();
+        assert!((step * 60.0 - speed).abs() < 0.02, "{step}");
+    }
+    sandbox.refuses(
+        &["bake", "mannequin", "--pack", "a", "--clip", "wlak", "-o", "a.anim"],
+        &["walk"],
+    );
+}
+
+#[test]
 fn sample_lists_parents_first_with_their_nodes_and_column_major_matrices() {
     let sandbox = Sandbox::new();
     sandbox.write("pole.gltf", pole());

@@ -153,7 +153,7 @@ pub unsafe extern "C" fn anim_play_options_init(
     call(|| unsafe { options::init(options, size) })
 }
 
-/// Plays one of the rig's clips in each character's slot, fading from whatever plays there. If the
+/// Plays a clip of the rig or of its packs in each character's slot, fading from what plays there. If the
 /// slot is in a state that is not active in the next update, nothing happens. `options` may be NULL.
 ///
 /// Ownership: none. Threads: changes `crowd`.
@@ -171,8 +171,12 @@ pub unsafe extern "C" fn anim_crowd_play(
         let mut shot = Shot::new(ClipId(clip));
         (shot.fade_in, shot.fade_out) = (given.fade_in, given.fade_out);
         (shot.speed, shot.offset, shot.looping) = (given.speed, given.offset, given.looping != 0);
-        living(&crowd, items!(characters, count))?
-            .try_for_each(|id| crowd.play(id, SlotId(slot), &shot))
+        let characters = items!(characters, count);
+        // Characters' clip sets differ, and a refusal must change nothing.
+        for id in living(&crowd, characters)? {
+            crowd.graph_of(id)?.check_can_play(SlotId(slot), shot.clip)?;
+        }
+        living(&crowd, characters)?.try_for_each(|id| crowd.play(id, SlotId(slot), &shot))
     })
 }
 

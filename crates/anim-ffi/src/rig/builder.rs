@@ -9,7 +9,7 @@ use anim_core::source::{
 };
 use anim_core::{JointId, Morph, MorphId, Result, Rig, Skeleton, Skin, ensure};
 
-use super::AnimRig;
+use super::{AnimClipTravel, AnimRig};
 use crate::boundary::pointer::{entry, fill};
 use crate::boundary::{AnimStatus, Guarded, Options, call, handle, options};
 use crate::plain::{checked_matrices, choice};
@@ -192,6 +192,18 @@ pub unsafe extern "C" fn anim_builder_add_skin(
     })
 }
 
+/// Says how a clip gets about, in place of what would be guessed. `joint` is one of the host's.
+///
+/// Ownership: none. Threads: changes `builder`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_builder_set_clip_travel(
+    builder: *mut AnimBuilder,
+    clip: u32,
+    travel: *const AnimClipTravel,
+) -> AnimStatus {
+    call(|| borrow!(builder).0.write()?.set_travel(clip, borrow!(travel)))
+}
+
 /// Adds an empty clip of `duration` seconds, and gives its index.
 ///
 /// Ownership: none. Threads: changes `builder`.
@@ -324,6 +336,19 @@ pub unsafe extern "C" fn anim_builder_build(
 }
 
 impl Draft {
+    fn set_travel(&mut self, clip: u32, given: &AnimClipTravel) -> Result<()> {
+        entry(&self.source.clips, clip, "clip", "the builder")?;
+        let mut part = SourceClip::new("travel", Vec::new());
+        let travel = &mut part.travel;
+        travel.joint = (given.joint != ANIM_NONE).then(|| self.joint(given.joint)).transpose()?;
+        travel.travels = Some(travel.joint.is_some());
+        (travel.heading, travel.to_origin) = (Some(given.heading), Some(given.to_origin != 0));
+        travel.velocity = Some([given.velocity_x, given.velocity_z].into());
+        part.check(&self.source.skeleton)?;
+        self.source.clips[clip as usize].travel = part.travel;
+        Ok(())
+    }
+
     fn joint(&self, index: u32) -> Result<JointId> {
         entry(&self.ids, index, "joint", &self.source.skeleton).copied()
     }

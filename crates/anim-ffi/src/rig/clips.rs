@@ -2,12 +2,12 @@
 
 use std::ffi::c_char;
 
-use anim_core::{ClipId, ensure};
+use anim_core::{Clip, ClipId, ensure};
 
 use super::AnimRig;
 use crate::boundary::pointer::{entry, fill};
 use crate::boundary::{AnimStatus, call};
-use crate::{AnimString, AnimTransform};
+use crate::{ANIM_NONE, AnimString, AnimTransform};
 
 /// A set of a joint's channels, as bits.
 pub type AnimChannels = u8;
@@ -32,6 +32,35 @@ pub struct AnimClipInfo {
     pub angle_error: f32,
     /// Events that the clip itself carries.
     pub event_count: u32,
+}
+
+impl AnimClipInfo {
+    pub(crate) fn of(clip: &Clip) -> Self {
+        Self {
+            name: clip.name().into(),
+            duration: clip.duration(),
+            distance_error: clip.error().distance,
+            angle_error: clip.error().angle,
+            event_count: clip.annotations().events.len() as u32,
+        }
+    }
+}
+
+/// How a clip gets about.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct AnimClipTravel {
+    /// The joint that its root motion comes from, or ANIM_NONE if it stays in place.
+    pub joint: u32,
+    /// The way that it starts facing, in radians about +Y. Root motion turns it back by this.
+    pub heading: f32,
+    /// Not 0 if root motion brings its start to the origin.
+    pub to_origin: u32,
+    /// The mean velocity that it stands for, per second along the character's X. That of a cycle
+    /// which stays in place is read from its planted feet.
+    pub velocity_x: f32,
+    /// The same along Z.
+    pub velocity_z: f32,
 }
 
 /// An event of a clip.
@@ -72,12 +101,29 @@ pub unsafe extern "C" fn anim_rig_get_clip(
 ) -> AnimStatus {
     call(|| {
         let clip = borrow!(rig).0.clip(ClipId(clip))?;
-        output!(info).write(AnimClipInfo {
-            name: clip.name().into(),
-            duration: clip.duration(),
-            distance_error: clip.error().distance,
-            angle_error: clip.error().angle,
-            event_count: clip.annotations().events.len() as u32,
+        output!(info).write(AnimClipInfo::of(clip));
+        Ok(())
+    })
+}
+
+/// Gives a clip's speed, and what root motion does with it. It samples the clip, so keep the result.
+///
+/// Ownership: none. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_rig_get_clip_travel(
+    rig: *const AnimRig,
+    clip: u32,
+    travel: *mut AnimClipTravel,
+) -> AnimStatus {
+    call(|| {
+        let clip = borrow!(rig).0.clip(ClipId(clip))?;
+        let (own, velocity) = (clip.travel(), clip.velocity());
+        output!(travel).write(AnimClipTravel {
+            joint: own.filter(|own| own.travels).map_or(ANIM_NONE, |own| own.joint.0),
+            heading: own.map_or(0.0, |own| own.heading),
+            to_origin: own.is_some_and(|own| own.to_origin).into(),
+            velocity_x: velocity.x,
+            velocity_z: velocity.y,
         });
         Ok(())
     })

@@ -9,6 +9,49 @@ use crate::host::{Owned, assert_near, pole};
 use crate::troupe::{CONTROLLER, Troupe};
 
 #[test]
+fn a_saved_pack_stands_in_for_a_characters_clips_until_it_is_dropped() {
+    let (rig, mut builder) = (pole(), crate::host::pole_builder());
+    let slide = get!(anim_rig_find_clip(rig.0, c"slide".as_ptr()));
+    let travel = get!(anim_rig_get_clip_travel(rig.0, slide));
+    assert_eq!((travel.joint, travel.velocity_x), (0, 2.0));
+    let stays = AnimClipTravel { joint: ANIM_NONE, velocity_x: 7.0, ..travel };
+    ok!(anim_builder_set_clip_travel(builder.0, slide, &stays));
+    let other = Owned(get!(anim_builder_build(builder.0)), anim_rig_release);
+    assert_eq!(get!(anim_rig_get_clip_travel(other.0, slide)).velocity_x, 7.0);
+    builder = crate::host::pole_builder();
+    refused!(anim_builder_set_clip_travel(builder.0, 99, &stays), ANIM_NOT_FOUND, "99");
+
+    let path = std::env::temp_dir().join(format!("anim-ffi-pack-{}.anim", std::process::id()));
+    let (file, name) = (CString::new(path.to_str().unwrap()).unwrap(), c"still".as_ptr());
+    let made = Owned(get!(anim_pack_create(other.0, name, &slide, 1)), anim_pack_release);
+    ok!(anim_pack_save(made.0, file.as_ptr()));
+    let pack = Owned(get!(anim_pack_load(rig.0, file.as_ptr())), anim_pack_release);
+    std::fs::remove_file(path).unwrap();
+    assert_eq!(crate::host::text(get!(anim_pack_get_clip(pack.0, 0)).name), "slide");
+
+    let json = r#"{"version": 2, "root_motion": true, "nodes": {"root": {"type": "clip", "clip": "slide"}}}"#;
+    let graph = get!(anim_graph_compile(rig.0, json.as_ptr().cast(), json.len(), null_mut()));
+    let graph = Owned(graph, anim_graph_release);
+    let crowd = Owned(get!(anim_crowd_create(graph.0, null_mut())), anim_crowd_release);
+    let mut who = 0;
+    ok!(anim_crowd_spawn(crowd.0, &mut who, 1));
+    let travelled = || {
+        let mut motion = std::mem::MaybeUninit::<AnimRootMotion>::zeroed();
+        ok!(anim_crowd_update(crowd.0, 0.25, null_mut(), 0));
+        ok!(anim_crowd_get_root_motions(crowd.0, &who, 1, motion.as_mut_ptr(), 0));
+        // SAFETY: it is plain numbers.
+        unsafe { motion.assume_init() }.translation.x as f32
+    };
+    refused!(anim_crowd_use_packs(crowd.0, &who, 1, &name, 1, 0.1), ANIM_NOT_FOUND, "still");
+    ok!(anim_crowd_add_pack(crowd.0, pack.0));
+    ok!(anim_crowd_use_packs(crowd.0, &who, 1, &name, 1, 0.1));
+    assert_eq!(get!(anim_crowd_get_used_packs(crowd.0, who, null_mut(), 0)), 1);
+    assert_near(travelled(), 0.0);
+    ok!(anim_crowd_drop_pack(crowd.0, name));
+    assert_near(travelled(), 0.5);
+}
+
+#[test]
 fn a_saved_rig_loads_from_its_path_and_from_memory() {
     let path = std::env::temp_dir().join(format!("anim-ffi-{}.anim", std::process::id()));
     let name = CString::new(path.to_str().unwrap()).unwrap();

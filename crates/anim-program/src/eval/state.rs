@@ -154,6 +154,12 @@ impl Graph {
             .map(|(_, &slot)| words[HEADER_WORDS + slot as usize])
     }
 
+    /// An error unless the slot can play the clip.
+    pub fn check_can_play(&self, slot: SlotId, clip: anim_core::ClipId) -> Result<()> {
+        let (name, port) = entry(&self.slots, slot.0, "slot")?;
+        port.check_can_play(clip).map_err(|e| e.at(format_args!("slot {name:?}")))
+    }
+
     /// Plays a shot from the next update on or, without one, stops.
     pub fn command_slot(
         &self,

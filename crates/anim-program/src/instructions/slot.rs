@@ -76,16 +76,17 @@ pub(crate) struct SlotPort {
 }
 
 impl SlotPort {
+    pub fn check_can_play(&self, clip: ClipId) -> Result<()> {
+        let can_play = self.can_play.get(clip.index()) == Some(&true);
+        ensure!(can_play, NotFound, "clip #{} is not among those that it can play", clip.0);
+        Ok(())
+    }
+
     /// Leaves a command in a character's inputs. Without a shot, the slot fades out and stops.
     pub fn command(&self, inputs: &mut [f64], shot: Option<&Shot>, fade_out: f64) -> Result<()> {
         let mut command = Command { is_new: 1.0, fade_out, ..Command::default() };
         if let Some(&Shot { clip, fade_in, speed, offset, looping, .. }) = shot {
-            ensure!(
-                self.can_play.get(clip.index()) == Some(&true),
-                NotFound,
-                "clip #{} is not among those that it can play",
-                clip.0
-            );
+            self.check_can_play(clip)?;
             ensure!(speed.abs() <= 1e6, InvalidArgument, "speed {speed} is not within 1e6 of zero");
             let take = Take {
                 clip: f64::from(clip.0) + 1.0,

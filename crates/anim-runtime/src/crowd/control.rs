@@ -121,6 +121,7 @@ impl Crowd {
         );
         let block = &mut self.blocks[block];
         self.pipeline.with_worker(|worker| {
+            worker.use_clips_of(block, row);
             worker.evaluator.seek(block.states.row_mut(row).0, &block.placements[row], time)
         });
         Ok(())
@@ -130,8 +131,9 @@ impl Crowd {
     /// not active in the next update, nothing happens.
     pub fn play(&mut self, id: CharacterId, slot: SlotId, shot: &Shot) -> Result<()> {
         let (block, row) = self.find(id)?;
-        self.pipeline.graph.command_slot(
-            self.blocks[block].states.row_mut(row).0,
+        let block = &mut self.blocks[block];
+        block.packs.graph(row).unwrap_or(&self.pipeline.graph).command_slot(
+            block.states.row_mut(row).0,
             slot,
             Some(shot),
             shot.fade_out,

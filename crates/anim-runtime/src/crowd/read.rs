@@ -75,6 +75,7 @@ impl Crowd {
         self.graph().find_node(node)?;
         let ((words, buffers), placement) = (block.states.row(row), &block.placements[row]);
         Ok(self.pipeline.with_worker(|worker| {
+            worker.use_clips_of(block, row);
             worker.evaluator.replay(words, placement);
             worker.evaluator.pose_at(node, buffers, placement, pose)
         }))
@@ -85,6 +86,7 @@ impl Crowd {
         let (block, row) = self.find(id)?;
         let (block, (words, buffers)) = (&self.blocks[block], self.blocks[block].states.row(row));
         Ok(self.pipeline.with_worker(|worker| {
+            worker.use_clips_of(block, row);
             worker.evaluator.replay(words, &block.placements[row]);
             worker.evaluator.ownership(buffers)
         }))
@@ -100,7 +102,11 @@ impl Crowd {
     /// A character's active states and clips, with their weights.
     pub fn activity(&self, id: CharacterId) -> Result<Activity> {
         let (words, placement) = (self.words(id)?, self.placement(id)?);
-        Ok(self.pipeline.with_worker(|worker| worker.evaluator.activity(words, &placement)))
+        let (block, row) = self.find(id)?;
+        Ok(self.pipeline.with_worker(|worker| {
+            worker.use_clips_of(&self.blocks[block], row);
+            worker.evaluator.activity(words, &placement)
+        }))
     }
 
     #[inline]

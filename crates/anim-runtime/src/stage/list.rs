@@ -13,6 +13,7 @@ use crate::StagePlace;
 use crate::block::Block;
 use crate::custom_stage::CustomStages;
 use crate::feet::FootStage;
+use crate::packs::Library;
 use crate::physics::PhysicsStage;
 use crate::snapshot::Source;
 use crate::springs::SpringStage;
@@ -71,6 +72,7 @@ macro_rules! stages {
 }
 
 stages! {
+    packs: Library,
     custom_first: Option<CustomStages<{ StagePlace::BeforeFeet as u8 }>>,
     feet: Option<FootStage>,
     custom_before_physics: Option<CustomStages<{ StagePlace::BeforePhysics as u8 }>>,

@@ -67,6 +67,8 @@ impl Pipeline {
         let worker = idle().pop();
         let mut worker = worker.unwrap_or_else(|| Worker::new(self));
         let result = body(&mut worker);
+        // An idle worker must not keep a pack alive.
+        worker.evaluator.use_clips_of(&self.graph);
         idle().push(worker);
         result
     }

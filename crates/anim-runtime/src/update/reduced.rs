@@ -66,6 +66,7 @@ impl Worker {
     /// Makes the tile's next pose the one that a character keeps or, if it has none, its current one.
     /// Its turn must not move, or a restored crowd would part from the original.
     fn hold(&mut self, stages: &Stages, block: &mut Block, row: usize) {
+        self.use_clips_of(block, row);
         let pose = self.tile.spare();
         if let Some(shown) = block.lod.shown(row) {
             kernels::copy(self.simd, pose, Input::pose(shown));

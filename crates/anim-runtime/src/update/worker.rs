@@ -1,10 +1,12 @@
 //! Takes a block of characters through every stage, a tile of eight at a time, so that poses stay
 //! in the worker's cache and only state and output cross main memory.
 
+use std::sync::Arc;
+
 use anim_core::kernels::Hierarchy;
 use anim_core::{BonePose, Simd};
-use anim_program::RootMotion;
 use anim_program::eval::Evaluator;
+use anim_program::{Graph, RootMotion};
 
 use super::{Outputs, Pipeline};
 use crate::block::Block;
@@ -14,6 +16,8 @@ use crate::{CharacterEvent, LodOutcome};
 /// One thread's scratch memory.
 pub(crate) struct Worker {
     pub evaluator: Evaluator,
+    /// The crowd's, with the rig's own clips.
+    graph: Arc<Graph>,
     pub(super) simd: Simd,
     has_root_motion: bool,
     hierarchy: Hierarchy,
@@ -24,11 +28,18 @@ impl Worker {
     pub(super) fn new(Pipeline { graph, buffers, simd, .. }: &Pipeline) -> Box<Self> {
         Box::new(Self {
             evaluator: Evaluator::new(graph, *simd, buffers),
+            graph: Arc::clone(graph),
             simd: *simd,
             has_root_motion: graph.has_root_motion(),
             hierarchy: Hierarchy::new(graph.skeleton()),
             tile: Tile::new(graph.skeleton()),
         })
+    }
+
+    /// Makes the evaluator play a character's own clips.
+    #[inline]
+    pub fn use_clips_of(&mut self, block: &Block, row: usize) {
+        self.evaluator.use_clips_of(block.packs.graph(row).unwrap_or(&self.graph));
     }
 
     /// Updates a block. `outputs` starts at its first row.
@@ -63,6 +74,7 @@ impl Worker {
                 block.states.prefetch_buffers(row);
                 stages.prefetch(block, row);
             }
+            self.use_clips_of(block, row);
             self.decide(stages, block, row, dt, is_posed);
             stages.begin_row(&self.evaluator, block, row, dt);
             if outcome.is_none() {
@@ -101,6 +113,7 @@ impl Worker {
         before: Option<&str>,
         pose: &mut BonePose,
     ) {
+        self.use_clips_of(at.0, at.1);
         Self::replay_with(&mut self.evaluator, self.simd, stages, at, before, pose);
     }
 

@@ -15,6 +15,7 @@ mod limits;
 mod lod;
 mod machines;
 mod matching;
+mod packs;
 mod parameters;
 mod physics;
 mod players;

@@ -136,5 +136,5 @@ fn activity(frame: &Frame) -> Json {
 }
 
 fn clip_name(frame: &Frame, clip: ClipId) -> &str {
-    frame.rig().clips()[clip.index()].name()
+    frame.graph.clip_name(clip).unwrap_or_default()
 }

@@ -58,7 +58,11 @@ impl Tally {
         let states = activity.states.iter().filter(|state| !state.fading);
         let states = states.map(|state| format!("[{}]", state.state));
         let clips = activity.clips.iter().filter(|clip| clip.weight >= 0.005).map(|clip| {
-            format!("{} {:.0}%", rig.clips()[clip.clip.index()].name(), 100.0 * clip.weight)
+            format!(
+                "{} {:.0}%",
+                last.graph.clip_name(clip.clip).unwrap_or_default(),
+                100.0 * clip.weight
+            )
         });
         let events = self.events.iter().map(|(name, count)| format!("{count} {name}"));
         let sharpest = self.sharpest.map(|(Peak { joint, acceleration }, time)| {
