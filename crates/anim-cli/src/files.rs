@@ -23,7 +23,6 @@ pub fn rig_quietly(paths: &[PathBuf]) -> Result<Rig> {
     paths.iter().for_each(|path| output::protect(path));
     match paths {
         [] => Ok(anim_import::mannequin()),
-        [only] if only == Path::new(MANNEQUIN) && !only.is_file() => Ok(anim_import::mannequin()),
         _ => anim_import::load(paths),
     }
 }

@@ -71,7 +71,9 @@ pub use self::bounds::{Aabb, JointBox};
 pub use self::channel_set::ChannelSet;
 pub use self::clip::{Clip, Tolerance};
 pub use self::error::{Error, ErrorKind, Result};
-pub use self::humanoid::{BodyAxes, HumanBone, Humanoid, Limb};
+pub use self::humanoid::{
+    BodyAxes, BodyHints, HumanBone, Humanoid, Limb, Stance, StanceHint, StanceSource,
+};
 pub use self::id::{ClipId, JointId, MorphId, SocketId};
 pub use self::lanes::Simd;
 pub use self::layout::{MatrixFormat, MatrixLayout};
@@ -83,6 +85,8 @@ pub use self::pack::ClipPack;
 #[doc(hidden)]
 pub use self::pose::PoseLanes;
 pub use self::pose::{BonePose, CharacterPose, GlobalPose, PoseDelta};
+#[doc(hidden)]
+pub use self::retarget::KeyChange;
 pub use self::retarget::Retargeter;
 pub use self::rig::Rig;
 pub use self::skeleton::{Joint, Morph, Skeleton};

@@ -4,7 +4,13 @@ use std::collections::HashMap;
 
 use glam::{Mat3, Quat, Vec3};
 
-use crate::{BonePose, JointId, MorphId, Skeleton, Transform};
+use crate::{BonePose, Humanoid, JointId, MorphId, Rig, Skeleton, Stance, Transform};
+
+/// Joints without telling names pair if each is within this share of the rig's size of the other's
+/// mirror image.
+const SAME_PLACE: f32 = 0.002;
+/// Only this many children of a joint are paired by their places.
+const MOST_CHILDREN: usize = 64;
 
 /// The name with its side swapped, if it has one: `hand.L`, `LeftArm`, `foot_l`, `LHipJoint`.
 pub fn mirrored_name(name: &str) -> Option<String> {
@@ -43,8 +49,8 @@ pub fn counterparts<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Vec<usi
         .collect()
 }
 
-/// Mirrors poses of one skeleton. It works relative to the rest pose, so the two sides may have
-/// any local axes, and the rest pose mirrors to itself.
+/// Mirrors poses of one skeleton. It works relative to a stance, so the two sides may have any
+/// local axes, and that stance mirrors to itself.
 #[derive(Clone, Debug)]
 pub struct Mirror {
     normal: Vec3,
@@ -55,6 +61,8 @@ pub struct Mirror {
 #[derive(Clone, Debug)]
 struct MirroredJoint {
     other: JointId,
+    /// This joint in the stance.
+    base: Transform,
     /// From the frame of the other's parent, mirrored, to that of this joint's parent.
     into_parent: Quat,
     /// From this joint's axes to the other's, mirrored.
@@ -62,21 +70,29 @@ struct MirroredJoint {
 }
 
 impl Mirror {
-    /// `normal` is the unit normal of the mirror plane in model space. Joints pair by name, and
-    /// `pairs` adds to that. A pair whose parents are no pair is mirrored joint by joint instead.
-    pub fn new(skeleton: &Skeleton, normal: Vec3, pairs: &[(JointId, JointId)]) -> Self {
+    /// `normal` is the unit normal of the mirror plane in model space. Joints pair by name, a
+    /// humanoid's also by role and by place, and `pairs` adds to that.
+    /// A pair whose parents are no pair is mirrored joint by joint instead.
+    pub fn new(rig: &Rig, normal: Vec3, pairs: &[(JointId, JointId)]) -> Self {
+        let (skeleton, body) = (rig.skeleton(), rig.humanoid().ok());
+        let stance =
+            body.as_ref().map_or_else(|| Stance::rest(skeleton).into(), |b| b.stance.clone());
         let all = skeleton.joints();
         let mut others = counterparts(all.iter().map(|joint| joint.name.as_str()));
-        for &(a, b) in pairs {
+        let by_role = body.iter().flat_map(|body| role_pairs(skeleton, body));
+        for (a, b) in by_role.chain(pairs.iter().copied()) {
             for old in [others[a.index()], others[b.index()]] {
                 others[old] = old;
             }
             (others[a.index()], others[b.index()]) = (b.index(), a.index());
         }
+        if let Some(body) = &body {
+            pair_by_place(skeleton, body, &mut others);
+        }
         let mut rest: Vec<Quat> = Vec::with_capacity(all.len());
         for (index, joint) in all.iter().enumerate() {
             let above = joint.parent.map_or(Quat::IDENTITY, |parent| rest[parent.index()]);
-            rest.push((above * joint.rest.rotation).normalize());
+            rest.push((above * stance.locals()[index].rotation).normalize());
             let other = others[index];
             if joint.parent.map(|p| others[p.index()]) != all[other].parent.map(JointId::index) {
                 (others[index], others[other]) = (index, other);
@@ -88,6 +104,7 @@ impl Mirror {
                 |joint: &crate::Joint| joint.parent.map_or(Quat::IDENTITY, |p| rest[p.index()]);
             MirroredJoint {
                 other: JointId::new(other),
+                base: stance.locals()[index],
                 into_parent: parent(joint).conjugate() * reflect(parent(&all[other]), normal),
                 into_other: reflect(rest[other], normal).conjugate() * rest[index],
             }
@@ -125,21 +142,57 @@ impl Mirror {
     }
 
     fn mirrored(&self, pose: &BonePose, joint: JointId) -> Transform {
-        let MirroredJoint { other, into_parent, into_other } = self.joints[joint.index()];
-        let (source, source_rest) = (pose.joint(other), pose.skeleton().joint(other).rest);
-        let mut result = pose.skeleton().joint(joint).rest;
+        let MirroredJoint { other, base, into_parent, into_other } = self.joints[joint.index()];
+        let (source, source_base) = (pose.joint(other), self.joints[other.index()].base);
+        let mut result = base;
         result.rotation =
             (into_parent * reflect(source.rotation, self.normal) * into_other).normalize();
-        if source.translation != source_rest.translation {
+        if source.translation != source_base.translation {
             result.translation +=
-                into_parent * (source.translation - source_rest.translation).reflect(self.normal);
+                into_parent * (source.translation - source_base.translation).reflect(self.normal);
         }
-        if source.scale != source_rest.scale && source_rest.scale.element_product() != 0.0 {
-            let (ratio, axes) = (source.scale / source_rest.scale, Mat3::from_quat(into_other));
+        if source.scale != source_base.scale && source_base.scale.element_product() != 0.0 {
+            let (ratio, axes) = (source.scale / source_base.scale, Mat3::from_quat(into_other));
             result.scale *=
                 Vec3::from([0, 1, 2].map(|axis| ratio.dot(axes.col(axis) * axes.col(axis))));
         }
         result
+    }
+}
+
+/// The joints of the limbs and fingers, with any that lie between them and the trunk.
+fn role_pairs(skeleton: &Skeleton, body: &Humanoid) -> Vec<(JointId, JointId)> {
+    let ends = |side: usize| {
+        let (arm, leg) = (body.arms[side], body.legs[side]);
+        let limbs =
+            [arm.lower, arm.end, leg.lower, leg.end].map(Some).into_iter().chain([leg.toes]);
+        limbs.chain(body.fingers[side].as_flattened().iter().copied())
+    };
+    let mut pairs = Vec::new();
+    for (left, right) in ends(0).zip(ends(1)).filter_map(|(left, right)| left.zip(right)) {
+        if skeleton.joint(left).depth == skeleton.joint(right).depth {
+            let up = |joint: JointId| std::iter::once(joint).chain(skeleton.ancestors(joint));
+            pairs.extend(up(left).zip(up(right)).take_while(|(left, right)| left != right));
+        }
+    }
+    pairs
+}
+
+/// Pairs the joints that are still alone, where their parents are a pair or one and the same.
+fn pair_by_place(skeleton: &Skeleton, body: &Humanoid, others: &mut [usize]) {
+    let (left, near) = (body.axes.left, SAME_PLACE * skeleton.size());
+    let middle =
+        body.stance.position(body.legs[0].upper).midpoint(body.stance.position(body.legs[1].upper));
+    let at = |joint: JointId| body.stance.position(joint) - middle;
+    for joint in skeleton.joint_ids().filter(|&joint| at(joint).dot(left).abs() > near) {
+        let Some(parent) = skeleton.joint(joint).parent else { continue };
+        let is_alone = |joint: JointId| others[joint.index()] == joint.index();
+        let mut twins = skeleton.children(JointId::new(others[parent.index()])).take(MOST_CHILDREN);
+        let image = at(joint).reflect(left);
+        let twin = twins.find(|&twin| is_alone(twin) && at(twin).distance(image) < near);
+        if let Some(twin) = twin.filter(|_| is_alone(joint)) {
+            (others[joint.index()], others[twin.index()]) = (twin.index(), joint.index());
+        }
     }
 }
 

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use crate::bounds::RigBounds;
+use crate::humanoid::RigBody;
 use crate::matching::MotionDatabase;
 use crate::source::{SourceClip, SourceRig};
 use crate::{
-    Clip, ClipId, HumanBone, Humanoid, Image, JointId, Material, Mesh, Result, Skeleton, Skin,
-    Socket, SpringSet, Tolerance, ensure, names,
+    Clip, ClipId, HumanBone, Image, JointId, Material, Mesh, Result, Skeleton, Skin, Socket,
+    SpringSet, Tolerance, ensure, names,
 };
 
 /// Everything that characters of one kind share. Immutable; hold it in an `Arc`.
@@ -22,6 +23,7 @@ pub struct Rig {
     pub(crate) bounds: RigBounds,
     pub(crate) clips: Vec<Arc<Clip>>,
     pub(crate) humanoid: Vec<(HumanBone, JointId)>,
+    pub(crate) body: RigBody,
     pub(crate) springs: SpringSet,
     pub(crate) databases: Vec<Arc<MotionDatabase>>,
     pub(crate) warnings: Vec<String>,
@@ -40,6 +42,7 @@ impl Rig {
             bounds,
             clips,
             humanoid,
+            body_hints,
             springs,
             databases,
             stored_databases,
@@ -60,7 +63,10 @@ impl Rig {
             compiled.push(Arc::new(clip));
         }
         let rig = Self { warnings, ..Self::assemble(skeleton, skins, meshes, compiled)? };
-        let rig = rig.with_roles(humanoid)?.with_travel().with_springs(springs)?;
+        let rig = rig
+            .with_roles(humanoid, RigBody::new(body_hints))?
+            .with_travel()
+            .with_springs(springs)?;
         let rig =
             rig.with_materials(materials, images)?.with_sockets(sockets)?.with_bounds(bounds)?;
         match databases.is_empty() {
@@ -85,6 +91,7 @@ impl Rig {
             bounds: self.bounds.given.clone(),
             clips: clips.iter().map(clip).collect(),
             humanoid: humanoid.clone(),
+            body_hints: self.body.hints.clone(),
             springs: springs.clone(),
             databases: Vec::new(),
             stored_databases: databases.iter().map(|database| database.rows_to_bytes()).collect(),
@@ -128,22 +135,11 @@ impl Rig {
             bounds: RigBounds::default(),
             clips,
             humanoid: Vec::new(),
+            body: RigBody::default(),
             springs: SpringSet::default(),
             databases: Vec::new(),
             warnings: Vec::new(),
         })
-    }
-
-    /// The same rig with these roles given to joints, in place of any that it had.
-    pub fn with_humanoid(self, humanoid: Vec<(HumanBone, JointId)>) -> Result<Self> {
-        self.with_roles(humanoid).map(Self::with_new_travel)
-    }
-
-    pub(crate) fn with_roles(self, humanoid: Vec<(HumanBone, JointId)>) -> Result<Self> {
-        for (bone, joint) in &humanoid {
-            self.skeleton.joint_at(joint.index()).map_err(|e| e.at(bone.name()))?;
-        }
-        Ok(Self { humanoid, ..self })
     }
 
     /// The same rig with these spring bones, in place of any that it had.
@@ -155,16 +151,6 @@ impl Rig {
     /// The spring bones of the rig's file. Only VRM files have any.
     pub fn springs(&self) -> &SpringSet {
         &self.springs
-    }
-
-    /// The roles that the file or the user gave to joints.
-    pub fn humanoid_overrides(&self) -> &[(HumanBone, JointId)] {
-        &self.humanoid
-    }
-
-    /// Detects the human body, heeding the overrides. It reads every name, so keep the result.
-    pub fn humanoid(&self) -> Result<Humanoid> {
-        Humanoid::with_overrides(&self.skeleton, &self.humanoid)
     }
 
     /// The joints.

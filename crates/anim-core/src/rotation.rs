@@ -36,3 +36,13 @@ pub fn yaw(rotation: Quat) -> f32 {
     let q = if rotation.w < 0.0 { -rotation } else { rotation };
     if q.y * q.y + q.w * q.w < 1e-12 { 0.0 } else { 2.0 * libm::atan2f(q.y, q.w) }
 }
+
+/// The shortest turn between unit vectors. glam's takes angles under 0.04 degrees as none.
+pub fn arc(from: Vec3, to: Vec3) -> Quat {
+    match from.dot(to) {
+        cosine if cosine > -0.999 => {
+            Quat::from_vec4(from.cross(to).extend(1.0 + cosine)).normalize()
+        }
+        _ => Quat::from_rotation_arc(from, to),
+    }
+}

@@ -88,7 +88,16 @@ impl LookAt {
     pub fn for_head(skeleton: &Arc<Skeleton>, body: &Humanoid) -> Result<Self> {
         let below = body.spine.last().into_iter().chain(body.neck.first()).map(|&id| (id, 0.3));
         let joints: Vec<_> = below.chain([(body.head, 0.4)]).collect();
-        Self::new(skeleton, &joints)?.with_axes(body.axes.forward, body.axes.up)
+        let look = Self::new(skeleton, &joints)?;
+        let [forward, up] = look.axes_of(body);
+        look.with_axes(forward, up)
+    }
+
+    /// The front and the up of its last joint as the body stands, in the rest pose's model space.
+    fn axes_of(&self, body: &Humanoid) -> [Vec3; 2] {
+        let (last, _) = self.chain[self.chain.len() - 1];
+        [body.axes.forward, body.axes.up]
+            .map(|axis| body.stance.to_rest(&self.skeleton, last, axis))
     }
 
     /// [`LookAt::new`], or without joints [`LookAt::for_head`]. An axis that is not given is the
@@ -100,14 +109,13 @@ impl LookAt {
         up: Option<Vec3>,
     ) -> Result<Self> {
         let (skeleton, body) = (rig.skeleton(), rig.humanoid());
-        let usual =
-            body.as_ref().map_or([Vec3::Z, Vec3::Y], |body| [body.axes.forward, body.axes.up]);
         let look = if joints.is_empty() {
-            Self::for_head(skeleton, &body?)
+            Self::for_head(skeleton, &body.clone()?)?
         } else {
-            Self::new(skeleton, joints)
+            Self::new(skeleton, joints)?
         };
-        look?.with_axes(forward.unwrap_or(usual[0]), up.unwrap_or(usual[1]))
+        let usual = body.map_or([Vec3::Z, Vec3::Y], |body| look.axes_of(&body));
+        look.with_axes(forward.unwrap_or(usual[0]), up.unwrap_or(usual[1]))
     }
 
     /// Sets the ray's direction and the axis of yaw, as they are in the rest pose's model space.

@@ -69,6 +69,16 @@ impl TwoBone {
             .with_bend(if is_bent { offset.normalize_or(usual) } else { usual })
     }
 
+    /// [`TwoBone::new`], except that a humanoid's own knee bends to its front and its elbow to its
+    /// back, whatever its rest pose.
+    pub fn for_rig(rig: &anim_core::Rig, limb: Limb) -> Result<Self> {
+        let solver = Self::new(rig.skeleton(), limb)?;
+        match rig.humanoid().ok().and_then(|body| body.bend(rig.skeleton(), &limb)) {
+            Some(bend) => solver.with_bend(bend),
+            None => Ok(solver),
+        }
+    }
+
     /// Sets the way that the knee or elbow goes when the limb is straight, in the rest pose's
     /// model space.
     pub fn with_bend(self, bend: Vec3) -> Result<Self> {

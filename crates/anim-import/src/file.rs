@@ -10,6 +10,8 @@ use anim_core::{Result, ensure, error};
 use crate::limits::MAX_FILE_BYTES;
 use crate::text;
 
+const MANNEQUIN: &str = "mannequin";
+
 /// One input of [`crate::load_files`].
 #[derive(Clone)]
 pub struct File<'a> {
@@ -20,9 +22,12 @@ pub struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    /// Reads a regular file.
+    /// Reads a regular file. If there is none, the path `mannequin` gives [`File::mannequin`].
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
+        if path == Path::new(MANNEQUIN) && !path.is_file() {
+            return Ok(Self { is_on_disk: true, ..Self::mannequin() });
+        }
         let bytes = read(path).map_err(|e| e.at(path.display()))?;
         Ok(Self { path: path.to_owned(), bytes: bytes.into(), is_on_disk: true, buffers: vec![] })
     }
@@ -31,6 +36,15 @@ impl<'a> File<'a> {
     /// and where the content does not tell the format. Nothing is read from disk on its behalf.
     pub fn from_memory(name: impl Into<PathBuf>, bytes: impl Into<Cow<'a, [u8]>>) -> Self {
         Self { path: name.into(), bytes: bytes.into(), is_on_disk: false, buffers: vec![] }
+    }
+
+    /// The built-in [`crate::mannequin`]: an empty file of that name.
+    pub fn mannequin() -> Self {
+        Self::from_memory(MANNEQUIN, &[][..])
+    }
+
+    pub(crate) fn is_mannequin(&self) -> bool {
+        self.bytes.is_empty() && self.path == Path::new(MANNEQUIN)
     }
 
     /// Supplies a buffer that a `.gltf` file names, by its relative path without percent-encoding.

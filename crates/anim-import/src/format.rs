@@ -31,6 +31,12 @@ pub(crate) const BINARY_FBX: &[u8] = b"Kaydara FBX Binary";
 
 const FORMATS: &[Format] = &[
     Format {
+        suffixes: &[],
+        recognises: |file| file.is_mannequin(),
+        reader: Reader::Rig(|_| Ok(crate::mannequin_source())),
+        lends_name: false,
+    },
+    Format {
         suffixes: &[".gltf", ".glb", ".vrm", ".vrma"],
         recognises: crate::gltf::recognises,
         reader: Reader::Rig(crate::gltf::read),
@@ -75,7 +81,7 @@ const FORMATS: &[Format] = &[
 
 impl Format {
     pub fn of(file: &File) -> Result<&'static Self> {
-        ensure!(!file.bytes().is_empty(), BadData, "the file is empty");
+        ensure!(!file.bytes().is_empty() || file.is_mannequin(), BadData, "the file is empty");
         ensure!(
             !file.bytes().starts_with(b"version https://git-lfs"),
             BadData,

@@ -3,14 +3,17 @@
 use std::path::Path;
 
 use anim_core::source::SourceRig;
-use anim_core::{Result, Rig, ensure, error};
+use anim_core::{Result, Retargeter, Rig, ensure, error};
+use glam::Quat;
 
+use crate::bind::Route;
 use crate::format::{Format, Reader};
 use crate::settings::{self, Settings};
 use crate::{File, bind};
 
 /// Loads a rig. The first file gives the skeleton, and the others add clips. Each may have a
-/// settings file beside it, such as `walk.bvh.import.json`.
+/// settings file beside it, such as `walk.bvh.import.json`. The path `mannequin` stands for the
+/// built-in [`crate::mannequin`], unless a file has that name.
 pub fn load(paths: &[impl AsRef<Path>]) -> Result<Rig> {
     load_files(&paths.iter().map(File::open).collect::<Result<Vec<_>>>()?)
 }
@@ -106,10 +109,16 @@ fn add_clips(file: &File, settings: Option<&Settings>, rig: &mut SourceRig) -> R
             other.clips.retain(|clip| !clip.tracks.is_empty());
         }
         let (is_retargeted, keep_feet) = settings.map_or((None, true), Settings::retargeting);
-        if is_retargeted.unwrap_or_else(|| bind::is_another_body(&other, rig)) {
-            bind::retarget_clips(other, rig, keep_feet)?;
-        } else {
-            bind::add_clips(other, rig, format.lends_name);
+        let route = match is_retargeted {
+            None => Route::between(&other, rig),
+            Some(true) => Route::Retarget(Retargeter::new(&other, rig)?.into()),
+            Some(false) => Route::ByName,
+        };
+        match route {
+            // These formats save a constant curve as the joint's own value.
+            Route::ByName => bind::add_clips(other, rig, format.lends_name, Quat::IDENTITY),
+            Route::OneRig(turn) => bind::add_clips(other, rig, true, turn),
+            Route::Retarget(way) => bind::retarget_clips(other, rig, &way.keep_feet(keep_feet))?,
         }
     }
     rig.clips[first_clip..].iter().try_for_each(|clip| clip.check(&rig.skeleton))?;

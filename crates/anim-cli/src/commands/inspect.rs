@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use anim_core::glam::Vec3;
 use anim_core::{Clip, HumanBone, Result, Rig};
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -37,6 +38,10 @@ struct Report<'a> {
     humanoid: Option<IndexMap<&'static str, usize>>,
     /// Those in a baked file.
     graphs: Vec<&'a str>,
+    /// The way that a humanoid faces, in model space.
+    facing: Option<[f32; 3]>,
+    /// Where the pose that it stands in came from.
+    stance: Option<&'static str>,
     warnings: &'a [String],
 }
 
@@ -126,6 +131,8 @@ impl<'a> Report<'a> {
                 HumanBone::ALL.iter().filter_map(role).collect()
             }),
             graphs: Vec::new(),
+            facing: rig.humanoid().ok().map(|body| body.axes.forward.into()),
+            stance: rig.humanoid().ok().map(|body| body.stance.source().name()),
             warnings: rig.warnings(),
         }
     }
@@ -140,8 +147,11 @@ impl<'a> Report<'a> {
         section("Joints", ["", "name", ""], joints);
         match rig.humanoid() {
             Err(reason) => out!("\nHumanoid: none found ({})", printable(reason.message())),
-            Ok(_) => {
-                out!("\nHumanoid");
+            Ok(body) => {
+                let (facing, up) = (direction(body.axes.forward), direction(body.axes.up));
+                let mirrored = if body.axes.handedness() < 0.0 { ", mirrored" } else { "" };
+                let stance = body.stance.source().name();
+                out!("\nHumanoid: facing {facing}, up {up}{mirrored}, stance: {stance}");
                 let roles = self.humanoid.iter().flatten().map(|(&role, &joint)| {
                     [role.into(), format!("#{joint}"), rig.skeleton().joints()[joint].name.clone()]
                 });
@@ -226,6 +236,16 @@ impl<'a> ClipReport<'a> {
             format!("{:.5} units, {:.2} deg", self.distance_error, self.angle_error.to_degrees()),
             notes.map(|(what, count)| format!("{what}: {count}")).collect::<Vec<_>>().join(", "),
         ]
+    }
+}
+
+/// `+Z` for an axis, and three numbers for any other direction.
+fn direction(vector: Vec3) -> String {
+    match vector.to_array().iter().position(|part| part.abs() == 1.0) {
+        Some(axis) => {
+            format!("{}{}", if vector[axis] < 0.0 { '-' } else { '+' }, ['X', 'Y', 'Z'][axis])
+        }
+        None => format!("{vector:.2}"),
     }
 }
 

@@ -161,14 +161,11 @@ impl Scenario {
             Some(RigFiles::One(name)) => std::slice::from_ref(name),
             Some(RigFiles::Many(names)) => names,
         };
-        match names {
-            [name]
-                if name == Path::new(files::MANNEQUIN) && !self.folder().join(name).is_file() =>
-            {
-                Vec::new()
-            }
-            _ => names.iter().map(|name| self.path_of(name)).collect(),
-        }
+        let path = |name: &PathBuf| match self.path_of(name) {
+            path if name == Path::new(files::MANNEQUIN) && !path.is_file() => name.clone(),
+            path => path,
+        };
+        names.iter().map(path).collect()
     }
 }
 

@@ -8,6 +8,7 @@ mod channel;
 mod clip;
 mod container;
 mod euler;
+mod humanoid;
 pub(crate) mod model;
 mod pack;
 mod series;
@@ -30,6 +31,7 @@ const SKIN: Tag = *b"SKIN";
 const CLIP: Tag = *b"CLIP";
 const TRAVEL: Tag = *b"TRVL";
 const HUMANOID: Tag = *b"HUMN";
+const BODY: Tag = *b"body";
 const SPRINGS: Tag = *b"SPRG";
 const DATABASE: Tag = *b"MTCH";
 const MESH: Tag = *b"mesh";
@@ -127,6 +129,7 @@ impl Rig {
         if !humanoid.is_empty() {
             file.add(HUMANOID, |out| body::write_humanoid(out, humanoid));
         }
+        file.add(BODY, |out| humanoid::write(out, self));
         if *springs != SpringSet::default() {
             file.add(SPRINGS, |out| body::write_springs(out, springs));
         }
@@ -153,7 +156,7 @@ impl Rig {
         let clips = clip::read_all(sections, &skeleton)?.into_iter().map(Arc::new).collect();
         let (mut skins, mut meshes, mut warnings) = (vec![], vec![], vec![]);
         let (mut humanoid, mut springs) = (vec![], SpringSet::default());
-        let mut databases = vec![];
+        let (mut databases, mut found) = (vec![], None);
         let (mut materials, mut images, mut sockets, mut bounds) = (vec![], vec![], vec![], vec![]);
         for &(tag, content) in sections {
             match tag {
@@ -166,6 +169,7 @@ impl Rig {
                 BOUNDS => bounds = section(tag, content, attachments::read_bounds)?,
                 CLIP | TRAVEL => {}
                 HUMANOID => humanoid = section(tag, content, body::read_humanoid)?,
+                BODY => found = Some(section(tag, content, |r| humanoid::read(r, &skeleton))?),
                 SPRINGS => springs = section(tag, content, body::read_springs)?,
                 DATABASE => databases.push(content),
                 WARNINGS => warnings = section(tag, content, |r| r.list(Reader::text))?,
@@ -183,7 +187,7 @@ impl Rig {
                 .with_materials(materials, images)?
                 .with_sockets(sockets)?
                 .with_bounds(bounds)?
-                .with_roles(humanoid)?
+                .with_roles(humanoid, found.unwrap_or_default())?
                 .with_travel()
                 .with_springs(springs)?
                 .with_stored_databases(&databases)

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::Affine3;
+
 use super::bits::{Reader, Writer};
 use super::series;
 use crate::limits::MAX_MAGNITUDE;
@@ -17,13 +19,17 @@ pub(super) fn write(out: &mut Writer, clip: &Clip, Split { trunk, travel, .. }: 
     out.option(heading, Writer::f32);
     out.option(velocity, Writer::floats);
 
-    let Trunk { roots, upper_body, legs, .. } = &**trunk;
+    let Trunk { roots, upper_body, legs, stance, .. } = &**trunk;
     out.index(trunk.hips().index());
     out.index(*roots);
     out.list(upper_body, |out, joint| out.index(joint.index()));
     out.list(legs, |out, leg| {
         [leg.upper, leg.lower, leg.end].into_iter().for_each(|joint| out.index(joint.index()));
         out.option(leg.toes.map(JointId::index), Writer::index);
+    });
+    out.list(stance, |out, (joint, model)| {
+        out.index(joint.index());
+        out.floats(model.to_cols_array());
     });
 
     let Travel { joint, travels, heading, to_origin, turns } = travel;
@@ -82,10 +88,17 @@ fn read_trunk(input: &mut Reader, skeleton: &Skeleton) -> Result<Trunk> {
         let leg = Limb::new(joint(input)?, joint(input)?, joint(input)?);
         Ok(Limb { toes: input.option(joint)?, ..leg })
     })?;
+    let stance =
+        input.list(|input| Ok((joint(input)?, Affine3::from_cols_array(&input.floats()?))))?;
+    let is_sound =
+        |(_, at): &(JointId, Affine3)| at.to_cols_array().iter().all(|x| x.abs() <= MAX_MAGNITUDE);
+    ensure!(stance.iter().all(is_sound), BadData, "its stance is too large");
     ensure!(
-        upper_body.len() <= 2 && legs.len() <= skeleton.joint_count(),
+        upper_body.len() <= 2
+            && stance.len() <= joints.len() + 4
+            && legs.len() <= skeleton.joint_count(),
         BadData,
         "its body has too many parts"
     );
-    Ok(Trunk { joints, roots, upper_body, legs })
+    Ok(Trunk { joints, roots, upper_body, legs, stance })
 }

@@ -1,9 +1,8 @@
-//! Limbs from the rest pose alone, for a rig that stands upright along Y.
+//! Limbs from a pose alone, for a rig that stands upright along Y.
 
 use glam::Vec3;
 
 use super::Limb;
-use super::label::Part;
 use super::survey::{Survey, highest};
 use crate::JointId;
 
@@ -13,13 +12,12 @@ const GROUND_BAND: f32 = 0.15;
 const SHORTEST_LEG: f32 = 0.2;
 /// More chains than this reach the ground only in something that is no creature.
 const MOST_LEGS: usize = 64;
+/// What lies further from the chest is a hat, a horn or an antenna.
+const MOST_NECK_JOINTS: usize = 3;
 
 /// The chains that come down to the ground and have a twin, in the order of the skeleton.
 pub(super) fn legs(survey: &Survey) -> Vec<Limb> {
-    let is_body = |&joint: &JointId| {
-        let label = survey.label(joint);
-        !label.is_auxiliary && label.part != Part::Appendage
-    };
+    let is_body = |&joint: &JointId| survey.is_flesh(joint);
     let body = survey.skeleton.joint_ids().filter(is_body);
     let is_tip = |&joint: &JointId| !survey.skeleton.children(joint).any(|child| is_body(&child));
     let tips = body.clone().filter(is_tip).filter(|&tip| survey.skeleton.joint(tip).depth >= 3);
@@ -31,7 +29,11 @@ pub(super) fn legs(survey: &Survey) -> Vec<Limb> {
 
     let reaches = reaches(survey);
     let mut legs: Vec<Limb> = Vec::new();
-    for tip in tips.filter(|&tip| height(tip) - ground <= GROUND_BAND * size).take(8 * MOST_LEGS) {
+    let low = tips.filter(|&tip| height(tip) - ground <= GROUND_BAND * size);
+    let mut low: Vec<JointId> = low.take(8 * MOST_LEGS).collect();
+    // Toes go before the twist joint of their shin. Toes that are about level keep their order.
+    low.sort_by_key(|&tip| ((height(tip) - ground) / (0.03 * size)) as u32);
+    for tip in low {
         let chain = branch(survey, &reaches, tip, SHORTEST_LEG * size);
         let is_new = |leg: &Limb| {
             legs.iter().all(|known| !survey.is_below(tip, known.upper))
@@ -39,6 +41,7 @@ pub(super) fn legs(survey: &Survey) -> Vec<Limb> {
         };
         legs.extend(leg(survey, &chain, ground).filter(is_new));
     }
+    legs.sort_by_key(|leg| leg.upper);
     let length = |leg: &Limb| survey.position(leg.upper).distance(survey.position(leg.end));
     let has_twin = |leg: &&Limb| {
         legs.iter().any(|other| other != *leg && (length(other) / length(leg) - 1.0).abs() < 0.1)
@@ -46,13 +49,10 @@ pub(super) fn legs(survey: &Survey) -> Vec<Limb> {
     legs.iter().filter(has_twin).take(MOST_LEGS).copied().collect()
 }
 
-/// The left and right of exactly two legs: by name, else by the way that the toes point, else
-/// facing +Z.
+/// The left and right of exactly two legs: by name, else as if the body faced +Z or, side on, +X.
 pub(super) fn sort_sides(survey: &Survey, [a, b]: [Limb; 2]) -> [Limb; 2] {
-    let toes = a.toes.map_or(Vec3::ZERO, |toes| survey.position(toes) - survey.position(a.end));
-    let forward = toes.with_y(0.0).try_normalize().unwrap_or(Vec3::Z);
     let across = survey.position(a.upper) - survey.position(b.upper);
-    let is_left = across.dot(Vec3::Y.cross(forward)) >= 0.0;
+    let is_left = across.dot(Vec3::new(1.0, 0.0, -0.5)) >= 0.0;
     if survey.label(a.upper).side.map_or(is_left, |side| side == 0) { [a, b] } else { [b, a] }
 }
 
@@ -60,9 +60,7 @@ pub(super) fn sort_sides(survey: &Survey, [a, b]: [Limb; 2]) -> [Limb; 2] {
 pub(super) fn arms(survey: &Survey, legs: &[Limb; 2]) -> Option<[Limb; 2]> {
     let left = survey.position(legs[0].upper) - survey.position(legs[1].upper);
     let free = survey.skeleton.joint_ids().filter(|&joint| {
-        let label = survey.label(joint);
-        !label.is_auxiliary
-            && label.part != Part::Appendage
+        survey.is_flesh(joint)
             && legs.iter().all(|leg| joint != leg.upper && !survey.is_below(joint, leg.upper))
     });
     // Depth settles a tie, so that arms which hang straight down are followed to their ends.
@@ -74,15 +72,21 @@ pub(super) fn arms(survey: &Survey, legs: &[Limb; 2]) -> Option<[Limb; 2]> {
     Some([left?, right?])
 }
 
-/// The second joint on the way from the chest to the highest joint outside the arms.
+/// On the way from the chest to the highest joint outside the arms: the first joint that forks, as
+/// to eyes and a jaw, or else the last but for a crown, which ends the longest bone.
 pub(super) fn head(survey: &Survey, chest: JointId, arms: &[Limb; 2]) -> Option<JointId> {
     let in_arm = |joint: JointId| {
         let top = |arm: &Limb| arm.shoulder.unwrap_or(arm.upper);
         arms.iter().any(|arm| joint == top(arm) || survey.is_below(joint, top(arm)))
     };
-    let free = survey.descendants(chest).filter(|&j| !in_arm(j) && !survey.label(j).is_auxiliary);
+    let free = survey.descendants(chest).filter(|&j| !in_arm(j) && survey.is_flesh(j));
     let path = survey.path(chest, highest(free, |joint| survey.position(joint).y)?);
-    path.get(1).or(path.first()).copied()
+    let forks = |joint: &&JointId| survey.skeleton.children(**joint).nth(1).is_some();
+    let bone = |at: usize| survey.position(path[at]).distance(survey.position(path[at - 1]));
+    let last = path.len() - 1;
+    let has_crown = last >= 2 && bone(last) > 1.4 * bone(last - 1);
+    let by_length = &path[(last - usize::from(has_crown)).min(MOST_NECK_JOINTS)];
+    Some(*path.iter().take(MOST_NECK_JOINTS + 1).find(forks).unwrap_or(by_length))
 }
 
 /// For each joint, the longest way from its parent through it to a leaf.

@@ -10,6 +10,7 @@ const AUXILIARY: &[&str] = &[
     "fk",
     "pole",
     "target",
+    "effector",
     "control",
     "ctrl",
     "mch",
@@ -69,12 +70,23 @@ const PARTS: &[(Part, &[&str])] = &[
     (Part::Hips, &["hip", "pelvis"]),
 ];
 
+/// Each finger's words with its number from the thumb. The first match holds, since `Middle` also
+/// names a finger's second joint.
+const FINGERS: &[(&str, usize)] =
+    &[("thumb", 0), ("index", 1), ("pinky", 4), ("little", 4), ("ring", 3), ("mid", 2)];
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Label {
     pub part: Part,
     /// 0 for left, 1 for right.
     pub side: Option<usize>,
     pub is_auxiliary: bool,
+    /// Whether it, or its namespace, is named as part of a control rig.
+    pub is_control: bool,
+    /// 0 for a thumb, up to 4 for a little finger.
+    pub finger: Option<usize>,
+    /// A bone between the wrist and a knuckle.
+    pub is_palm: bool,
 }
 
 impl Label {
@@ -95,7 +107,14 @@ impl Label {
             }
         }
         let known = PARTS.iter().find(|(_, words)| words.iter().any(|word| key.contains(word)));
-        Self { part: known.map_or(Part::Unknown, |(part, _)| *part), side, is_auxiliary }
+        Self {
+            part: known.map_or(Part::Unknown, |(part, _)| *part),
+            side,
+            is_auxiliary,
+            is_control: words(name).iter().any(|word| word == "ctrl" || word == "control"),
+            finger: FINGERS.iter().find(|(word, _)| key.contains(word)).map(|(_, finger)| *finger),
+            is_palm: key.contains("carpal") || key.contains("palm") || key.contains("inhand"),
+        }
     }
 }
 

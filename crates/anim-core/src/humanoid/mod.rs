@@ -1,21 +1,39 @@
-//! Which joints are the hips, spine, head, arms and legs. Overrides come first, then names, then
-//! the shape of the rest pose.
+//! Which joints are the hips, spine, head, arms, legs and fingers, how the body stands, and which
+//! way it faces.
+//!
+//! Roles come from the user or the file, then from names, then from the body's shape. The rest pose
+//! is only the pose that a file was saved in, which may be a jump, so the stance and the facing
+//! also draw on the pose that the skin was bound in, and on the clips.
 
+mod bind_pose;
 mod bone;
 mod by_name;
 mod by_shape;
+mod evidence;
+mod facing;
+mod fingers;
 mod label;
+mod mean;
+mod rig;
+mod roles;
+mod stance;
+mod standing;
 mod survey;
 
-use glam::{Affine3, Vec3};
+use std::sync::Arc;
 
+use glam::Vec3;
+
+use self::bind_pose::BindPose;
 pub use self::bone::HumanBone;
-use self::label::Part;
+use self::evidence::Evidence;
+pub use self::evidence::{BodyHints, StanceHint};
+pub(crate) use self::rig::RigBody;
+pub use self::stance::{Stance, StanceSource};
+pub(crate) use self::standing::ON_GROUND;
 use self::survey::Survey;
-use crate::{BonePose, JointId, Result, Skeleton, ensure, error};
-
-/// Rest poses lean a little. An axis within about 20 degrees of a model axis becomes that axis.
-const SNAP_COSINE: f32 = 0.94;
+use crate::lanes::FloatMode;
+use crate::{BonePose, JointId, Result, Skeleton, ensure};
 
 /// An arm or a leg. Twist joints may lie between the joints named here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,12 +59,18 @@ impl Limb {
     }
 
     /// The legs of any creature: a humanoid's left and right, or else the paired chains that reach
-    /// the ground in the rest pose. Empty if it has none.
+    /// the ground in the rest pose. Empty if it has none. [`crate::Rig::legs`] knows more.
     pub fn find_legs(skeleton: &Skeleton, overrides: &[(HumanBone, JointId)]) -> Vec<Self> {
         match Humanoid::with_overrides(skeleton, overrides) {
             Ok(humanoid) => humanoid.legs.into(),
-            Err(_) => by_shape::legs(&Survey::new(skeleton)),
+            Err(_) => by_shape::legs(&Survey::new(skeleton, &[], &Stance::rest(skeleton))),
         }
+    }
+
+    /// From `upper` to `end` when the limb is straight, at rest.
+    pub fn length(&self, skeleton: &Skeleton) -> f32 {
+        let at = |joint: JointId| skeleton.joint(joint).rest_model.translation;
+        at(self.upper).distance(at(self.lower)) + at(self.lower).distance(at(self.end))
     }
 }
 
@@ -54,7 +78,7 @@ impl Limb {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BodyAxes {
-    /// From the hips to the head.
+    /// From the feet to the head.
     pub up: Vec3,
     /// The way that it faces: `left × up`, or the opposite on a mirrored rig.
     pub forward: Vec3,
@@ -62,7 +86,14 @@ pub struct BodyAxes {
     pub left: Vec3,
 }
 
-/// The joints of a human body.
+impl BodyAxes {
+    /// 1, or -1 on a mirrored rig, whose left limbs are on its right.
+    pub fn handedness(&self) -> f32 {
+        self.left.cross(self.up).dot(self.forward).signum()
+    }
+}
+
+/// The joints of a human body. No joint has two roles.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Humanoid {
@@ -78,165 +109,112 @@ pub struct Humanoid {
     pub arms: [Limb; 2],
     /// Left, then right.
     pub legs: [Limb; 2],
-    /// In the rest pose, snapped to the model's axes where they are close.
+    /// Left hand, then right; thumb to little finger; three joints from the palm outwards.
+    pub fingers: [[[Option<JointId>; 3]; 5]; 2],
+    /// In `stance`, snapped to the model's axes where they are close.
     pub axes: BodyAxes,
+    /// How it stands when it does nothing.
+    pub stance: Arc<Stance>,
+    /// Those of `spine` that are called spine, chest and upper chest.
+    pub(crate) back: [Option<JointId>; 3],
 }
 
 impl Humanoid {
-    /// Finds the body, or says which part is missing. [`crate::Rig::humanoid`] also heeds the map
-    /// in the rig's file.
+    /// Finds the body from a skeleton alone, or says which part is missing.
+    /// [`crate::Rig::humanoid`] also heeds the rig's map, skins and clips.
     pub fn detect(skeleton: &Skeleton) -> Result<Self> {
         Self::with_overrides(skeleton, &[])
     }
 
     /// Takes the given joints for their roles, the last for a role given twice, and detects the rest.
     pub fn with_overrides(skeleton: &Skeleton, overrides: &[(HumanBone, JointId)]) -> Result<Self> {
-        for (bone, joint) in overrides {
-            skeleton.joint_at(joint.index()).map_err(|e| e.at(bone.name()))?;
-        }
-        let given = |bone| overrides.iter().rfind(|(role, _)| *role == bone).map(|(_, id)| *id);
-        Self::assemble(&Survey::new(skeleton), &given)
-            .map_err(|e| e.at(format_args!("{skeleton} is no humanoid")))
+        let hints = &BodyHints::default();
+        Self::find(&Evidence { skeleton, skins: &[], clips: Vec::new(), roles: overrides, hints })
     }
 
     /// The joint that has a role, if any has. Of a longer spine, `Spine` is the first joint,
-    /// `UpperChest` the last and `Chest` the middle one.
+    /// `UpperChest` the last and `Chest` the middle one, unless others were given.
     pub fn joint(&self, bone: HumanBone) -> Option<JointId> {
-        let count = self.spine.len();
+        let [spine, chest, upper_chest] = self.back;
+        let neck = self.neck.first().copied();
+        let trunk = [Some(self.hips), spine, chest, upper_chest, neck, Some(self.head)];
         let arms = self.arms.map(|a| [a.shoulder, Some(a.upper), Some(a.lower), Some(a.end)]);
         let legs = self.legs.map(|l| [Some(l.upper), Some(l.lower), Some(l.end), l.toes]);
-        match bone {
-            HumanBone::Hips => Some(self.hips),
-            HumanBone::Spine => self.spine.first().copied(),
-            HumanBone::Chest => (count >= 2).then(|| self.spine[count / 2]),
-            HumanBone::UpperChest => (count >= 3).then(|| self.spine[count - 1]),
-            HumanBone::Neck => self.neck.first().copied(),
-            HumanBone::Head => Some(self.head),
-            _ => {
-                let roles = HumanBone::ARMS.iter().chain(&HumanBone::LEGS).flatten();
-                let mut pairs = roles.zip(arms.iter().chain(&legs).flatten());
-                pairs.find(|(role, _)| **role == bone).and_then(|(_, joint)| *joint)
-            }
-        }
+        let fingers = self.fingers.as_flattened().as_flattened();
+        // In the order of `HumanBone::ALL`.
+        let all = [&trunk[..], arms.as_flattened(), legs.as_flattened(), fingers];
+        *all.into_iter().flatten().nth(bone as usize)?
     }
 
-    /// The body's directions in a pose of its skeleton, not snapped. Use it where the rest pose is
-    /// no stance, as in BVH files whose bones all point one way.
+    /// The arms, then the legs.
+    pub fn limbs(&self) -> [Limb; 4] {
+        [self.arms[0], self.arms[1], self.legs[0], self.legs[1]]
+    }
+
+    /// The body's directions in a pose of its skeleton, not snapped: up its trunk, and across its hips.
     pub fn axes_in(&self, pose: &BonePose) -> BodyAxes {
-        self.measure(|joint| pose.model_matrix(joint), |axis| axis)
+        let at = |joint: JointId| pose.model_matrix(joint).translation;
+        let up = (at(self.head) - at(self.hips)).normalize_or(Vec3::Y);
+        let left = facing::level(at(self.legs[0].upper) - at(self.legs[1].upper), up);
+        BodyAxes { up, forward: left.cross(up) * self.axes.handedness() + 0.0, left }
     }
 
-    fn assemble(survey: &Survey, given: &dyn Fn(HumanBone) -> Option<JointId>) -> Result<Self> {
-        let missing = |part: &str, bone: HumanBone| {
-            error!(NotFound, "found no {part}; give `{}` in the humanoid map", bone.name())
+    /// The way that one of its knees or elbows goes as it bends, in the rest pose's model space.
+    /// `None` for a limb that is not the body's.
+    pub fn bend(&self, skeleton: &Skeleton, limb: &Limb) -> Option<Vec3> {
+        let is_same = |own: &Limb| (own.upper, own.lower) == (limb.upper, limb.lower);
+        let way = if self.legs.iter().any(is_same) {
+            self.axes.forward
+        } else {
+            let arm = self.arms.iter().find(|arm| is_same(arm))?;
+            let [top, elbow, hand] =
+                [arm.upper, arm.lower, arm.end].map(|j| self.stance.position(j));
+            let offset = (elbow - top).reject_from_normalized((hand - top).normalize_or_zero());
+            // A slight bend in any other direction is the modeller's, and no hinge.
+            let is_hinge = offset.length() > 0.01 * top.distance(hand)
+                && offset.normalize().dot(self.axes.forward) < -0.5;
+            if is_hinge { offset.normalize() } else { -self.axes.forward }
         };
-        let standing = by_shape::legs(survey);
-        let pair = <[Limb; 2]>::try_from(&standing[..]).ok();
-        let pair = pair.map(|pair| by_shape::sort_sides(survey, pair));
-        let leg = |side: usize| {
-            let roles = HumanBone::LEGS[side];
-            let named = by_name::leg(survey, side, roles.map(given));
-            let leg =
-                named.or(pair.map(|pair| pair[side])).ok_or_else(|| missing("leg", roles[2]))?;
-            let [upper, lower, end, toes] = roles.map(given);
-            checked(survey, Limb { toes: toes.or(leg.toes), ..leg }, [upper, lower, end])
-        };
-        let legs = [leg(0)?, leg(1)?];
-        let arm = |side: usize| {
-            let roles = HumanBone::ARMS[side];
-            let named = by_name::arm(survey, side, roles.map(given));
-            let arm = named.or_else(|| Some(by_shape::arms(survey, &legs)?[side]));
-            let [shoulder, upper, lower, end] = roles.map(given);
-            let arm = Limb { shoulder, ..arm.ok_or_else(|| missing("arm", roles[3]))? };
-            checked(survey, arm, [upper, lower, end])
-        };
-        let mut arms = [arm(0)?, arm(1)?];
+        Some(self.stance.to_rest(skeleton, skeleton.joint(limb.lower).parent?, way))
+    }
 
-        let shoulders = survey.fork(arms[0].upper, arms[1].upper);
-        let shoulders = shoulders.ok_or_else(|| error!(NotFound, "no joint carries both arms"))?;
-        for arm in &mut arms {
-            let path = survey.path(shoulders, arm.upper);
-            arm.shoulder = arm.shoulder.or(path.first().copied().filter(|&top| top != arm.upper));
+    fn find(evidence: &Evidence) -> Result<Self> {
+        let (_mode, skeleton) = (FloatMode::standard(), evidence.skeleton);
+        for (bone, joint) in evidence.roles {
+            skeleton.joint_at(joint.index()).map_err(|e| e.at(bone.name()))?;
         }
-        let head = given(HumanBone::Head)
-            .or_else(|| survey.named(survey.descendants(shoulders), Part::Head, None))
-            .or_else(|| by_shape::head(survey, shoulders, &arms))
-            .ok_or_else(|| missing("head", HumanBone::Head))?;
-        let hips = given(HumanBone::Hips).or_else(|| find_hips(survey, &legs, head));
-        let hips = hips.ok_or_else(|| missing("joint above legs and head", HumanBone::Hips))?;
-
-        let mut spine = survey.path(hips, head);
-        let name = |joint: JointId| &survey.skeleton.joint(joint).name;
-        let is_carried = spine.pop().is_some();
-        ensure!(is_carried, BadData, "head {:?} is not below hips {:?}", name(head), name(hips));
-        // A Biped hangs its collarbones from the neck.
-        let is_neck = |&joint: &JointId| match given(HumanBone::Neck) {
-            Some(neck) => joint == neck,
-            None => survey.label(joint).part == Part::Neck || survey.is_below(joint, shoulders),
+        let find = || {
+            ensure!(!evidence.hints.is_no_humanoid, NotFound, "its settings say so");
+            let rest = Arc::new(Stance::rest(skeleton));
+            let bind = BindPose::new(skeleton, evidence.skins, &rest);
+            let in_pose = |pose: &Stance| {
+                roles::assign(evidence, &Survey::new(skeleton, evidence.skins, pose), &rest)
+            };
+            // Shape says most in the pose that the body was modelled in.
+            let found = bind.as_ref().and_then(|bind| in_pose(&bind.pose).ok());
+            let (body, has_sides) = found.map_or_else(|| in_pose(&rest), Ok)?;
+            standing::settle(evidence, body, has_sides, bind)
         };
-        let neck = spine.split_off(spine.iter().position(is_neck).unwrap_or(spine.len()));
-        if let Some(first) = spine.iter().position(|&joint| Some(joint) == given(HumanBone::Spine))
-        {
-            spine.drain(..first);
-        }
-
-        let trunk = (survey.position(head) - survey.position(hips)).normalize_or_zero();
-        let is_animal = standing.len() >= 4 && trunk.y < 0.7 && given(HumanBone::Hips).is_none();
-        ensure!(!is_animal, NotFound, "it stands on {} legs", standing.len());
-        let axes = BodyAxes { up: Vec3::Y, forward: Vec3::Z, left: Vec3::X };
-        let body = Self { hips, spine, neck, head, arms, legs, axes };
-        Ok(Self {
-            axes: body.measure(|joint| survey.skeleton.joint(joint).rest_model, snap),
-            ..body
-        })
+        find().map_err(|e| e.at(format_args!("{skeleton} is no humanoid")))
     }
 
-    fn measure(&self, model: impl Fn(JointId) -> Affine3, adjust: fn(Vec3) -> Vec3) -> BodyAxes {
-        let between = |from, to| model(to).translation - model(from).translation;
-        let up = adjust(between(self.hips, self.head).normalize_or(Vec3::Y));
-        let across = between(self.legs[1].upper, self.legs[0].upper);
-        let level =
-            |v: Vec3| v.reject_from_normalized(up).normalize_or(up.any_orthonormal_vector());
-        let left = level(adjust(level(across)));
-        let forward = left.cross(up);
-
-        // Toes tell a mirrored rig even where its matrices do not.
-        let feet = self.legs.iter().filter_map(|leg| Some(between(leg.end, leg.toes?)));
-        let ahead = feet.sum::<Vec3>().normalize_or_zero().dot(forward);
-        let is_mirrored = match ahead.abs() > 0.3 {
-            true => ahead < 0.0,
-            false => model(self.hips).matrix3.determinant() < 0.0,
-        };
-        BodyAxes { up, forward: if is_mirrored { -forward } else { forward } + 0.0, left }
+    /// From the top of the right leg to that of the left, of unit length.
+    fn across(&self, pose: &Stance) -> Vec3 {
+        let span = |[left, right]: [Limb; 2]| pose.direction(right.upper, left.upper);
+        span(self.legs).try_normalize().unwrap_or_else(|| span(self.arms))
     }
-}
 
-/// The limb with its overrides, if they leave it a chain.
-fn checked(survey: &Survey, limb: Limb, given: [Option<JointId>; 3]) -> Result<Limb> {
-    let [upper, lower] = [given[0].unwrap_or(limb.upper), given[1].unwrap_or(limb.lower)];
-    let end = given[2].unwrap_or(limb.end);
-    let name = |joint: JointId| &survey.skeleton.joint(joint).name;
-    ensure!(
-        survey.is_below(lower, upper) && end != lower && !survey.is_below(lower, end),
-        BadData,
-        "{:?}, {:?} and {:?} are no limb: each must be below the one before",
-        name(upper),
-        name(lower),
-        name(end)
-    );
-    Ok(Limb { upper, lower, end, ..limb })
-}
+    /// The point between the tops of the legs.
+    fn pelvis(&self, pose: &Stance) -> Vec3 {
+        pose.position(self.legs[0].upper).midpoint(pose.position(self.legs[1].upper))
+    }
 
-/// Where legs and spine part or, since a Biped hangs its thighs from the first spine joint, the
-/// joint just above that which is named as the hips.
-fn find_hips(survey: &Survey, legs: &[Limb; 2], head: JointId) -> Option<JointId> {
-    let thighs = survey.fork(legs[0].upper, legs[1].upper)?;
-    let fork = if survey.is_below(head, thighs) { thighs } else { survey.fork(thighs, head)? };
-    let mut near = [fork].into_iter().chain(survey.parent(fork));
-    Some(near.find(|&joint| survey.label(joint).part == Part::Hips).unwrap_or(fork))
-}
+    fn chest(&self) -> JointId {
+        self.spine.last().copied().unwrap_or(self.hips)
+    }
 
-fn snap(axis: Vec3) -> Vec3 {
-    let nearest = axis.map(|part| if part.abs() >= SNAP_COSINE { part.signum() } else { 0.0 });
-    if nearest == Vec3::ZERO { axis } else { nearest }
+    /// The mean of the two.
+    pub(crate) fn leg_length(&self, skeleton: &Skeleton) -> f32 {
+        (self.legs[0].length(skeleton) + self.legs[1].length(skeleton)) / 2.0
+    }
 }

@@ -23,7 +23,7 @@ pub(super) fn by_segment(
         let clip = rig.clip(take.clip)?;
         poses.push(in_place(clip, take, &body, heading));
         if recording.mirror && mirrors.len() == index {
-            mirrors.push(mirrored(&poses[index], carrier(clip, &body), &body, heading)?);
+            mirrors.push(mirrored(rig, &poses[index], carrier(clip, &body), &body, heading)?);
         }
     }
     poses.append(&mut mirrors);
@@ -49,6 +49,7 @@ fn in_place(clip: &Arc<Clip>, take: &Take, body: &Humanoid, rest_heading: f32) -
 
 /// A clip that is in place, with its left and right swapped.
 fn mirrored(
+    rig: &Rig,
     clip: &Clip,
     carrier: JointId,
     body: &Humanoid,
@@ -56,14 +57,14 @@ fn mirrored(
 ) -> Result<Arc<Clip>> {
     let skeleton = clip.skeleton();
     let side = Quat::from_rotation_y(rest_heading) * Vec3::X;
-    let mirror = Mirror::new(skeleton, side, &[]);
+    let mirror = Mirror::new(rig, side, &[]);
     let mut pose = BonePose::rest(skeleton);
     let mut frames = Frames::default();
     for (frame, time) in clip.frame_times().enumerate() {
         pose.sample(clip, time)?;
         // Unlike a time, a frame tells the two sides of a jump apart.
         skeleton.joint_ids().for_each(|id| pose.set_joint(id, clip.joint_at_frame(id, frame)));
-        // It mirrors about the rest pose, which need not stand on the origin.
+        // It mirrors about the stance, which need not stand on the origin.
         let wanted = pose.model_matrix(body.hips).translation.reflect(side);
         mirror.apply(&mut pose);
         let shift = wanted - pose.model_matrix(body.hips).translation;

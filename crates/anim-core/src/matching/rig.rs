@@ -23,7 +23,15 @@ impl Rig {
     }
 
     pub(crate) fn with_stored_databases(self, stored: &[impl AsRef<[u8]>]) -> Result<Self> {
-        self.replace_databases(stored, |rig, bytes| MotionDatabase::from_bytes(rig, bytes.as_ref()))
+        self.replace_databases(stored, |rig, bytes| {
+            let database = MotionDatabase::from_bytes(rig, bytes.as_ref())?;
+            // Its rows are no use if they were made for a body that faced another way.
+            let was = glam::Quat::from_rotation_y(database.rest_heading()) * glam::Vec3::Z;
+            match rig.humanoid().is_ok_and(|body| body.axes.forward.dot(was) < 0.7) {
+                true => MotionDatabase::build(rig, &database.to_source()),
+                false => Ok(database),
+            }
+        })
     }
 
     /// Its motion-matching databases.

@@ -1,7 +1,7 @@
 //! The floor under a clip. That of a capture drifts by centimetres, across the room and from one
 //! take to the next.
 
-use super::stance::Stance;
+use super::figure::Figure;
 use crate::source::SourceClip;
 use crate::{BonePose, CharacterPose};
 
@@ -26,16 +26,16 @@ pub(super) struct Floor {
 }
 
 impl Floor {
-    pub fn new(stance: &Stance, clip: &SourceClip) -> Self {
-        let mut pose = BonePose::rest(&stance.skeleton);
-        let mut model = CharacterPose::rest(&stance.skeleton);
+    pub fn new(figure: &Figure, clip: &SourceClip) -> Self {
+        let mut pose = BonePose::rest(&figure.skeleton);
+        let mut model = CharacterPose::rest(&figure.skeleton);
         let mut lifts = |time: f64| {
             clip.sample(time, &mut pose);
             model.walk(&pose);
-            [0, 1].map(|side| stance.lift(&model, side))
+            [0, 1].map(|side| figure.lift(&model, side))
         };
         let (first, last) = (lifts(0.0), lifts(clip.duration));
-        let loops = (0..2).all(|side| (first[side] - last[side]).abs() < SEAM * stance.leg_length);
+        let loops = (0..2).all(|side| (first[side] - last[side]).abs() < SEAM * figure.leg_length);
         let count = (clip.duration * RATE) as usize + 1;
         let at = |index: usize| lower(lifts(clip.duration * (index as f64 + 0.5) / count as f64));
         let mut floor =
@@ -44,7 +44,7 @@ impl Floor {
         // A mean of minima is smooth, and nowhere above the lower foot.
         floor.filter(|near| {
             let lowest = near.fold(f32::INFINITY, |a, b| lower([a, b]));
-            let share = (DRIFT[1] - lowest.abs() / stance.leg_length) / (DRIFT[1] - DRIFT[0]);
+            let share = (DRIFT[1] - lowest.abs() / figure.leg_length) / (DRIFT[1] - DRIFT[0]);
             lowest * share.clamp(0.0, 1.0)
         });
         floor.filter(|near| near.sum::<f32>() / (2 * REACH + 1) as f32);

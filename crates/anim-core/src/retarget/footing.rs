@@ -6,8 +6,8 @@
 use glam::{Mat3, Vec3};
 
 use super::floor::lower;
-use super::stance::arc;
 use super::transfer::Transfer;
+use crate::rotation::arc;
 
 /// The most that a thigh or a shin turns away from its counterpart: just under 4 degrees.
 const MAX_BEND: f32 = 0.068;
@@ -26,7 +26,8 @@ pub(super) fn keep_feet(transfer: &mut Transfer<'_>, floor: f32) {
     let lifts =
         |transfer: &Transfer<'_>| [0, 1].map(|side| rigs.target.lift(&transfer.target, side));
     let settle = |transfer: &mut Transfer<'_>| {
-        transfer.hips.y += (lower(wanted) - lower(lifts(transfer))) * weight;
+        transfer.hips +=
+            rigs.target.body.axes.up * (lower(wanted) - lower(lifts(transfer))) * weight;
         transfer.compose();
     };
 
@@ -46,7 +47,8 @@ fn bend_leg(transfer: &mut Transfer<'_>, side: usize, rise: f32, weight: f32) {
     let [hip, knee, ankle] =
         [leg.upper, leg.lower, leg.end].map(|j| transfer.target[j].translation);
     let reach = transfer.source[from.end].translation - transfer.source[from.upper].translation;
-    let error = (transfer.carry(reach) - (ankle - hip)).with_y(rise) * weight;
+    let (stride, up) = (transfer.carry(reach) - (ankle - hip), rigs.target.body.axes.up);
+    let error = (stride.reject_from_normalized(up) + up * rise) * weight;
 
     // A bone's end moves only across the bone, and the further the longer it is.
     let across = |bone: Vec3| {

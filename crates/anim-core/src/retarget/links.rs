@@ -1,13 +1,7 @@
 //! Which joints of the source each joint of the target follows.
 
-use super::stance::Stance;
-use crate::{JointId, Limb, Skeleton};
-
-/// The words that name each finger.
-const FINGERS: [&[&str]; 5] = [&["thumb"], &["index"], &["mid"], &["ring"], &["pinky", "little"]];
-
-/// Motion capture often has a stub or two per hand, with noise for keys. A real finger has more.
-const LEAST_FINGER_JOINTS: usize = 3;
+use super::figure::Figure;
+use crate::{JointId, Limb};
 
 /// A joint turns as `from` does, blended towards `to` by `weight`.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +12,7 @@ pub(super) struct Link {
 }
 
 /// A link for each joint of the target's body; the others ride on their parents.
-pub(super) fn link(source: &Stance, target: &Stance) -> Vec<Option<Link>> {
+pub(super) fn link(source: &Figure, target: &Figure) -> Vec<Option<Link>> {
     let (from, to) = (&source.body, &target.body);
     let mut links = vec![None; target.skeleton.joint_count()];
 
@@ -38,16 +32,16 @@ pub(super) fn link(source: &Stance, target: &Stance) -> Vec<Option<Link>> {
     for (from, to) in from.arms.iter().zip(&to.arms).chain(from.legs.iter().zip(&to.legs)) {
         parts(from).into_iter().zip(parts(to)).for_each(|(from, to)| pair(from, to));
     }
-    for (from, to) in from.arms.iter().zip(&to.arms) {
-        for words in FINGERS {
-            let leading = finger(&source.skeleton, from.end, words);
-            let following = finger(&target.skeleton, to.end, words);
-            if leading.len() >= LEAST_FINGER_JOINTS {
-                leading
-                    .into_iter()
-                    .zip(following)
-                    .for_each(|(from, to)| pair(Some(from), Some(to)));
-            }
+    for (side, (from_arm, to_arm)) in from.arms.iter().zip(&to.arms).enumerate() {
+        let (leading, following) =
+            (from.fingers[side].as_flattened(), to.fingers[side].as_flattened());
+        leading.iter().zip(following).for_each(|(&from, &to)| pair(from, to));
+        // Without a wrist, each bone of the palm that hangs from the forearm is a hand.
+        let skeleton = &target.skeleton;
+        for knuckle in to.fingers[side].iter().filter_map(|finger| finger[0]) {
+            let palm = skeleton.joint(knuckle).parent;
+            let hangs = |&palm: &JointId| skeleton.joint(palm).parent == Some(to_arm.lower);
+            pair(Some(from_arm.end), palm.filter(hangs));
         }
     }
     links
@@ -62,15 +56,4 @@ fn spread(links: &mut [Option<Link>], base: JointId, source: &[JointId], target:
         let (from, to) = (at(whole), at(whole + usize::from(part > 0)));
         links[joint.index()] = Some(Link { from, to, weight: part as f32 / target.len() as f32 });
     }
-}
-
-/// The joints below a hand whose names hold one of the words, from the knuckle out.
-fn finger(skeleton: &Skeleton, hand: JointId, words: &[&str]) -> Vec<JointId> {
-    let is_named = |joint: &JointId| {
-        let name = skeleton.joint(*joint).name.to_ascii_lowercase();
-        // A thumb has no knuckle above its metacarpal; in other fingers that bone is the palm.
-        let is_palm = words != FINGERS[0] && (name.contains("metacarpal") || name.contains("palm"));
-        words.iter().any(|word| name.contains(word)) && !is_palm
-    };
-    skeleton.subtree(hand).skip(1).map(JointId::new).filter(is_named).collect()
 }

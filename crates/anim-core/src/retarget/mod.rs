@@ -4,24 +4,26 @@
 //! pose as its counterpart does, in model space, so names, joint axes, rest poses and joint counts
 //! do not matter. The hips travel in proportion to the legs, and the feet keep their height.
 
+mod figure;
 mod floor;
 mod footing;
 mod links;
-mod neutral;
+mod namesakes;
 mod rig;
-mod stance;
 mod transfer;
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::{Affine3, Quat, Vec3};
 
+use self::figure::Figure;
 use self::floor::Floor;
 use self::links::Link;
-use self::stance::Stance;
+pub use self::namesakes::KeyChange;
 use self::transfer::Transfer;
+use crate::rotation::angle_between;
 use crate::source::{Keys, SourceClip, SourceRig, Track};
-use crate::{JointId, MorphId, Result, Skeleton};
+use crate::{HumanBone, JointId, MorphId, Result, Skeleton};
 
 /// Turns clips of one humanoid rig into clips of another.
 ///
@@ -37,8 +39,8 @@ use crate::{JointId, MorphId, Result, Skeleton};
 /// ```
 #[derive(Debug)]
 pub struct Retargeter {
-    source: Stance,
-    target: Stance,
+    source: Figure,
+    target: Figure,
     /// By joint of the target.
     links: Vec<Option<Link>>,
     scale: f32,
@@ -46,12 +48,15 @@ pub struct Retargeter {
 }
 
 impl Retargeter {
-    /// Pairs the two bodies. The rigs' clips say which joint carries root motion and, where a rest
-    /// pose does not stand on the ground, as in most BVH files, where the ground is.
+    /// Pairs the two bodies. The rigs' clips say which joint carries root motion and, where a stance
+    /// does not stand on the ground, as in most BVH files, where the ground is.
     pub fn new(source: &SourceRig, target: &SourceRig) -> Result<Self> {
-        let (source, target) = (Stance::new(source)?, Stance::new(target)?);
+        Ok(Self::pair(Figure::new(source, source.body()?)?, Figure::new(target, target.body()?)?))
+    }
+
+    fn pair(source: Figure, target: Figure) -> Self {
         let (links, scale) = (links::link(&source, &target), target.leg_length / source.leg_length);
-        Ok(Self { source, target, links, scale, keeps_feet: true })
+        Self { source, target, links, scale, keeps_feet: true }
     }
 
     /// Whether the hips and, by up to 4 degrees, the legs give way so that the feet stay as high
@@ -113,8 +118,15 @@ impl Retargeter {
         let translation = |(joint, values): (JointId, Vec<Vec3>)| {
             Track::Translation(joint, Keys::linear(times.iter().copied().zip(values)))
         };
+        let mut is_keyed = vec![false; from.joint_count()];
+        for track in &clip.tracks {
+            if let Track::Rotation(joint, _) | Track::Translation(joint, _) = track {
+                is_keyed[joint.index()] = true;
+            }
+        }
         let tracks = (turned.into_iter().zip(rotations).map(rotation))
             .chain(moved.into_iter().zip(translations).map(translation))
+            .filter(|track| !self.is_idle(track, &is_keyed))
             .chain(clip.tracks.iter().filter_map(|track| morph_track(track, from, to)));
         let mut result = SourceClip::new(clip.name.clone(), tracks.collect());
         (result.duration, result.annotations) = (clip.duration, clip.annotations.clone());
@@ -125,7 +137,40 @@ impl Retargeter {
 
     fn has_one_body(&self) -> bool {
         let Self { source, target, .. } = self;
-        source.skeleton.fingerprint() == target.skeleton.fingerprint() && source.body == target.body
+        let is_same = |&bone: &HumanBone| source.body.joint(bone) == target.body.joint(bone);
+        source.skeleton.fingerprint() == target.skeleton.fingerprint()
+            && HumanBone::ALL.iter().all(is_same)
+            && source.body.axes == target.body.axes
+    }
+
+    /// -1 if just one of the rigs is mirrored, else 1.
+    fn flip(&self) -> f32 {
+        self.source.body.axes.handedness() * self.target.body.axes.handedness()
+    }
+
+    /// Whether a track of the result does nothing, and the clip has no keys for it either. A clip
+    /// for the arms alone then leaves the legs to the layers below it.
+    fn is_idle(&self, track: &Track, is_keyed: &[bool]) -> bool {
+        let follows_keys = |joint: JointId| {
+            let link = self.links[joint.index()];
+            link.map_or(is_keyed[self.source.body.hips.index()], |link| {
+                is_keyed[link.from.index()] || is_keyed[link.to.index()]
+            })
+        };
+        let rest = |joint: &JointId| self.target.skeleton.joint(*joint).rest;
+        match track {
+            Track::Rotation(joint, keys) if !follows_keys(*joint) => {
+                keys.values.iter().all(|&key| angle_between(key, rest(joint).rotation) < 1e-3)
+            }
+            Track::Translation(joint, keys) if !follows_keys(*joint) => {
+                let (rest, parent) =
+                    (rest(joint).translation, self.target.skeleton.joint(*joint).parent);
+                let above = parent.map_or(Affine3::IDENTITY, |p| self.target.stance().model(p));
+                let strays = |key: &Vec3| above.transform_vector3(*key - rest).length();
+                keys.values.iter().all(|key| strays(key) < 1e-3 * self.target.leg_length)
+            }
+            _ => false,
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Retargeter;
+use super::figure::Figure;
 use crate::lanes::FloatMode;
 use crate::source::SourceRig;
 use crate::{Clip, ClipId, Result, Rig};
@@ -18,7 +19,11 @@ impl Rig {
         let _mode = FloatMode::standard();
         clips.iter().try_for_each(|&clip| source.clip(clip).map(drop))?;
         let from = as_keys(source);
-        let retargeter = Retargeter::new(&from, &as_keys(&self))?.keep_feet(keep_feet);
+        let figures = (
+            Figure::new(&from, source.humanoid()?)?,
+            Figure::new(&as_keys(&self), self.humanoid()?)?,
+        );
+        let retargeter = Retargeter::pair(figures.0, figures.1).keep_feet(keep_feet);
         for clip in clips {
             let moved = retargeter.retarget(&from.clips[clip.index()])?;
             self.clips.push(Arc::new(Clip::compile(&self.skeleton, &moved)?));
@@ -30,7 +35,6 @@ impl Rig {
 fn as_keys(rig: &Rig) -> SourceRig {
     SourceRig {
         clips: rig.clips.iter().map(|clip| clip.to_source()).collect(),
-        humanoid: rig.humanoid.clone(),
         ..SourceRig::new(Arc::clone(&rig.skeleton))
     }
 }

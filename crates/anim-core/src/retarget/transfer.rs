@@ -12,7 +12,7 @@ pub(super) struct Transfer<'a> {
     pub rigs: &'a Retargeter,
     sampled: BonePose,
     pub source: CharacterPose,
-    /// By joint of the target: its turn from the reference pose, in model space, if it is driven.
+    /// By joint of the target: its turn from the stance, in model space, if it is driven.
     pub turns: Vec<Option<Quat>>,
     /// Where the hips go, in model space.
     pub hips: Vec3,
@@ -26,7 +26,7 @@ pub(super) struct Transfer<'a> {
 impl<'a> Transfer<'a> {
     pub fn new(rigs: &'a Retargeter) -> Self {
         let (from, to, body) = (&rigs.source.skeleton, &rigs.target.skeleton, &rigs.target.body);
-        let limbs = body.arms.iter().chain(&body.legs);
+        let limbs = body.limbs().into_iter();
         let detached = limbs.filter(|limb| !to.subtree(limb.lower).contains(&limb.end.index()));
         Self {
             rigs,
@@ -44,9 +44,22 @@ impl<'a> Transfer<'a> {
     /// The joints that get rotation keys, and those that get translation keys.
     pub fn driven_joints(&self) -> (Vec<JointId>, Vec<JointId>) {
         let target = &self.rigs.target;
-        let linked = target.skeleton.joint_ids().filter(|j| self.rigs.links[j.index()].is_some());
+        // Where the rest pose is no stance, joints that follow nothing are held in the stance.
+        let is_posed = |joint: JointId| {
+            let [rest, own] =
+                [target.skeleton.joint(joint).rest, target.stance().locals()[joint.index()]];
+            rotation::angle_between(rest.rotation, own.rotation) > 1e-3
+        };
+        let is_turned = |&joint: &JointId| {
+            self.rigs.links[joint.index()].is_some()
+                || Some(joint) == target.carrier
+                || is_posed(joint)
+        };
         let moved = self.detached.iter().map(|&(end, _)| end).chain([target.body.hips]);
-        (linked.chain(target.carrier).collect(), moved.chain(target.carrier).collect())
+        (
+            target.skeleton.joint_ids().filter(is_turned).collect(),
+            moved.chain(target.carrier).collect(),
+        )
     }
 
     /// The target's pose for a moment of the source's clip. With its floor, the feet keep their height.
@@ -64,13 +77,13 @@ impl<'a> Transfer<'a> {
     /// A vector of the source's model space in the target's, scaled to its legs.
     pub fn carry(&self, vector: Vec3) -> Vec3 {
         let Retargeter { source, target, scale, .. } = self.rigs;
-        let flip = Vec3::new(source.handedness * target.handedness, 1.0, 1.0);
+        let flip = Vec3::new(self.rigs.flip(), 1.0, 1.0);
         target.to_body.conjugate() * (source.to_body * vector * flip) * *scale
     }
 
     /// A turn in the source's body space, as one in the target's.
     fn reflect(&self, turn: Quat) -> Quat {
-        let flip = self.rigs.source.handedness * self.rigs.target.handedness;
+        let flip = self.rigs.flip();
         Quat::from_xyzw(turn.x, turn.y * flip, turn.z * flip, turn.w)
     }
 
@@ -96,18 +109,20 @@ impl<'a> Transfer<'a> {
         let Retargeter { source, target, scale, .. } = self.rigs;
         let ankle = |planted: [[f32; 2]; 2]| (planted[0][0] + planted[1][0]) * 0.5;
         let mut pelvis = self.carry(source.pelvis(&self.source));
-        pelvis.y += ankle(target.planted) - ankle(source.planted) * scale;
+        let up = target.body.axes.up;
+        pelvis += up * (ankle(target.planted) - ankle(source.planted) * scale);
         if let Some(carrier) = target.carrier {
             let (travel, turn) = match source.carrier {
                 Some(joint) => {
-                    let travel =
-                        self.source[joint].translation - source.reference[joint].translation;
-                    (self.carry(travel), self.reflect(source.turn_of(&self.source, joint)))
+                    let travel = self.source[joint].translation - source.stance().position(joint);
+                    let turn = source.turn_of(&self.source, joint);
+                    let turn = source.to_body * turn * source.to_body.conjugate();
+                    (self.carry(travel), self.reflect(turn))
                 }
-                None => (pelvis.with_y(0.0), self.bend(source.body.hips)),
+                None => (pelvis.reject_from_normalized(up), self.bend(source.body.hips)),
             };
-            self.carrier = target.reference[carrier].translation + travel;
-            self.turns[carrier.index()] = Some(Quat::from_rotation_y(rotation::yaw(turn)));
+            self.carrier = target.stance().position(carrier) + travel;
+            self.turns[carrier.index()] = Some(Quat::from_axis_angle(up, rotation::yaw(turn)));
         }
         self.hips = pelvis;
         self.compose();
@@ -123,9 +138,10 @@ impl<'a> Transfer<'a> {
             for id in target.skeleton.joint_ids() {
                 let joint = target.skeleton.joint(id);
                 let parent = joint.parent.map_or(Affine3::IDENTITY, |parent| self.target[parent]);
-                let mut local = joint.rest;
+                let rotation = target.stance().locals()[id.index()].rotation;
+                let mut local = Transform { rotation, ..joint.rest };
                 if let Some(turn) = self.turns[id.index()] {
-                    let axes = Mat3::from_quat(turn) * target.reference[id].matrix3;
+                    let axes = Mat3::from_quat(turn) * target.stance().model(id).matrix3;
                     let place = self.place_of(id);
                     let model = Affine3::from_mat3_translation(axes, place.unwrap_or_default());
                     let wanted =
@@ -149,7 +165,7 @@ impl<'a> Transfer<'a> {
             return Some(self.carrier);
         }
         let &(_, lower) = self.detached.iter().find(|(end, _)| *end == joint)?;
-        let carried = self.target[lower] * target.reference[lower].inverse();
-        Some(carried.transform_point3(target.reference[joint].translation))
+        let carried = self.target[lower] * target.stance().model(lower).inverse();
+        Some(carried.transform_point3(target.stance().position(joint)))
     }
 }

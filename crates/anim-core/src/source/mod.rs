@@ -14,8 +14,8 @@ use crate::limits::MAX_CLIP_SECONDS;
 use crate::matching::MatchingSource;
 pub use crate::skeleton::SourceJoint;
 use crate::{
-    BonePose, HumanBone, Image, JointBox, JointId, Material, Mesh, MorphId, Result, Skeleton, Skin,
-    Socket, SpringSet, TravelSettings, ensure,
+    BodyHints, BonePose, HumanBone, Image, JointBox, JointId, Material, Mesh, MorphId, Result,
+    Skeleton, Skin, Socket, SpringSet, TravelSettings, ensure,
 };
 
 /// A rig whose clips are still keys.
@@ -40,6 +40,8 @@ pub struct SourceRig {
     pub clips: Vec<SourceClip>,
     /// Roles that the file or the user gave to joints; detection fills in the others.
     pub humanoid: Vec<(HumanBone, JointId)>,
+    /// The user's other corrections to its body.
+    pub body_hints: BodyHints,
     /// The file's spring bones.
     pub springs: SpringSet,
     /// The motion-matching databases to build.
@@ -63,6 +65,7 @@ impl SourceRig {
             bounds: vec![],
             clips: vec![],
             humanoid: vec![],
+            body_hints: BodyHints::default(),
             springs: SpringSet::default(),
             stored_databases: vec![],
             databases: vec![],

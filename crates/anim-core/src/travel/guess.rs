@@ -81,7 +81,8 @@ struct Body<'a> {
 impl<'a> Body<'a> {
     fn new(clip: &'a Clip, trunk: &'a Trunk) -> Self {
         let last = clip.timeline.frame_count() - 1;
-        let parts: Vec<_> = trunk.facing_joints().map(|part| heading::turns(clip, part)).collect();
+        let parts: Vec<_> =
+            trunk.facing_joints().map(|part| heading::turns(clip, trunk, part)).collect();
         let (least, most) = span(parts.iter().map(|turns| turns[last]));
         Self {
             clip,
@@ -100,7 +101,7 @@ impl<'a> Body<'a> {
         let turns = match travels {
             false => Vec::new(),
             true if is_in_body => self.turns.clone(),
-            true => heading::turns(self.clip, joint),
+            true => heading::turns(self.clip, self.trunk, joint),
         };
         let heading = settings.heading.unwrap_or_else(|| self.start_heading(joint));
         let start = model(self.clip, joint, 0).translation.rotate_y(-heading);
@@ -140,13 +141,16 @@ impl<'a> Body<'a> {
         };
         self.clip.moving_channels(joint) != ChannelSet::NONE
             && ((1..=self.last).any(strays)
-                || heading::turns(self.clip, joint).iter().any(|turn| turn.abs() > NOISE))
+                || heading::turns(self.clip, self.trunk, joint)
+                    .iter()
+                    .any(|turn| turn.abs() > NOISE))
     }
 
     /// Whether the whole body travels or turns as seen from a joint, or from the ground.
     fn leaves(&self, joint: Option<JointId>, least: Least) -> bool {
         let (clip, last) = (self.clip, self.last);
-        let turns = joint.map_or_else(|| vec![0.0; last + 1], |joint| heading::turns(clip, joint));
+        let turns = joint
+            .map_or_else(|| vec![0.0; last + 1], |joint| heading::turns(clip, self.trunk, joint));
         let origin =
             |frame| joint.map_or(Vec3::ZERO, |joint| model(clip, joint, frame).translation);
         let origins: Vec<Vec3> = (0..=last).map(origin).collect();
@@ -174,7 +178,8 @@ impl<'a> Body<'a> {
 
         let turn = self.turns[last] - turns[last];
         let is_cycle = self.final_twist <= AS_ONE * turn.abs();
-        let follows = |foot| (heading::turns(clip, foot)[last] - turns[last]) / turn >= 0.5;
+        let follows =
+            |foot| (heading::turns(clip, self.trunk, foot)[last] - turns[last]) / turn >= 0.5;
         steps
             || (0..=last).any(is_out)
             || turn.abs() > if is_cycle { least.cycle_turn } else { least.turn }
@@ -184,7 +189,9 @@ impl<'a> Body<'a> {
     /// Whether the body starts far from a joint or from the origin, or facing another way than it.
     fn starts_away(&self, joint: Option<JointId>) -> bool {
         let hips = self.trunk.hips();
-        let own = joint.and_then(|joint| heading::at_frame(self.clip, joint, 0)).unwrap_or(0.0);
+        let own = joint
+            .and_then(|joint| heading::at_frame(self.clip, self.trunk, joint, 0))
+            .unwrap_or(0.0);
         let [now, rest] = joint.map_or([Vec3::ZERO; 2], |joint| {
             [model(self.clip, joint, 0).translation, self.rest(joint)]
         });
@@ -197,7 +204,7 @@ impl<'a> Body<'a> {
     /// The way that every part of the body starts facing, or 0 if they disagree, as in a fighter's
     /// stance, or if it is near the rest pose's way.
     fn start_heading(&self, carrier: JointId) -> f32 {
-        let first = |joint| heading::at_frame(self.clip, joint, 0);
+        let first = |joint| heading::at_frame(self.clip, self.trunk, joint, 0);
         let Some(parts) = self.trunk.facing_joints().map(first).collect::<Option<Vec<_>>>() else {
             return 0.0;
         };
@@ -217,6 +224,6 @@ impl<'a> Body<'a> {
     }
 
     fn rest(&self, joint: JointId) -> Vec3 {
-        self.clip.skeleton.joint(joint).rest_model.translation
+        self.trunk.standing(&self.clip.skeleton, joint).translation
     }
 }

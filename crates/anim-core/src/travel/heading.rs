@@ -2,6 +2,7 @@
 
 use glam::{Affine3, Mat3, Quat, Vec3};
 
+use super::Trunk;
 use crate::matching::wrap_angle;
 use crate::{Clip, JointId, Transform, rotation};
 
@@ -15,20 +16,21 @@ pub(super) fn model(clip: &Clip, joint: JointId, frame: usize) -> Affine3 {
     clip.skeleton.ancestors(joint).fold(local(joint), |below, above| local(above) * below)
 }
 
-/// A joint's heading in one frame against its rest pose, unless it has tipped over.
-pub(super) fn at_frame(clip: &Clip, joint: JointId, frame: usize) -> Option<f32> {
-    let rest = clip.skeleton.joint(joint).rest_model.matrix3;
+/// A joint's heading in one frame against its stance, unless it has tipped over.
+pub(super) fn at_frame(clip: &Clip, trunk: &Trunk, joint: JointId, frame: usize) -> Option<f32> {
+    let rest = trunk.standing(&clip.skeleton, joint).matrix3;
     upright_yaw(model(clip, joint, frame).matrix3 * rest.inverse())
 }
 
 /// By frame: how far a joint has turned about Y since the clip's start, whole turns included. While
 /// it is tipped over it turns evenly, by the least that leads to its next upright heading.
-pub(super) fn turns(clip: &Clip, joint: JointId) -> Vec<f32> {
+pub(super) fn turns(clip: &Clip, trunk: &Trunk, joint: JointId) -> Vec<f32> {
     let count = clip.timeline.frame_count();
     // A crawl or a swim is upright in its own way.
-    let stands = [0, count - 1].into_iter().any(|frame| at_frame(clip, joint, frame).is_some());
+    let stands =
+        [0, count - 1].into_iter().any(|frame| at_frame(clip, trunk, joint, frame).is_some());
     let reference =
-        if stands { clip.skeleton.joint(joint).rest_model } else { model(clip, joint, 0) };
+        if stands { trunk.standing(&clip.skeleton, joint) } else { model(clip, joint, 0) };
     let from_reference = reference.matrix3.inverse();
 
     let mut turns = vec![0.0; count];

@@ -16,7 +16,7 @@ pub(super) fn split(
     travel: &Travel,
     options: RootMotionOptions,
 ) -> Variant {
-    let frames = path(clip, travel, options);
+    let frames = path(clip, trunk, travel, options);
     let reach = STILL * f64::from(clip.skeleton.size());
     let stays_at = |place: RootMotion| {
         frames.iter().all(|frame| {
@@ -35,13 +35,18 @@ pub(super) fn split(
 }
 
 /// By frame: where the character's frame is in the clip's model space.
-pub(super) fn path(clip: &Clip, travel: &Travel, options: RootMotionOptions) -> Vec<RootMotion> {
+pub(super) fn path(
+    clip: &Clip,
+    trunk: &Trunk,
+    travel: &Travel,
+    options: RootMotionOptions,
+) -> Vec<RootMotion> {
     let Travel { joint, travels, .. } = *travel;
     let heading = if options.yaw { travel.heading } else { 0.0 };
     let start = model(clip, joint, 0).translation;
     // Where the joint stays, in the character's frame.
     let place = match travel.to_origin {
-        true => clip.skeleton.joint(joint).rest_model.translation.with_y(start.y),
+        true => trunk.standing(&clip.skeleton, joint).translation.with_y(start.y),
         false => start.rotate_y(-heading),
     };
     let at = |frame: usize| {

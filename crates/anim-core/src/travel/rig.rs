@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Split, Trunk, guess};
 use crate::lanes::FloatMode;
 use crate::source::SourceRig;
-use crate::{Clip, Humanoid, JointId, Rig};
+use crate::{Clip, JointId, Rig};
 
 impl Rig {
     /// The joint that most root motion comes from: the topmost that carries any clip's
@@ -68,7 +68,7 @@ impl SourceRig {
     /// The joints that can carry a clip's travel, from the top down to the hips.
     #[doc(hidden)]
     pub fn trunk(&self) -> Vec<JointId> {
-        let humanoid = Humanoid::with_overrides(&self.skeleton, &self.humanoid).ok();
+        let humanoid = self.body().ok();
         Trunk::find(&self.skeleton, humanoid.as_ref(), &self.skins, &[], |_| true).joints
     }
 }

@@ -1,5 +1,7 @@
 //! The joints that can carry a rig's travel, and those that show where its whole body goes.
 
+use glam::Affine3;
+
 use crate::{Humanoid, JointId, Limb, Mesh, Skeleton, Skin};
 
 /// A joint that rests above this share of the rig's size is part of the body, as hips are.
@@ -19,6 +21,8 @@ pub(crate) struct Trunk {
     /// The chest and the head, where it has them.
     pub upper_body: Vec<JointId>,
     pub legs: Vec<Limb>,
+    /// The model matrices of those of its joints that a humanoid's stance has away from rest.
+    pub stance: Vec<(JointId, Affine3)>,
 }
 
 impl Trunk {
@@ -39,8 +43,12 @@ impl Trunk {
             // Some files rest their hips on the origin.
             let roots = count_roots(&joints);
             joints.push(body.hips);
-            let upper_body = body.spine.last().copied().into_iter().chain([body.head]).collect();
-            return Self { joints, roots, upper_body, legs: body.legs.into() };
+            let upper_body: Vec<_> =
+                body.spine.last().copied().into_iter().chain([body.head]).collect();
+            let own = joints.iter().chain(&upper_body).copied().chain(body.legs.map(|leg| leg.end));
+            let standing = own.map(|joint| (joint, body.stance.model(joint)));
+            let stance = standing.filter(|(j, at)| *at != skeleton.joint(*j).rest_model).collect();
+            return Self { joints, roots, upper_body, legs: body.legs.into(), stance };
         }
 
         let skin = Skinned::new(skeleton, skins, meshes);
@@ -69,7 +77,14 @@ impl Trunk {
             upper_body: spine.skip(1).find(branches).into_iter().collect(),
             legs: Limb::find_legs(skeleton, &[]),
             joints,
+            stance: Vec::new(),
         }
+    }
+
+    /// A joint's model matrix while the body stands still. Headings count from there.
+    pub fn standing(&self, skeleton: &Skeleton, joint: JointId) -> Affine3 {
+        let own = self.stance.iter().find(|(other, _)| *other == joint);
+        own.map_or(skeleton.joint(joint).rest_model, |(_, model)| *model)
     }
 
     pub fn hips(&self) -> JointId {

@@ -22,7 +22,8 @@ impl Clip {
     pub fn velocity(&self) -> Vec2 {
         let _mode = FloatMode::standard();
         let Split { trunk, travel, .. } = &*self.split_or_guess();
-        let travelled = if travel.travels { self.travel_velocity(travel) } else { Vec2::ZERO };
+        let travelled =
+            if travel.travels { self.travel_velocity(trunk, travel) } else { Vec2::ZERO };
         let gets_along = |velocity: &Vec2| velocity.length() > STILL_SPEED * self.skeleton.size();
         if gets_along(&travelled) {
             return travelled;
@@ -31,8 +32,8 @@ impl Clip {
         self.travel_settings.velocity.or_else(planted).unwrap_or(travelled)
     }
 
-    fn travel_velocity(&self, travel: &Travel) -> Vec2 {
-        let frames = in_place::path(self, travel, RootMotionOptions::default());
+    fn travel_velocity(&self, trunk: &Trunk, travel: &Travel) -> Vec2 {
+        let frames = in_place::path(self, trunk, travel, RootMotionOptions::default());
         let (first, near) = (frames[0], ON_THE_SPOT * f64::from(self.skeleton.size()));
         let way: DVec3 =
             if frames.iter().all(|at| at.translation.distance(first.translation) < near) {

@@ -2,6 +2,7 @@
 
 use std::ffi::c_char;
 
+use anim_core::glam::Vec3;
 use anim_core::{HumanBone, JointId, Limb};
 
 use crate::boundary::{AnimStatus, call};
@@ -21,7 +22,7 @@ pub struct AnimLimb {
     pub toes: u32,
 }
 
-/// The main joints of a human body, and its directions in the rest pose's model space.
+/// The main joints of a human body, and its directions in model space as it stands.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
@@ -51,8 +52,7 @@ impl From<AnimLimb> for Limb {
     }
 }
 
-/// Detects the body, or fails and says which part is missing. It reads every name, so keep the
-/// result.
+/// Gives the rig's human body, or fails and says which part is missing.
 ///
 /// Ownership: none. Threads: any.
 #[unsafe(no_mangle)]
@@ -75,7 +75,7 @@ pub unsafe extern "C" fn anim_rig_get_humanoid(
     })
 }
 
-/// The joint in a role, named as in VRM ("upperChest", "leftShoulder"); ANIM_NONE if the body has
+/// The joint in a role, named as in VRM ("upperChest", "leftIndexDistal"); ANIM_NONE if the body has
 /// none in it.
 ///
 /// Ownership: none. Threads: any.
@@ -92,8 +92,8 @@ pub unsafe extern "C" fn anim_rig_find_human_joint(
     })
 }
 
-/// A rig like `rig`, sharing its clips, in which `joints[i]` has the role `roles[i]`. Detection
-/// fills in the other roles.
+/// Makes a rig like `rig`, sharing its clips, in which `joints[i]` has the role `roles[i]`. With
+/// ANIM_NONE no joint has that role, if a body can do without it. Detection fills in the others.
 ///
 /// Ownership: the caller releases `*mapped`. Threads: any.
 #[unsafe(no_mangle)]
@@ -106,13 +106,37 @@ pub unsafe extern "C" fn anim_rig_with_human_joints(
 ) -> AnimStatus {
     call(|| {
         let (out, rig) = (output!(mapped), &borrow!(rig).0);
-        let mut map = rig.humanoid_overrides().to_vec();
+        let (mut map, mut hints) = (rig.humanoid_overrides().to_vec(), rig.body_hints().clone());
         for (&role, &joint) in items!(roles, count).iter().zip(items!(joints, count)) {
             let role = HumanBone::from_name(text!(role))?;
             map.retain(|(known, _)| *known != role);
-            map.push((role, JointId(joint)));
+            match joint {
+                ANIM_NONE => hints.cleared.push(role),
+                _ => map.push((role, JointId(joint))),
+            }
         }
-        let rig = anim_core::Rig::clone(rig).with_humanoid(map)?;
+        let rig = anim_core::Rig::clone(rig).with_humanoid(map)?.with_body_hints(hints)?;
+        rig.humanoid()?;
+        out.write(AnimRig::handle(rig));
+        Ok(())
+    })
+}
+
+/// Makes a rig like `rig`, sharing its clips, whose body is taken to face along `facing`, in model
+/// space. With zero, the facing is detected.
+///
+/// Ownership: the caller releases `*turned`. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_rig_with_facing(
+    rig: *const AnimRig,
+    facing: *const AnimVec3,
+    turned: *mut *mut AnimRig,
+) -> AnimStatus {
+    call(|| {
+        let (out, rig) = (output!(turned), &borrow!(rig).0);
+        let mut hints = rig.body_hints().clone();
+        hints.facing = Some(Vec3::from(*borrow!(facing))).filter(|&facing| facing != Vec3::ZERO);
+        let rig = anim_core::Rig::clone(rig).with_body_hints(hints)?;
         rig.humanoid()?;
         out.write(AnimRig::handle(rig));
         Ok(())

@@ -123,7 +123,7 @@ pub unsafe extern "C" fn anim_solver_create_two_bone(
 ) -> AnimStatus {
     call(|| {
         let (out, options) = (output!(solver), options!(options));
-        let mut limb = TwoBone::new(borrow!(rig).0.skeleton(), (*borrow!(limb)).into())?
+        let mut limb = TwoBone::for_rig(&borrow!(rig).0, (*borrow!(limb)).into())?
             .with_softness(options.softness)?
             .with_max_reach(options.max_reach)?;
         if let Some(bend) = given(options.bend) {

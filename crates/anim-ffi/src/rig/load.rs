@@ -21,7 +21,8 @@ pub struct AnimFile {
 }
 
 /// Loads a glTF, GLB, VRM, FBX, BVH, Bedrock or baked file. With several, the first gives the
-/// skeleton and the others add clips. A build without importers reads one baked file.
+/// skeleton and the others add clips. The path "mannequin" stands for the built-in humanoid, unless
+/// a file has that name. A build without importers reads one baked file.
 ///
 /// Ownership: the caller releases `*rig`. Threads: any.
 #[unsafe(no_mangle)]
@@ -38,7 +39,8 @@ pub unsafe extern "C" fn anim_rig_load(
     })
 }
 
-/// Like anim_rig_load, for files in memory. It never reads the disk.
+/// Like anim_rig_load, for files in memory. It never reads the disk. An empty file named
+/// "mannequin" stands for the built-in humanoid.
 ///
 /// Ownership: the caller releases `*rig`, and may free the files at once. Threads: any.
 #[unsafe(no_mangle)]

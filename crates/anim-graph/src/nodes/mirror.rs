@@ -25,14 +25,14 @@ pub enum Axis {
 
 definition! {
     /// The input with its sides swapped. Joints, morph targets, events and curves pair by name, as
-    /// in `hand.L`, `LeftArm` and `foot_r`.
+    /// in `hand.L`, `LeftArm` and `foot_r`. A humanoid's joints also pair by role and by place.
     Mirror {
         /// A pose in any space.
         input: String,
     } optional {
         /// It mirrors while this is not 0. Default true.
         when: Value,
-        /// The axis from one side of the body to the other. Default `x`.
+        /// The axis from one side of the body to the other. By default a humanoid's own, and else `x`.
         axis: Axis,
         /// Joints that pair although their names do not say so.
         pairs: IndexMap<String, String>,
@@ -59,7 +59,11 @@ impl Define for Mirror {
         };
         let pairs: Vec<(JointId, JointId)> =
             self.pairs.iter().flatten().map(pair).collect::<Result<_>>()?;
-        let normal = if self.axis == Some(Axis::Z) { Vec3::Z } else { Vec3::X };
+        let normal = match self.axis {
+            Some(Axis::X) => Vec3::X,
+            Some(Axis::Z) => Vec3::Z,
+            None => c.rig.humanoid().map_or(Vec3::X, |body| body.axes.left),
+        };
         let input = c.scope(|c| {
             c.setting.is_mirrored ^= when.constant().is_some();
             c.input(&self.input)

@@ -184,11 +184,11 @@ impl FootPlacement {
         let body = rig.humanoid().ok();
         let solvers = match (&config.legs[..], &body) {
             ([], Some(body)) => {
-                let solver = |leg| TwoBone::new(skeleton, leg)?.with_bend(body.axes.forward);
+                let solver = |leg| TwoBone::for_rig(rig, leg);
                 body.legs.into_iter().map(solver).collect::<Result<Vec<_>>>()?
             }
             ([], None) => {
-                let legs = Limb::find_legs(skeleton, rig.humanoid_overrides()).into_iter();
+                let legs = rig.legs().into_iter();
                 legs.take(MAX_LEGS).map(|leg| TwoBone::new(skeleton, leg)).collect::<Result<_>>()?
             }
             (named, _) => {

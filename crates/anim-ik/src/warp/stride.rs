@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anim_core::glam::{Affine3, Vec3};
-use anim_core::{BonePose, JointId, Limb, Result, Skeleton, Transform, ensure, error};
+use anim_core::{BonePose, JointId, Limb, Result, Rig, Skeleton, Stance, Transform, ensure, error};
 use arrayvec::ArrayVec;
 
 use crate::limits::MAX_LEGS;
@@ -40,6 +40,24 @@ struct Leg {
 impl StrideWarp {
     /// A warp for these legs, of which there is at least one.
     pub fn new(skeleton: &Arc<Skeleton>, legs: &[Limb]) -> Result<Self> {
+        Self::standing(skeleton, legs, &Stance::rest(skeleton), &|limb| {
+            TwoBone::new(skeleton, limb)
+        })
+    }
+
+    /// A warp for a rig's own legs, about the places where a humanoid's feet stand.
+    pub fn for_rig(rig: &Rig) -> Result<Self> {
+        let skeleton = rig.skeleton();
+        let stance = rig.humanoid().map_or_else(|_| Stance::rest(skeleton).into(), |b| b.stance);
+        Self::standing(skeleton, &rig.legs(), &stance, &|limb| TwoBone::for_rig(rig, limb))
+    }
+
+    fn standing(
+        skeleton: &Arc<Skeleton>,
+        legs: &[Limb],
+        stance: &Stance,
+        solver: &dyn Fn(Limb) -> Result<TwoBone>,
+    ) -> Result<Self> {
         let count = legs.len();
         ensure!(
             (1..=MAX_LEGS).contains(&count),
@@ -47,9 +65,9 @@ impl StrideWarp {
             "{count} legs; a stride needs 1 to {MAX_LEGS}"
         );
         let leg = |limb: &Limb| {
-            let solver = TwoBone::new(skeleton, *limb)?;
+            let solver = solver(*limb)?;
             let pivot = skeleton.joint_at(limb.toes.unwrap_or(limb.end).index())?;
-            let rest = [limb.end, pivot].map(|joint| skeleton.joint(joint).rest_model.translation);
+            let rest = [limb.end, pivot].map(|joint| stance.position(joint));
             Ok(Leg { solver, pivot, rest })
         };
         let solvers = legs.iter().map(leg).collect::<Result<_>>()?;

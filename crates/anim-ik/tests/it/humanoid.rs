@@ -36,7 +36,7 @@ fn assert_is_the_mannequin(body: &Humanoid) {
     let expected = "hips spine chest upper_chest neck head shoulder.L upper_arm.L forearm.L hand.L \
         shoulder.R upper_arm.R forearm.R hand.R thigh.L shin.L foot.L toe.L thigh.R shin.R foot.R toe.R";
     let name = |&bone| &*MANNEQUIN.skeleton().joint(JointId(body.joint(bone).unwrap().0 - 1)).name;
-    assert_eq!(HumanBone::ALL.iter().map(name).collect::<Vec<_>>().join(" "), expected);
+    assert_eq!(HumanBone::ALL[..22].iter().map(name).collect::<Vec<_>>().join(" "), expected);
 }
 
 #[test]

@@ -8,16 +8,16 @@ use anim_core::source::{Keys, SourceClip, SourceRig, Track};
 use anim_core::{JointId, Skeleton, Transform, rotation};
 use glam::{Affine3, Quat, Vec3};
 
-pub(crate) use self::retarget::{is_another_body, retarget_clips};
+pub(crate) use self::retarget::{Route, retarget_clips};
 use crate::listing::quoted;
 use crate::remap::{remap, remap_affine};
 
 /// Rest rotations closer than this, in radians, are the same one.
 const SAME_ROTATION: f32 = 1e-3;
 
-/// Adds the clips of `other` to `rig`. With `whole_poses`, a joint without rotation keys holds its
-/// rotation in `other`: such formats save a constant curve as the joint's own value.
-pub(crate) fn add_clips(other: SourceRig, rig: &mut SourceRig, whole_poses: bool) {
+/// Adds the clips of `other` to `rig`, turned by `turn` in model space. With `whole_poses`, a joint
+/// without rotation keys holds its rotation in `other`.
+pub(crate) fn add_clips(other: SourceRig, rig: &mut SourceRig, whole_poses: bool, turn: Quat) {
     let from = &other.skeleton;
     let (mut is_keyed, mut is_moved) =
         (vec![false; from.joint_count()], vec![false; from.joint_count()]);
@@ -39,13 +39,9 @@ pub(crate) fn add_clips(other: SourceRig, rig: &mut SourceRig, whole_poses: bool
     }));
     let unit = ratio.unwrap_or(1.0);
     if unit::reshapes(from, &rig.skeleton, &matches, &is_placed, unit) {
-        rig.warnings.push(format!(
-            "its translation keys give {} other proportions; on a humanoid, `\"retarget\": true` in \
-             its settings keeps them",
-            rig.skeleton
-        ));
+        rig.warnings.push(format!("its translation keys give {} other proportions", rig.skeleton));
     }
-    let links = link(from, rig, &matches, &is_moved, unit);
+    let links = link(from, rig, &matches, &is_moved, unit, turn);
     let morphs = names::match_morphs(from, &rig.skeleton);
 
     let lost_joints = (0..links.len()).filter(|&j| is_keyed[j] && matches[j].is_none());
@@ -132,6 +128,7 @@ fn link(
     matches: &[Option<JointId>],
     is_moved: &[bool],
     ratio: f32,
+    turn: Quat,
 ) -> Vec<Option<Link>> {
     let to = &rig.skeleton;
     let mut is_skinned = vec![false; to.joint_count()];
@@ -158,7 +155,7 @@ fn link(
             let is_part = to.joint(joint).parent.is_some_and(|parent| is_skinned[parent.index()])
                 && from.joint(id).parent.is_none();
             let change = above(to, joint).inverse()
-                * Affine3::from_scale(Vec3::splat(ratio))
+                * Affine3::from_scale_rotation_translation(Vec3::splat(ratio), turn, Vec3::ZERO)
                 * above(from, id);
             let is_same = !change.is_finite() || change.abs_diff_eq(Affine3::IDENTITY, 1e-5);
             if inherited.is_some() || is_part || is_same {

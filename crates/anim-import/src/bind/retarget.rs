@@ -1,45 +1,59 @@
 //! Clips of a later file that holds another humanoid.
 
-use anim_core::source::SourceRig;
-use anim_core::{Humanoid, JointId, Result, Retargeter, Skeleton};
+use anim_core::source::{SourceClip, SourceRig, Track};
+use anim_core::{JointId, KeyChange, Result, Retargeter, Skeleton};
+use glam::Quat;
 
-use super::{joint_of, names};
+use super::{joint_of, leaves_rest, names, unit};
 use crate::listing::quoted;
+use crate::remap::{remap, remap_affine};
 
-/// Bones that lie more than about 20 degrees apart in their own joints' axes follow two conventions.
-const SAME_AXIS_COSINE: f32 = 0.94;
+/// How the clips of a later file reach the first file's skeleton.
+pub(crate) enum Route {
+    /// Keys are copied by name.
+    ByName,
+    /// The same between two exports of one humanoid rig, with the turn from the one's facing to the
+    /// other's. Either may have been saved in any pose.
+    OneRig(Quat),
+    Retarget(Box<Retargeter>),
+}
 
-/// Whether both are humanoids whose keys would mean nothing on each other: their limbs have other
-/// names, or the same names and other axes, as with a CMU capture and a Mixamo character.
-pub(crate) fn is_another_body(from: &SourceRig, to: &SourceRig) -> bool {
-    let body = |rig: &SourceRig| Humanoid::with_overrides(&rig.skeleton, &rig.humanoid);
-    let (Ok(source), Ok(_)) = (body(from), body(to)) else { return false };
-    let matches = names::match_joints(&from.skeleton, &to.skeleton);
-    let bone = |skeleton: &Skeleton, end: JointId| skeleton.joint(end).rest.translation;
-    source.arms.iter().chain(&source.legs).any(|limb| {
-        let (Some(_), Some(lower)) = (matches[limb.upper.index()], matches[limb.lower.index()])
-        else {
-            return true;
-        };
-        let (a, b) = (bone(&from.skeleton, limb.lower), bone(&to.skeleton, lower));
-        a.dot(b) < SAME_AXIS_COSINE * a.length() * b.length()
-    })
+impl Route {
+    /// Sharing joint names does not make two humanoids one rig.
+    pub fn between(from: &SourceRig, to: &SourceRig) -> Self {
+        let Ok(retargeter) = Retargeter::new(from, to) else { return Self::ByName };
+        let matches = names::match_joints(&from.skeleton, &to.skeleton);
+        let unit = unit::ratio(&from.skeleton, &to.skeleton, &matches).unwrap_or(1.0);
+        retargeter.one_rig(&matches, unit).map_or(Self::Retarget(retargeter.into()), Self::OneRig)
+    }
 }
 
 /// Adds the clips of `other` to `rig`, retargeted.
-pub(crate) fn retarget_clips(other: SourceRig, rig: &mut SourceRig, keep_feet: bool) -> Result<()> {
-    let retargeter = Retargeter::new(&other, rig)?.keep_feet(keep_feet);
+pub(crate) fn retarget_clips(
+    other: SourceRig,
+    rig: &mut SourceRig,
+    retargeter: &Retargeter,
+) -> Result<()> {
+    let from = &other.skeleton;
+    let mut is_carried = vec![false; from.joint_count()];
+    retargeter.carried_joints().for_each(|joint| is_carried[joint.index()] = true);
+    let extras = extra_joints(from, &rig.skeleton, retargeter, &is_carried);
     for clip in &other.clips {
-        rig.clips.push(retargeter.retarget(clip)?);
+        let mut moved = retargeter.retarget(clip)?;
+        moved.tracks.extend(extra_tracks(clip, &extras));
+        rig.clips.push(moved);
     }
-    let mut is_lost = vec![false; other.skeleton.joint_count()];
-    for joint in other.clips.iter().flat_map(|clip| &clip.tracks).filter_map(joint_of) {
-        is_lost[joint.index()] = true;
+
+    let mut is_lost = vec![false; from.joint_count()];
+    for track in other.clips.iter().flat_map(|clip| &clip.tracks) {
+        let is_left =
+            |joint: &JointId| !is_carried[joint.index()] && extras[joint.index()].is_none();
+        if let Some(joint) = joint_of(track).filter(is_left) {
+            is_lost[joint.index()] |= leaves_rest(track, from.joint(joint).rest);
+        }
     }
-    retargeter.carried_joints().for_each(|joint| is_lost[joint.index()] = false);
-    let joints = other.skeleton.joints().iter().zip(is_lost);
+    let joints = from.joints().iter().zip(is_lost);
     let lost: Vec<&String> = joints.filter(|(_, is_lost)| *is_lost).map(|(j, _)| &j.name).collect();
-    rig.warnings.extend(other.warnings);
     if !lost.is_empty() {
         rig.warnings.push(format!(
             "its clips were retargeted; these joints have no match in {}, so their keys were \
@@ -48,5 +62,40 @@ pub(crate) fn retarget_clips(other: SourceRig, rig: &mut SourceRig, keep_feet: b
             quoted(&lost)
         ));
     }
+    rig.warnings.extend(other.warnings);
     Ok(())
+}
+
+/// By joint of `from` outside its body: the joint of the same name on the same parent in `to`.
+fn extra_joints(
+    from: &Skeleton,
+    to: &Skeleton,
+    retargeter: &Retargeter,
+    is_carried: &[bool],
+) -> Vec<Option<(JointId, KeyChange)>> {
+    let matches = names::match_joints(from, to);
+    let extra = |joint: JointId| {
+        let other = matches[joint.index()].filter(|_| !is_carried[joint.index()])?;
+        let parent = matches[from.joint(joint).parent?.index()]?;
+        let change = retargeter.key_change(joint, other)?;
+        (to.joint(other).parent == Some(parent)).then_some((other, change))
+    };
+    from.joint_ids().map(extra).collect()
+}
+
+fn extra_tracks(clip: &SourceClip, extras: &[Option<(JointId, KeyChange)>]) -> Vec<Track> {
+    let carry = |track: &Track| {
+        let (joint, KeyChange { before, after, translation, scale }) =
+            extras[joint_of(track)?.index()]?;
+        Some(match track.clone() {
+            Track::Rotation(_, keys) => Track::Rotation(joint, remap(keys, |q| before * q * after)),
+            Track::Translation(_, keys) => {
+                let keys = remap_affine(keys, |t| translation.matrix3 * t, translation.translation);
+                Track::Translation(joint, keys)
+            }
+            Track::Scale(_, keys) => Track::Scale(joint, remap(keys, |s| scale * s)),
+            _ => return None,
+        })
+    };
+    clip.tracks.iter().filter_map(carry).collect()
 }

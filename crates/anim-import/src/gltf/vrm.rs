@@ -28,7 +28,10 @@ pub(super) fn joint(node: &Value, nodes: &Nodes) -> Option<JointId> {
 pub(super) fn humanoid(document: &Document, nodes: &Nodes) -> Vec<(HumanBone, JointId)> {
     let bones = |extension: &str| &document.extensions[extension]["humanoid"]["humanBones"];
     let role = |&bone: &HumanBone| {
-        let listed = entries(bones("VRM")).find(|entry| entry["bone"] == bone.name());
+        // VRM 0.x calls a thumb's joints proximal, intermediate and distal, as it does a finger's.
+        let old_name = bone.name().replace("ThumbProximal", "ThumbIntermediate");
+        let old_name = old_name.replace("ThumbMetacarpal", "ThumbProximal");
+        let listed = entries(bones("VRM")).find(|entry| entry["bone"] == old_name);
         let keyed = ["VRMC_vrm", "VRMC_vrm_animation"].map(|name| bones(name).get(bone.name()));
         Some((bone, joint(&keyed[0].or(keyed[1]).or(listed)?["node"], nodes)?))
     };

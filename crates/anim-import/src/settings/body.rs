@@ -1,7 +1,7 @@
-//! Changes to a file's skeleton: its names, its unit and its humanoid map.
+//! Changes to a file's skeleton: its names and its unit.
 
 use anim_core::source::{SourceJoint, SourceRig, Track};
-use anim_core::{HumanBone, Joint, JointId, Result, Skeleton, ensure};
+use anim_core::{Joint, JointId, Result, Skeleton, ensure};
 use indexmap::IndexMap;
 
 pub(super) fn rename(rig: &mut SourceRig, names: &IndexMap<String, String>) -> Result<()> {
@@ -44,15 +44,6 @@ pub(super) fn scale(rig: &mut SourceRig, scale: f32) -> Result<()> {
     for collider in &mut rig.springs.colliders {
         collider.ends = collider.ends.map(|end| end * scale);
         collider.radius *= scale;
-    }
-    Ok(())
-}
-
-pub(super) fn give_roles(rig: &mut SourceRig, roles: &IndexMap<String, String>) -> Result<()> {
-    for (role, joint) in roles {
-        let (bone, joint) = (HumanBone::from_name(role)?, rig.skeleton.find_joint(joint)?);
-        rig.humanoid.retain(|(given, _)| *given != bone);
-        rig.humanoid.push((bone, joint));
     }
     Ok(())
 }

@@ -4,6 +4,7 @@ mod additive;
 mod body;
 mod clip;
 mod database;
+mod humanoid;
 mod root_motion;
 mod socket;
 mod timing;
@@ -25,7 +26,7 @@ use crate::limits::MAX_SETTINGS_CLIPS;
 
 /// What a settings file's name adds to its source's.
 pub(crate) const SUFFIX: &str = ".import.json";
-const VERSION: f64 = 1.0;
+const VERSION: f64 = 2.0;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -38,7 +39,9 @@ pub(crate) struct Settings {
     /// New names, by the file's own.
     joint_names: IndexMap<String, String>,
     /// Joints, by role.
-    humanoid: IndexMap<String, String>,
+    humanoid: Option<humanoid::Roles>,
+    facing: Option<humanoid::Facing>,
+    stance: Option<humanoid::Stance>,
     sockets: IndexMap<String, SocketSettings>,
     /// For each clip, where its own entry is silent.
     every_clip: ClipSettings,
@@ -68,7 +71,8 @@ impl Settings {
             version: f64,
         }
         let Header { version } = anim_json::parse(bytes)?;
-        ensure!(version == VERSION, BadData, "it is version {version}; this build reads {VERSION}");
+        let is_known = version == 1.0 || version == VERSION;
+        ensure!(is_known, BadData, "it is version {version}; this build reads 1 and {VERSION}");
         let settings: Self = anim_json::parse(bytes)?;
         let count = settings.clips.len();
         ensure!(
@@ -94,9 +98,25 @@ impl Settings {
             for (name, socket) in &self.sockets {
                 rig.sockets.push(socket.resolve(name, &rig.skeleton)?);
             }
-            body::give_roles(rig, &self.humanoid).map_err(|e| e.at("humanoid"))
+            self.humanoid
+                .iter()
+                .try_for_each(|roles| roles.apply(rig))
+                .map_err(|e| e.at("humanoid"))?;
+            self.facing.iter().try_for_each(|way| way.apply(rig)).map_err(|e| e.at("facing"))?;
+            self.stance.iter().try_for_each(|pose| pose.apply(rig)).map_err(|e| e.at("stance"))
         };
-        edit().map_err(|e| e.at(&self.path))
+        edit().map_err(|e| e.at(&self.path))?;
+        let expects_body = self.corrects_body() && !rig.body_hints.is_no_humanoid;
+        if let Some(Err(reason)) = expects_body.then(|| rig.body()) {
+            rig.warnings.push(format!("its settings describe a body, but {reason}"));
+        }
+        Ok(())
+    }
+
+    fn corrects_body(&self) -> bool {
+        let is_empty =
+            matches!(&self.humanoid, Some(humanoid::Roles::Joints(map)) if map.is_empty());
+        self.humanoid.is_some() && !is_empty || self.facing.is_some() || self.stance.is_some()
     }
 
     /// An error if there is anything for [`Settings::edit_body`] to do.
@@ -104,10 +124,11 @@ impl Settings {
         ensure!(
             self.scale.is_none()
                 && self.joint_names.is_empty()
-                && self.humanoid.is_empty()
+                && !self.corrects_body()
                 && self.sockets.is_empty(),
             BadData,
-            "{}: `scale`, `joint_names`, `humanoid` and `sockets` need a file with a skeleton",
+            "{}: `scale`, `joint_names`, `humanoid`, `facing`, `stance` and `sockets` need a file \
+             with a skeleton",
             self.path
         );
         Ok(())

@@ -64,13 +64,14 @@ fn compile(rig: &Rig, definition: &RagdollDefinition) -> Result<RagdollRig> {
     })
 }
 
-/// The rest pose, or the first frame of `clip`, and its joints in metres.
+/// A humanoid's stance or else the rest pose, or the first frame of `clip`, and its joints in metres.
 pub(super) fn stance(
     rig: &Rig,
     clip: Option<&str>,
     scale: f32,
 ) -> Result<(BonePose, Vec<Transform>)> {
-    let mut pose = BonePose::rest(rig.skeleton());
+    let standing = rig.humanoid().map(|body| body.stance.to_pose(rig.skeleton()));
+    let mut pose = standing.unwrap_or_else(|_| BonePose::rest(rig.skeleton()));
     if let Some(clip) = clip {
         pose.sample(rig.clip(rig.find_clip(clip).map_err(|e| e.at("stance"))?)?, 0.0)?;
     }

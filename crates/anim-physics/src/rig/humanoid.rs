@@ -207,7 +207,9 @@ impl<'a> Builder<'a> {
         // The middle of a shoulder's range is out, forward and down, whether the rig rests in a T or an A.
         let out = (self.at(arm.upper) - self.at(other.upper)).normalize_or_zero();
         let middle = (out * 0.7 + self.forward * 0.45 - Vec3::Y * 0.55).normalize();
-        upper.straight = Quat::from_rotation_arc(upper.axes * Vec3::Y, middle) * upper.axes;
+        let held_out =
+            Quat::from_rotation_arc(upper.axes * Vec3::Y, out.normalize_or(middle)) * upper.axes;
+        upper.straight = Quat::from_rotation_arc(held_out * Vec3::Y, middle) * held_out;
 
         let (axes, half_extents) = (lower.axes, Vec3::new(0.022, 0.08, 0.045) * self.size);
         let shape_frame = Frame::new(self.at(arm.end) + axes * Vec3::Y * half_extents.y, axes);

@@ -26,7 +26,7 @@ baked! {
 impl Run for Mirror {
     fn link(&mut self, l: &mut Linker<'_>) -> Result<()> {
         l.require(self.normal.is_normalized(), "its axis")?;
-        let mirror = anim_core::Mirror::new(l.graph.skeleton(), self.normal, &self.pairs);
+        let mirror = anim_core::Mirror::new(&l.graph.rig, self.normal, &self.pairs);
         *self.linked = Some(mirror);
         Ok(())
     }

@@ -1,7 +1,6 @@
 //! `two_bone_ik` and `reach`: an arm or a leg.
 
 use anim_core::JointId;
-use anim_core::glam::Vec3;
 use anim_core::{Limb, Result};
 use anim_program::code::{self, NodeIndex};
 use schemars::JsonSchema;
@@ -51,7 +50,7 @@ macro_rules! limb_node {
                 pole: VectorValue,
                 /// The rotation that the end joint gets. By default it rides on the lower bone.
                 rotation: VectorValue,
-                /// The way that a straight limb bends, in the rest pose's model space. By default as at rest.
+                /// The way that a straight limb bends, in the rest pose's model space. By default a humanoid's knee goes forwards and its elbow back, and any other limb as at rest.
                 bend: [f64; 3],
                 /// The share of the limb's length, 0..1, over which the end falls behind a receding target. Default 0.
                 softness: f64,
@@ -152,11 +151,10 @@ impl Settings<'_> {
     }
 
     fn compile(&self, c: &mut Compiler<'_>, usual_reach: f32) -> Result<code::Solve> {
-        let (joints, usual_bend) = self.bind(c)?;
         let setup = code::TwoBoneSetup {
-            joints,
+            joints: self.bind(c)?,
             is_human: self.joints.is_none(),
-            bend: vector(self.bend).or(usual_bend),
+            bend: vector(self.bend),
             softness: self.softness.unwrap_or(0.0) as f32,
             max_reach: self.max_reach.map_or(usual_reach, |reach| reach as f32),
         };
@@ -166,16 +164,15 @@ impl Settings<'_> {
         Ok(solve)
     }
 
-    /// The three joints and, for a humanoid's leg, the way that it bends.
-    fn bind(&self, c: &Compiler<'_>) -> Result<([JointId; 3], Option<Vec3>)> {
+    fn bind(&self, c: &Compiler<'_>) -> Result<[JointId; 3]> {
         if let Some(names) = self.joints {
             let [upper, lower, end] =
                 [0, 1, 2].map(|i| c.joint(&format!("joints[{i}]"), &names[i]));
-            return Ok(([upper?, lower?, end?], None));
+            return Ok([upper?, lower?, end?]);
         }
         let body = c.rig.humanoid().map_err(|e| c.at("limb", e))?;
-        let index = self.limb.map_or(0, |limb| limb as usize);
-        let Limb { upper, lower, end, .. } = [body.arms, body.legs].as_flattened()[index];
-        Ok(([upper, lower, end], (index >= 2).then_some(body.axes.forward)))
+        let Limb { upper, lower, end, .. } =
+            body.limbs()[self.limb.map_or(0, |limb| limb as usize)];
+        Ok([upper, lower, end])
     }
 }

@@ -88,7 +88,7 @@ impl SolverSetup {
                 softness,
                 max_reach,
             }) => {
-                let limb = TwoBone::new(skeleton, Limb::new(upper, lower, end));
+                let limb = TwoBone::for_rig(&l.graph.rig, Limb::new(upper, lower, end));
                 let limb = limb.map_err(|e| l.at(if is_human { "limb" } else { "joints" }, e))?;
                 let limb = with(l, limb, ("bend", bend), TwoBone::with_bend)?;
                 Solver::TwoBone(limb.with_softness(softness)?.with_max_reach(max_reach)?)

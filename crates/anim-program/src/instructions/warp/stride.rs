@@ -2,7 +2,7 @@
 
 use super::course::Course;
 use anim_core::glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
-use anim_core::{BonePose, ChannelSet, JointId, Limb, Result};
+use anim_core::{BonePose, ChannelSet, JointId, Result};
 
 use crate::bake::{Linked, baked};
 use crate::decide::{Base, Context, NodeIndex, Step};
@@ -38,11 +38,9 @@ impl Run for StrideWarp {
     fn link(&mut self, l: &mut Linker<'_>) -> Result<()> {
         l.require(self.range[0] <= self.range[1], "its scale")?;
         let (rig, skeleton) = (&l.graph.rig, l.graph.skeleton());
-        let (legs, forward) = match rig.humanoid() {
-            Ok(body) => (body.legs.to_vec(), body.axes.forward),
-            Err(_) => (Limb::find_legs(skeleton, rig.humanoid_overrides()), Vec3::Z),
-        };
-        let solver = anim_ik::StrideWarp::new(skeleton, &legs).map_err(|e| l.at("", e))?;
+        let (legs, forward) =
+            (rig.legs(), rig.humanoid().map_or(Vec3::Z, |body| body.axes.forward));
+        let solver = anim_ik::StrideWarp::for_rig(rig).map_err(|e| l.at("", e))?;
         let size = skeleton.size().into();
         l.begin_state("stride warp");
         *self.linked = WarpedLegs {
