@@ -598,7 +598,7 @@ typedef struct AnimLimb {
   uint32_t toes;
 } AnimLimb;
 
-// The main joints of a human body, and its directions in the rest pose's model space.
+// The main joints of a human body, and its directions in model space as it stands.
 typedef struct AnimHumanoid {
   uint32_t hips;
   uint32_t head;
@@ -2149,20 +2149,19 @@ AnimStatus anim_feet_place(const struct AnimFeet *feet,
                            AnimGroundFn ground,
                            void *user);
 
-// Detects the body, or fails and says which part is missing. It reads every name, so keep the
-// result.
+// Gives the rig's human body, or fails and says which part is missing.
 //
 // Ownership: none. Threads: any.
 AnimStatus anim_rig_get_humanoid(const struct AnimRig *rig, struct AnimHumanoid *humanoid);
 
-// The joint in a role, named as in VRM ("upperChest", "leftShoulder"); ANIM_NONE if the body has
+// The joint in a role, named as in VRM ("upperChest", "leftIndexDistal"); ANIM_NONE if the body has
 // none in it.
 //
 // Ownership: none. Threads: any.
 AnimStatus anim_rig_find_human_joint(const struct AnimRig *rig, const char *role, uint32_t *joint);
 
-// A rig like `rig`, sharing its clips, in which `joints[i]` has the role `roles[i]`. Detection
-// fills in the other roles.
+// Makes a rig like `rig`, sharing its clips, in which `joints[i]` has the role `roles[i]`. With
+// ANIM_NONE no joint has that role, if a body can do without it. Detection fills in the others.
 //
 // Ownership: the caller releases `*mapped`. Threads: any.
 AnimStatus anim_rig_with_human_joints(const struct AnimRig *rig,
@@ -2170,6 +2169,14 @@ AnimStatus anim_rig_with_human_joints(const struct AnimRig *rig,
                                       const uint32_t *joints,
                                       uint32_t count,
                                       struct AnimRig **mapped);
+
+// Makes a rig like `rig`, sharing its clips, whose body is taken to face along `facing`, in model
+// space. With zero, the facing is detected.
+//
+// Ownership: the caller releases `*turned`. Threads: any.
+AnimStatus anim_rig_with_facing(const struct AnimRig *rig,
+                                const struct AnimVec3 *facing,
+                                struct AnimRig **turned);
 
 // Ownership: none. Threads: any.
 AnimStatus anim_two_bone_options_init(struct AnimTwoBoneOptions *options, size_t size);
@@ -3061,12 +3068,14 @@ AnimStatus anim_rig_with_database(const struct AnimRig *source,
                                   struct AnimRig **rig);
 
 // Loads a glTF, GLB, VRM, FBX, BVH, Bedrock or baked file. With several, the first gives the
-// skeleton and the others add clips. A build without importers reads one baked file.
+// skeleton and the others add clips. The path "mannequin" stands for the built-in humanoid, unless
+// a file has that name. A build without importers reads one baked file.
 //
 // Ownership: the caller releases `*rig`. Threads: any.
 AnimStatus anim_rig_load(const char *const *paths, uint32_t count, struct AnimRig **rig);
 
-// Like anim_rig_load, for files in memory. It never reads the disk.
+// Like anim_rig_load, for files in memory. It never reads the disk. An empty file named
+// "mannequin" stands for the built-in humanoid.
 //
 // Ownership: the caller releases `*rig`, and may free the files at once. Threads: any.
 AnimStatus anim_rig_load_memory(const struct AnimFile *files, uint32_t count, struct AnimRig **rig);

@@ -34,6 +34,7 @@ class Rig : public Handle<AnimRig, anim_rig_retain, anim_rig_release> {
     if (roles.size() != joints.size()) return {detail::unequal_lengths(), {}};
     return detail::make<Rig>(anim_rig_with_human_joints, get(), roles.data(), joints.data(), joints.count());
   }
+  Result<Rig> with_facing(const AnimVec3 &facing) const { return detail::make<Rig>(anim_rig_with_facing, get(), &facing); }
 
   Status save(const char *path) const { return anim_rig_save(get(), path); }
   Result<AnimRigInfo> info() const { return detail::get<AnimRigInfo>(anim_rig_get_info, get()); }

@@ -872,7 +872,7 @@ namespace Anim
         public int Toes;
     }
 
-    /// <summary>The main joints of a human body, and its directions in the rest pose's model space.</summary>
+    /// <summary>The main joints of a human body, and its directions in model space as it stands.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimHumanoid
     {
@@ -1869,6 +1869,9 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_rig_with_human_joints(AnimRig @rig, byte** @roles, int* @joints, int @count, IntPtr* @mapped);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_with_facing(AnimRig @rig, AnimVec3* @facing, IntPtr* @turned);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_two_bone_options_init(AnimTwoBoneOptions* @options, nint @size);

@@ -7,7 +7,7 @@ namespace Anim
 {
     public sealed unsafe partial class AnimRig
     {
-        /// <summary>Detects the human body, or throws and says which part is missing. Keep the result.</summary>
+        /// <summary>The human body. Without one it throws, and says which part is missing.</summary>
         public AnimHumanoid GetHumanoid()
         {
             AnimHumanoid humanoid;
@@ -30,6 +30,14 @@ namespace Anim
             IntPtr rig;
             Check(anim_rig_with_human_joints(
                 this, pins.Add(roles.Keys.ToArray()), pins.Add(roles.Values.ToArray()), roles.Count, &rig));
+            return new AnimRig(rig);
+        }
+
+        /// <summary>A rig like this whose body is taken to face this way, in the library's model space.</summary>
+        public AnimRig WithFacing(AnimVec3 facing)
+        {
+            IntPtr rig;
+            Check(anim_rig_with_facing(this, &facing, &rig));
             return new AnimRig(rig);
         }
     }
