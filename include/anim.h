@@ -34,6 +34,9 @@
 // The level of the ABI that this header describes. It rises when functions or fields are added.
 #define ANIM_ABI_LEVEL 1
 
+// The most ground rays that a ragdoll has at once.
+#define ANIM_MAX_RAGDOLL_RAYS 33
+
 // The most corners of a support polygon.
 #define ANIM_MAX_SUPPORT_CORNERS 32
 
@@ -841,7 +844,7 @@ typedef uint32_t AnimImpactPreset;
 
 // What a ragdoll rig holds.
 typedef struct AnimRagdollRigInfo {
-  // Its definition, to edit and give to anim_ragdoll_rig_compile.
+  // Its definition, to edit and give to anim_ragdoll_rig_compile. Empty in the shipping flavour.
   struct AnimString json;
   // Body 0 is the pelvis, and each parent comes before its children.
   uint32_t body_count;
@@ -2476,12 +2479,6 @@ AnimStatus anim_ragdoll_get_velocities(const struct AnimRagdoll *const *ragdolls
                                        uint32_t capacity,
                                        size_t stride);
 
-// Takes the height of the ground under the pelvis, where a fallen character will stand. With NULL
-// the lowest point of its bodies serves, which is too low on a slope.
-//
-// Ownership: none. Threads: changes `ragdoll`.
-AnimStatus anim_ragdoll_set_ground_height(struct AnimRagdoll *ragdoll, const float *height);
-
 // Takes the torque that each body's motor applied in the last step, in N m about the motor's axes,
 // with the anchor's for the pelvis. Only traces read it.
 //
@@ -2553,6 +2550,30 @@ AnimStatus anim_crowd_set_ragdoll_budget(struct AnimCrowd *crowd, uint32_t max_a
 AnimStatus anim_crowd_add_ragdoll_rig(struct AnimCrowd *crowd,
                                       const struct AnimRagdollRig *ragdoll_rig);
 
+// Copies the rays with which a ragdoll looks for the ground in this physics step, and gives their
+// number in `*count`. There are none while it simply follows its animation. They must pass through
+// ragdolls. Their `character` is 0, and `leg` is their index.
+//
+// Ownership: none. Threads: reads `ragdoll`.
+AnimStatus anim_ragdoll_get_ground_rays(const struct AnimRagdoll *ragdoll,
+                                        struct AnimGroundRay *rays,
+                                        uint32_t capacity,
+                                        uint32_t *count);
+
+// Takes what each of those rays met, so that the character steps and gets up on slopes and stairs.
+// A ray that starts inside something is a miss. A hit's velocity is not read.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_set_ground(struct AnimRagdoll *ragdoll,
+                                   const struct AnimGroundHit *hits,
+                                   uint32_t count);
+
+// For a host that casts no rays: takes the height of level ground under the pelvis, where a fallen
+// character will stand. With NULL the lowest point of its bodies serves.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_set_ground_height(struct AnimRagdoll *ragdoll, const float *height);
+
 // Fills an impact from a preset, an ANIM_IMPACT_.
 //
 // Ownership: none. Threads: any.
@@ -2603,6 +2624,11 @@ void anim_ragdoll_release(const struct AnimRagdoll *ragdoll);
 // Ownership: none. Threads: changes `ragdoll`.
 AnimStatus anim_ragdoll_tune(struct AnimRagdoll *ragdoll, const char *json);
 
+// Changes one field of the tuning, by name and without JSON. A switch is off at 0.
+//
+// Ownership: none. Threads: changes `ragdoll`.
+AnimStatus anim_ragdoll_set_tuning(struct AnimRagdoll *ragdoll, const char *name, float value);
+
 // Multiplies one body's strength by `scale`, in 0..1, from now on. At 0 it hangs limp.
 //
 // Ownership: none. Threads: changes `ragdoll`.
@@ -2622,21 +2648,35 @@ AnimStatus anim_ragdoll_drive(struct AnimRagdoll *ragdoll,
 // Ownership: none. Threads: changes `ragdoll` and `pose`.
 AnimStatus anim_ragdoll_blend(struct AnimRagdoll *ragdoll, struct AnimPose *pose);
 
-// The ragdoll of a rig's humanoid, with limits that hold all of the rig's clips. `scale` is the
-// characters' scale in the world, usually 1.
+// Makes the ragdoll of any rig, a humanoid or another creature, with shapes that fit its meshes and
+// limits that hold all of its clips. `scale` is the characters' scale in the world, usually 1.
 //
 // Ownership: the caller releases `*ragdoll_rig`. Threads: any.
 AnimStatus anim_ragdoll_rig_create(const struct AnimRig *rig,
                                    float scale,
                                    struct AnimRagdollRig **ragdoll_rig);
 
-// A ragdoll from the `size` bytes of its definition.
+// Makes a ragdoll from the `size` bytes of its definition: JSON, or an X.ragdoll file that
+// `anim ragdoll` wrote, which a library without JSON reads too.
 //
 // Ownership: the caller releases `*ragdoll_rig`. Threads: any.
 AnimStatus anim_ragdoll_rig_compile(const struct AnimRig *rig,
                                     const char *json,
                                     size_t size,
                                     struct AnimRagdollRig **ragdoll_rig);
+
+// Makes a copy of a ragdoll that gets up with these clips of `rig`, from the back and from the
+// front. A speed below 0 plays its clip backwards. For a NULL name the rig's own clip serves, if
+// its import settings name one, and otherwise the muscles find their own way up.
+//
+// Ownership: the caller releases `*changed`. Threads: any.
+AnimStatus anim_ragdoll_rig_with_get_up_clips(const struct AnimRagdollRig *ragdoll_rig,
+                                              const struct AnimRig *rig,
+                                              const char *face_up,
+                                              float face_up_speed,
+                                              const char *face_down,
+                                              float face_down_speed,
+                                              struct AnimRagdollRig **changed);
 
 // Ownership: adds a reference; NULL is ignored. Threads: any.
 void anim_ragdoll_rig_retain(const struct AnimRagdollRig *ragdoll_rig);
@@ -2655,6 +2695,16 @@ AnimStatus anim_ragdoll_rig_find_body(const struct AnimRagdollRig *ragdoll_rig,
                                       const char *name,
                                       uint32_t *body);
 
+// Says whether two bodies of one limp ragdoll collide. Those of a powered ragdoll never do.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_ragdoll_rig_bodies_collide(const struct AnimRagdollRig *ragdoll_rig,
+                                           uint32_t first,
+                                           uint32_t second,
+                                           uint32_t *collide);
+
+// Describes one body, and the joint to its parent.
+//
 // Ownership: the name lasts as long as `ragdoll_rig`. Threads: any.
 AnimStatus anim_ragdoll_rig_get_body(const struct AnimRagdollRig *ragdoll_rig,
                                      uint32_t body,
@@ -2708,12 +2758,22 @@ AnimStatus anim_crowd_set_physics_poses(struct AnimCrowd *crowd,
                                         size_t stride,
                                         size_t weight_stride);
 
-// Goes back to the animation: at once, unless the next update also begins a transition.
+// Blends back to the animation over half a second or, if the next update begins a transition, as
+// that does.
 //
 // Ownership: none. Threads: changes `crowd`.
 AnimStatus anim_crowd_clear_physics_poses(struct AnimCrowd *crowd,
                                           const AnimCharacter *characters,
                                           uint32_t count);
+
+// Blends back to the animation over this many seconds. With 0 it goes back at once, also from a
+// blend that is under way, as a respawn needs.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_clear_physics_poses_over(struct AnimCrowd *crowd,
+                                               const AnimCharacter *characters,
+                                               uint32_t count,
+                                               float seconds);
 
 // Whether a transition starts from the pose with physics in it, as it does by default. Pass 0
 // while your own motors follow the animation, or the bodies drag their own target.
@@ -2726,6 +2786,12 @@ AnimStatus anim_crowd_set_physics_history(struct AnimCrowd *crowd,
 
 // Ownership: none. Threads: reads `ragdoll`.
 AnimStatus anim_ragdoll_get_info(const struct AnimRagdoll *ragdoll, struct AnimRagdollInfo *info);
+
+// Says whether a host that moves the character itself should go on doing so: 1 on its feet, and
+// until the bodies of a fall have taken over its speed. A crowd's root motion obeys this by itself.
+//
+// Ownership: none. Threads: reads `ragdoll`.
+AnimStatus anim_ragdoll_follows_root_motion(const struct AnimRagdoll *ragdoll, uint32_t *follows);
 
 // Copies the convex hull of the soles on the ground, in order, and gives its length in `*count`.
 //

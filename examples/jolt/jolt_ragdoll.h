@@ -30,19 +30,24 @@ class JoltRagdoll {
     commands_.resize(count_);
     torques_.resize(count_);
     for (uint32_t i = 0; i < count_; ++i) check(anim_ragdoll_rig_get_body(rig, i, &infos_[i]));
+    collides_.resize(count_ * count_);
+    for (uint32_t pair = 0; pair < count_ * count_; ++pair) {
+      check(anim_ragdoll_rig_bodies_collide(rig, pair / count_, pair % count_, &collides_[pair]));
+    }
     filter_ = new JPH::GroupFilterTable(count_);
   }
   JoltRagdoll(const JoltRagdoll &) = delete;
   JoltRagdoll &operator=(const JoltRagdoll &) = delete;
   ~JoltRagdoll() { remove(); }
 
-  // Before Jolt's step: obeys the ragdoll's commands.
-  void apply() {
+  // Before Jolt's step: obeys the ragdoll's commands. It gives false while the world has no room
+  // for the bodies. The character then holds its pose, and the next step tries again.
+  bool apply() {
     AnimRagdollCommand command;
     check(anim_ragdoll_get_commands(&ragdoll_, 1, &command, 0));
     if (command.action != ANIM_BODIES_KEEP) remove();
-    if (command.action == ANIM_BODIES_REMOVE) return;
-    if (bodies_.empty()) insert();
+    if (command.action == ANIM_BODIES_REMOVE) return true;
+    if (bodies_.empty() && !insert()) return false;
 
     check(anim_ragdoll_get_body_commands(&ragdoll_, 1, commands_.data(), count_, 0));
     is_limp_ = command.is_limp;
@@ -63,6 +68,7 @@ class JoltRagdoll {
         interface().AddAngularImpulse(body.GetID(), to_jolt(order.angular_impulse));
       }
     }
+    return true;
   }
 
   // After Jolt's step of `dt` seconds: tells the ragdoll where its bodies went.
@@ -77,7 +83,7 @@ class JoltRagdoll {
     }
     check(anim_ragdoll_set_bodies(&ragdoll_, 1, states_.data(), count_, 0));
     check(anim_ragdoll_set_torques(ragdoll_, torques_.data(), count_));
-    if (is_limp_) find_ground();
+    find_ground();
   }
 
  private:
@@ -88,16 +94,23 @@ class JoltRagdoll {
 
   JPH::BodyInterface &interface() { return system_.GetBodyInterface(); }
 
-  void insert() {
+  // All of the bodies, or none.
+  bool insert() {
     check(anim_ragdoll_get_bodies(&ragdoll_, 1, states_.data(), count_, 0));
     for (uint32_t i = 0; i < count_; ++i) {
-      bodies_.push_back(interface().CreateBody(body_settings(i)));
+      JPH::Body *body = interface().CreateBody(body_settings(i));
+      if (!body) {
+        remove();
+        return false;
+      }
+      bodies_.push_back(body);
       interface().AddBody(bodies_[i]->GetID(), JPH::EActivation::Activate);
       JPH::Body &parent = i == 0 ? JPH::Body::sFixedToWorld : *bodies_[infos_[i].parent];
       JPH::TwoBodyConstraint *joint = joint_settings(i).Create(parent, *bodies_[i]);
       joints_.push_back(static_cast<JPH::SixDOFConstraint *>(joint));
       system_.AddConstraint(joint);
     }
+    return true;
   }
 
   void remove() {
@@ -162,23 +175,34 @@ class JoltRagdoll {
     return settings;
   }
 
-  // A fallen character will stand on whatever is under its pelvis.
+  // What a character that staggers or gets up will stand on.
   void find_ground() {
     struct OnlyStatic : JPH::BodyFilter {
       bool ShouldCollideLocked(const JPH::Body &body) const override { return body.IsStatic(); }
     };
-    const JPH::RRayCast ray{bodies_[0]->GetCenterOfMassPosition(), JPH::Vec3(0, -1, 0)};
-    JPH::RayCastResult hit;
-    const bool is_hit = system_.GetNarrowPhaseQuery().CastRay(ray, hit, {}, {}, OnlyStatic());
-    const float height = float(ray.GetPointOnRay(hit.mFraction).GetY());
-    check(anim_ragdoll_set_ground_height(ragdoll_, is_hit ? &height : nullptr));
+    AnimGroundRay rays[ANIM_MAX_RAGDOLL_RAYS];
+    AnimGroundHit hits[ANIM_MAX_RAGDOLL_RAYS] = {};
+    uint32_t count;
+    check(anim_ragdoll_get_ground_rays(ragdoll_, rays, ANIM_MAX_RAGDOLL_RAYS, &count));
+    for (uint32_t i = 0; i < count; ++i) {
+      const JPH::RRayCast ray{JPH::RVec3(to_jolt(rays[i].origin)),
+                              to_jolt(rays[i].direction) * rays[i].length};
+      JPH::RayCastResult hit;
+      const bool is_hit = system_.GetNarrowPhaseQuery().CastRay(ray, hit, {}, {}, OnlyStatic());
+      if (!is_hit || hit.mFraction == 0) continue;
+      const JPH::RVec3 point = ray.GetPointOnRay(hit.mFraction);
+      const JPH::TransformedShape shape = interface().GetTransformedShape(hit.mBodyID);
+      hits[i].is_hit = 1;
+      hits[i].point = to_anim(JPH::Vec3(point));
+      hits[i].normal = to_anim(shape.GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point));
+    }
+    check(anim_ragdoll_set_ground(ragdoll_, hits, count));
   }
 
   void set_self_collision() {
     for (uint32_t i = 1; i < count_; ++i) {
       for (uint32_t earlier = 0; earlier < i; ++earlier) {
-        const bool has_room = infos_[i].is_extremity || infos_[earlier].is_extremity;
-        if (is_limp_ && has_room && infos_[i].parent != earlier) {
+        if (is_limp_ && collides_[i * count_ + earlier]) {
           filter_->EnableCollision(i, earlier);
         } else {
           filter_->DisableCollision(i, earlier);
@@ -220,6 +244,7 @@ class JoltRagdoll {
   std::vector<JPH::Body *> bodies_;
   std::vector<JPH::Ref<JPH::SixDOFConstraint>> joints_;
   std::vector<AnimBodyInfo> infos_;
+  std::vector<uint32_t> collides_;
   std::vector<AnimBodyState> states_;
   std::vector<AnimBodyCommand> commands_;
   std::vector<AnimVec3> torques_;

@@ -44,7 +44,7 @@ struct Character {
       place.translation = command.placement.position;
       place.rotation = command.placement.rotation;
     }
-    bodies.apply();
+    if (!bodies.apply()) std::fprintf(stderr, "the Jolt world has no room for the ragdoll\n");
     world.step(kStep);
     bodies.read(kStep);
 

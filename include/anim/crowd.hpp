@@ -178,6 +178,9 @@ class Crowd : public Handle<AnimCrowd, anim_crowd_retain, anim_crowd_release> {
                                         matrices.count() / who.count(), 0, 0);
   }
   Status clear_physics_poses(Characters who) { return anim_crowd_clear_physics_poses(get(), who.data(), who.count()); }
+  Status clear_physics_poses_over(Characters who, float seconds) {
+    return anim_crowd_clear_physics_poses_over(get(), who.data(), who.count(), seconds);
+  }
   Status set_physics_history(Characters who, bool feeds_history) {
     return anim_crowd_set_physics_history(get(), who.data(), who.count(), feeds_history);
   }

@@ -24,7 +24,16 @@ class RagdollRig : public Handle<AnimRagdollRig, anim_ragdoll_rig_retain, anim_r
   static Result<RagdollRig> compile(const Rig &rig, std::string_view json) {
     return detail::make<RagdollRig>(anim_ragdoll_rig_compile, rig.get(), json.data(), json.size());
   }
+  // A copy that gets up with these clips. A name may be null.
+  Result<RagdollRig> with_get_up_clips(const Rig &rig, const char *face_up, const char *face_down, float face_up_speed = 1,
+                                       float face_down_speed = 1) const {
+    return detail::make<RagdollRig>(anim_ragdoll_rig_with_get_up_clips, get(), rig.get(), face_up, face_up_speed, face_down,
+                                    face_down_speed);
+  }
 
+  Result<uint32_t> bodies_collide(uint32_t first, uint32_t second) const {
+    return detail::get<uint32_t>(anim_ragdoll_rig_bodies_collide, get(), first, second);
+  }
   Result<AnimRagdollRigInfo> info() const { return detail::get<AnimRagdollRigInfo>(anim_ragdoll_rig_get_info, get()); }
   Result<AnimBodyInfo> body(uint32_t body) const { return detail::get<AnimBodyInfo>(anim_ragdoll_rig_get_body, get(), body); }
   Result<uint32_t> find_body(const char *name) const { return detail::get<uint32_t>(anim_ragdoll_rig_find_body, get(), name); }
@@ -45,6 +54,7 @@ class Ragdoll : public Handle<AnimRagdoll, anim_ragdoll_retain, anim_ragdoll_rel
   Status blend(Pose &pose) { return anim_ragdoll_blend(get(), pose.get()); }
 
   Status tune(const char *json) { return anim_ragdoll_tune(get(), json); }
+  Status set_tuning(const char *name, float value) { return anim_ragdoll_set_tuning(get(), name, value); }
   Status set_strength(uint32_t body, float scale) { return anim_ragdoll_set_strength(get(), body, scale); }
   Status hit(uint32_t joint, const AnimVec3 &direction, const AnimImpact &impact, const AnimVec3 *point = nullptr) {
     return anim_ragdoll_hit(get(), joint, &direction, point, &impact);
@@ -58,6 +68,12 @@ class Ragdoll : public Handle<AnimRagdoll, anim_ragdoll_retain, anim_ragdoll_rel
   Result<uint32_t> support(Span<AnimVec3> out) const {
     return detail::get<uint32_t>(anim_ragdoll_get_support, get(), out.data(), out.count());
   }
+  Result<uint32_t> follows_root_motion() const { return detail::get<uint32_t>(anim_ragdoll_follows_root_motion, get()); }
+  // Gives the number of rays.
+  Result<uint32_t> ground_rays(Span<AnimGroundRay> out) const {
+    return detail::get<uint32_t>(anim_ragdoll_get_ground_rays, get(), out.data(), out.count());
+  }
+  Status set_ground(Span<const AnimGroundHit> hits) { return anim_ragdoll_set_ground(get(), hits.data(), hits.count()); }
   Status set_ground_height(const float *height) { return anim_ragdoll_set_ground_height(get(), height); }
   Status set_torques(Span<const AnimVec3> torques) { return anim_ragdoll_set_torques(get(), torques.data(), torques.count()); }
 

@@ -1192,7 +1192,7 @@ namespace Anim
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct AnimRagdollRigInfo
     {
-        /// <summary>Its definition, to edit and give to anim_ragdoll_rig_compile.</summary>
+        /// <summary>Its definition, to edit and give to anim_ragdoll_rig_compile. Empty in the shipping flavour.</summary>
         internal AnimString Json;
         /// <summary>Body 0 is the pelvis, and each parent comes before its children.</summary>
         public int BodyCount;
@@ -1536,6 +1536,7 @@ namespace Anim
     internal static unsafe partial class Native
     {
         internal const int ANIM_ABI_LEVEL = unchecked((int)1);
+        internal const int ANIM_MAX_RAGDOLL_RAYS = unchecked((int)33);
         internal const int ANIM_MAX_SUPPORT_CORNERS = unchecked((int)32);
         internal const int ANIM_NONE = unchecked((int)4294967295);
         internal const int ANIM_MAX_MIXED_POSES = unchecked((int)32);
@@ -2009,9 +2010,6 @@ namespace Anim
         internal static extern AnimStatus anim_ragdoll_get_velocities(IntPtr* @ragdolls, int @count, float @dt, AnimBodyState* @states, int @capacity, nint @stride);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_ragdoll_set_ground_height(AnimRagdoll @ragdoll, float* @height);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_ragdoll_set_torques(AnimRagdoll @ragdoll, AnimVec3* @torques, int @count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -2037,6 +2035,15 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_add_ragdoll_rig(AnimCrowd @crowd, AnimRagdollRig @ragdollRig);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_get_ground_rays(AnimRagdoll @ragdoll, AnimGroundRay* @rays, int @capacity, int* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_set_ground(AnimRagdoll @ragdoll, AnimGroundHit* @hits, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_set_ground_height(AnimRagdoll @ragdoll, float* @height);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_impact_init(AnimImpact* @impact, nint @size, AnimImpactPreset @preset);
@@ -2066,6 +2073,9 @@ namespace Anim
         internal static extern AnimStatus anim_ragdoll_tune(AnimRagdoll @ragdoll, byte[] @json);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_set_tuning(AnimRagdoll @ragdoll, byte[] @name, float @value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_ragdoll_set_strength(AnimRagdoll @ragdoll, int @body, float @scale);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -2081,6 +2091,9 @@ namespace Anim
         internal static extern AnimStatus anim_ragdoll_rig_compile(AnimRig @rig, byte[] @json, nint @size, IntPtr* @ragdollRig);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_rig_with_get_up_clips(AnimRagdollRig @ragdollRig, AnimRig @rig, byte[] @faceUp, float @faceUpSpeed, byte[] @faceDown, float @faceDownSpeed, IntPtr* @changed);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern void anim_ragdoll_rig_retain(IntPtr @ragdollRig);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -2091,6 +2104,9 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_ragdoll_rig_find_body(AnimRagdollRig @ragdollRig, byte[] @name, int* @body);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_rig_bodies_collide(AnimRagdollRig @ragdollRig, int @first, int @second, int* @collide);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_ragdoll_rig_get_body(AnimRagdollRig @ragdollRig, int @body, AnimBodyInfo* @info);
@@ -2111,10 +2127,16 @@ namespace Anim
         internal static extern AnimStatus anim_crowd_clear_physics_poses(AnimCrowd @crowd, AnimCharacter* @characters, int @count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_clear_physics_poses_over(AnimCrowd @crowd, AnimCharacter* @characters, int @count, float @seconds);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_set_physics_history(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @feedsHistory);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_ragdoll_get_info(AnimRagdoll @ragdoll, AnimRagdollInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_ragdoll_follows_root_motion(AnimRagdoll @ragdoll, int* @follows);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_ragdoll_get_support(AnimRagdoll @ragdoll, AnimVec3* @corners, int @capacity, int* @count);

@@ -61,7 +61,7 @@ namespace Anim.Unity
         /// <summary>Activates <see cref="ragdoll"/> in the pose that is shown.</summary>
         public void StartRagdoll() => Follower.Ragdoll.Start(Follower.Bones);
 
-        /// <summary>Deactivates it. Begin a transition in the same frame, and that starts from where it lies.</summary>
+        /// <summary>Deactivates it. The character blends back to its animation from where it lies.</summary>
         public void StopRagdoll() => Follower.Ragdoll.Stop(stage.Nodes);
 
         internal void Raise(in AnimEvent happened) => Event?.Invoke(happened);

@@ -55,7 +55,9 @@ impl Kind {
             Self::Png => head.starts_with(b"\x89PNG"),
             // Any other GLB is an artist's source.
             Self::Export => head.starts_with(b"glTF") && opening.contains("\"generator\":\"anim "),
-            Self::Ragdoll => anim_json::parse::<Ragdoll>(head).is_ok(),
+            Self::Ragdoll => {
+                head.starts_with(b"\x89RAGDOLL") || anim_json::parse::<Ragdoll>(head).is_ok()
+            }
             Self::Trace => opening.contains("\"anim_trace\""),
         }
     }

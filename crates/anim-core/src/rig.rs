@@ -25,6 +25,7 @@ pub struct Rig {
     pub(crate) humanoid: Vec<(HumanBone, JointId)>,
     pub(crate) body: RigBody,
     pub(crate) springs: SpringSet,
+    pub(crate) get_up_clips: [Option<(String, f32)>; 2],
     pub(crate) databases: Vec<Arc<MotionDatabase>>,
     pub(crate) warnings: Vec<String>,
 }
@@ -44,6 +45,7 @@ impl Rig {
             humanoid,
             body_hints,
             springs,
+            get_up_clips,
             databases,
             stored_databases,
             mut warnings,
@@ -67,6 +69,7 @@ impl Rig {
             .with_roles(humanoid, RigBody::new(body_hints))?
             .with_travel()
             .with_springs(springs)?;
+        let rig = rig.with_get_up_clips(get_up_clips)?;
         let rig =
             rig.with_materials(materials, images)?.with_sockets(sockets)?.with_bounds(bounds)?;
         match databases.is_empty() {
@@ -93,6 +96,7 @@ impl Rig {
             humanoid: humanoid.clone(),
             body_hints: self.body.hints.clone(),
             springs: springs.clone(),
+            get_up_clips: self.get_up_clips.clone(),
             databases: Vec::new(),
             stored_databases: databases.iter().map(|database| database.rows_to_bytes()).collect(),
             warnings: warnings.clone(),
@@ -137,6 +141,7 @@ impl Rig {
             humanoid: Vec::new(),
             body: RigBody::default(),
             springs: SpringSet::default(),
+            get_up_clips: [None, None],
             databases: Vec::new(),
             warnings: Vec::new(),
         })
@@ -146,6 +151,25 @@ impl Rig {
     pub fn with_springs(self, springs: SpringSet) -> Result<Self> {
         springs.check(&self.skeleton)?;
         Ok(Self { springs, ..self })
+    }
+
+    /// The same rig with these clips for its ragdolls to get up with, from the back and from the
+    /// front. Each has a speed; below 0 it plays backwards, which turns a fall into a get-up.
+    pub fn with_get_up_clips(self, get_up_clips: [Option<(String, f32)>; 2]) -> Result<Self> {
+        for (clip, speed) in get_up_clips.iter().flatten() {
+            self.find_clip(clip).map_err(|e| e.at("get-up clips"))?;
+            ensure!(
+                (0.01..=100.0).contains(&speed.abs()),
+                BadData,
+                "get-up clip {clip:?}: speed {speed} is outside ±0.01..=100"
+            );
+        }
+        Ok(Self { get_up_clips, ..self })
+    }
+
+    /// See [`Rig::with_get_up_clips`].
+    pub fn get_up_clips(&self) -> &[Option<(String, f32)>; 2] {
+        &self.get_up_clips
     }
 
     /// The spring bones of the rig's file. Only VRM files have any.

@@ -73,6 +73,7 @@ fn gather(sources: &[Source]) -> Result<SourceRig> {
     }
     for ((_, settings), own) in sources.iter().zip(bounds.windows(2)) {
         settings.iter().try_for_each(|s| s.add_databases(&mut rig, own[0]..own[1]))?;
+        settings.iter().try_for_each(|s| s.add_get_up_clips(&mut rig, own[0]..own[1]))?;
     }
     Ok(rig)
 }

@@ -1,12 +1,13 @@
 //! What a ragdoll and a physics engine tell each other every tick.
 
 use glam::{Quat, Vec3};
-use serde::{Deserialize, Serialize};
 
 use crate::Frame;
+use crate::stored::declared;
 
 /// Where a body is and how it moves, in the world.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub struct BodyState {
     /// The body's origin, which is its joint and not its centre of mass.
     pub frame: Frame,
@@ -15,6 +16,8 @@ pub struct BodyState {
     /// In rad/s.
     pub angular_velocity: Vec3,
 }
+
+declared!(BodyState { frame, velocity, angular_velocity });
 
 /// What the engine does with a ragdoll's bodies before its step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -96,6 +99,7 @@ pub struct Commands {
     pub friction: f32,
     /// For every body, in 1/s. There is no linear damping, so a fall is a true free fall.
     pub angular_damping: f32,
-    /// Where the character must be put, when a stagger or a get-up moves it.
+    /// Where the character must be put, while its bodies move it: from a stagger or a fall until
+    /// it is back at the speed at which it is being moved.
     pub placement: Option<Frame>,
 }

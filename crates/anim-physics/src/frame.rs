@@ -2,18 +2,22 @@
 
 use std::ops::Mul;
 
-use anim_core::{JointId, Skeleton, Transform};
+use anim_core::{JointId, Skeleton, Transform, rotation};
 use glam::{Quat, Vec3};
-use serde::{Deserialize, Serialize};
+
+use crate::stored::declared;
 
 /// A position and a rotation: a transform without scale, as physics engines use.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub struct Frame {
     /// In metres.
     pub position: Vec3,
     /// A unit quaternion.
     pub rotation: Quat,
 }
+
+declared!(Frame { position, rotation });
 
 impl Frame {
     /// Changes nothing.
@@ -34,6 +38,12 @@ impl Frame {
     pub fn inverse(&self) -> Self {
         let rotation = self.rotation.conjugate();
         Self::new(rotation * -self.position, rotation)
+    }
+
+    /// The frame that is `share` of the way to `to`.
+    pub(crate) fn mix(&self, to: &Self, share: f32) -> Self {
+        let rotation = rotation::nlerp(self.rotation, to.rotation, share);
+        Self::new(self.position.lerp(to.position, share), rotation)
     }
 }
 

@@ -63,7 +63,7 @@ impl Impact {
     }
 }
 
-/// One blow to one body.
+/// One hit on one body.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {

@@ -25,12 +25,16 @@ mod budget;
 mod command;
 mod frame;
 mod impact;
+#[cfg(feature = "json")]
 mod json;
 pub mod limits;
 mod ragdoll;
 mod rig;
 mod seam;
+mod stored;
 mod trace;
+#[cfg(feature = "json")]
+mod trace_file;
 mod tuning;
 
 #[doc(hidden)]
@@ -38,11 +42,13 @@ pub use self::budget::Budget;
 pub use self::command::{AnchorCommand, BodyAction, BodyCommand, BodyState, Commands};
 pub use self::frame::Frame;
 pub use self::impact::{Hit, Impact};
-pub use self::ragdoll::{Balance, Facing, Ragdoll, RagdollState};
+pub use self::ragdoll::{Balance, Facing, GroundHit, GroundRay, Ragdoll, RagdollState};
 pub use self::rig::{
     Body, BodyDefinition, GetUpClip, JointDefinition, JointRange, RagdollDefinition, RagdollRig,
     Shape,
 };
 pub use self::seam::PhysicsPose;
-pub use self::trace::{BodyTrace, TraceHeader, TraceRow, TraceWriter};
+pub use self::trace::{BodyTrace, TraceHeader, TraceRow};
+#[cfg(feature = "json")]
+pub use self::trace_file::TraceWriter;
 pub use self::tuning::Tuning;

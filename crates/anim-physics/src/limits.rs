@@ -6,7 +6,10 @@ pub const MAX_BODIES: usize = 256;
 /// Feet of a ragdoll, and hands.
 pub const MAX_LIMBS: usize = 8;
 
-/// Bytes of a ragdoll definition or a tuning, as JSON.
+/// Ground rays of a ragdoll on one tick: one of its own, and two for each foot and hand.
+pub const MAX_GROUND_RAYS: usize = 1 + 4 * MAX_LIMBS;
+
+/// Bytes of a ragdoll definition or a tuning.
 pub const MAX_JSON_BYTES: usize = 1 << 20;
 
 /// Magnitude of any length, mass, torque, impulse or speed, in SI units.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anim_core::limits::MAX_MAGNITUDE;
 use anim_core::{BonePose, JointId, Result, Skeleton, Transform, ensure, error, rotation};
-use glam::{Affine3, Vec3};
+use glam::{Affine3, Quat, Vec3};
 
 use crate::Frame;
 use crate::frame::{compose, walk};
@@ -15,10 +15,23 @@ pub struct PhysicsPose {
     skeleton: Arc<Skeleton>,
     pub(crate) frames: Vec<Frame>,
     pub(crate) weights: Vec<f32>,
-    /// A matrix alone cannot tell a mirrored joint from a turned one; these signs can.
-    rest_scales: Vec<Vec3>,
+    /// The rest pose in model space. A matrix alone cannot tell a mirrored joint from a turned one;
+    /// the signs of these scales can.
+    rest: Vec<Transform>,
+    /// By joint, while weights are being set.
+    below: Vec<DrivenBelow>,
     /// The blended joints in model space, while [`Self::blend_into`] runs.
     blended: Vec<Transform>,
+}
+
+/// The nearest driven joints in a subtree: how many, their largest weight, and the sums of their
+/// positions as given and at rest.
+#[derive(Clone, Copy, Debug, Default)]
+struct DrivenBelow {
+    count: f32,
+    weight: f32,
+    given: Vec3,
+    rest: Vec3,
 }
 
 impl PhysicsPose {
@@ -30,8 +43,9 @@ impl PhysicsPose {
             skeleton: Arc::clone(skeleton),
             frames: vec![Frame::IDENTITY; rest.len()],
             weights: vec![0.0; rest.len()],
-            rest_scales: rest.iter().map(|joint| joint.scale).collect(),
-            blended: rest,
+            below: Vec::new(),
+            blended: rest.clone(),
+            rest,
         }
     }
 
@@ -63,11 +77,12 @@ impl PhysicsPose {
     }
 
     /// Takes one model matrix and one weight per joint. Scale is dropped, weights are clamped to
-    /// 0..=1, and the matrix of a joint at weight 0 is not read.
+    /// 0..=1, and the matrix of a joint at weight 0 is not read. Such a joint that lies between
+    /// driven ones, as a neck without a body does, gets their weight and points at the lower ones.
     pub fn set_matrices(&mut self, matrices: &[Affine3], weights: &[f32]) -> Result<()> {
         Self::check_matrices(&self.skeleton, matrices, weights)?;
         for (index, (matrix, &weight)) in matrices.iter().zip(weights).enumerate() {
-            let scale = self.rest_scales[index];
+            let scale = self.rest[index].scale;
             self.set(index, weight, || {
                 // A rigid body's matrix has no mirror in it, whatever the joint's scale.
                 let mirrors = |determinant: f32| determinant < 0.0;
@@ -78,6 +93,7 @@ impl PhysicsPose {
                 Frame::new(split.translation, split.rotation)
             });
         }
+        self.bridge_gaps();
         Ok(())
     }
 
@@ -90,6 +106,7 @@ impl PhysicsPose {
         for (index, (frame, &weight)) in frames.iter().zip(weights).enumerate() {
             self.set(index, weight, || Frame::new(frame.position, frame.rotation.normalize()));
         }
+        self.bridge_gaps();
         Ok(())
     }
 
@@ -98,10 +115,16 @@ impl PhysicsPose {
     /// A joint turns towards its frame, seen from its already blended parent. Only the head of a
     /// driven subtree moves, so no bone below it stretches. A joint at weight 0 rides on its parent.
     pub fn blend_into(&mut self, pose: &mut BonePose) -> Result<()> {
+        self.blend_faded_into(pose, 1.0)
+    }
+
+    /// [`Self::blend_into`] with every weight multiplied by `fade`, which is clamped to 0..=1.
+    pub fn blend_faded_into(&mut self, pose: &mut BonePose, fade: f32) -> Result<()> {
+        let fade = fade.clamp(0.0, 1.0);
         self.skeleton.check_same(pose.skeleton(), "the pose")?;
         for (index, joint) in self.skeleton.joints().iter().enumerate() {
             let (id, weight, frame) =
-                (JointId::new(index), self.weights[index], self.frames[index]);
+                (JointId::new(index), self.weights[index] * fade, self.frames[index]);
             let parent = joint.parent.map_or(Transform::IDENTITY, |p| self.blended[p.index()]);
             let mut local = pose.joint(id);
             if weight > 0.0 {
@@ -135,22 +158,56 @@ impl PhysicsPose {
         }
     }
 
-    /// Takes what [`Self::write`] gave off the front of `bytes`.
+    /// Takes what [`Self::write`] gave off the front of `bytes`. After an error it is of no use.
     #[doc(hidden)]
-    pub fn read(skeleton: &Arc<Skeleton>, bytes: &mut &[u8]) -> Result<Self> {
+    pub fn read_over(&mut self, bytes: &mut &[u8]) -> Result<()> {
         let broken = || error!(BadData, "a stored physics pose is broken");
-        let mut pose = Self::new(skeleton);
-        for (frame, weight) in pose.frames.iter_mut().zip(&mut pose.weights) {
+        for (frame, weight) in self.frames.iter_mut().zip(&mut self.weights) {
             let (words, _) = bytes.split_off(..32).ok_or_else(broken)?.as_chunks();
             let values: [f32; 8] = std::array::from_fn(|index| f32::from_le_bytes(words[index]));
-            *frame = Frame::new(Vec3::from_slice(&values), glam::Quat::from_slice(&values[3..]));
+            *frame = Frame::new(Vec3::from_slice(&values), Quat::from_slice(&values[3..]));
             *weight = values[7];
             let is_unit = (frame.rotation.length() - 1.0).abs() < 1e-2;
             if !(is_unit && frame.position.is_finite() && (0.0..=1.0).contains(weight)) {
                 return Err(broken());
             }
         }
-        Ok(pose)
+        Ok(())
+    }
+
+    /// Drives each joint at weight 0 that has driven joints above and below it. Left alone it would
+    /// go on playing the animation, and its child would come loose as the head of a subtree.
+    fn bridge_gaps(&mut self) {
+        let Self { skeleton, frames, weights, rest, below, .. } = self;
+        below.clear();
+        below.resize(rest.len(), DrivenBelow::default());
+        for (index, joint) in skeleton.joints().iter().enumerate().rev() {
+            let (weight, given) = (weights[index], frames[index].position);
+            let own = DrivenBelow { count: 1.0, weight, given, rest: rest[index].translation };
+            let own = if weight > 0.0 { own } else { below[index] };
+            if let Some(all) = joint.parent.map(|parent| &mut below[parent.index()]) {
+                (all.count, all.weight) = (all.count + own.count, all.weight.max(own.weight));
+                (all.given, all.rest) = (all.given + own.given, all.rest + own.rest);
+            }
+        }
+        for (index, joint) in skeleton.joints().iter().enumerate() {
+            let Some(parent) = joint.parent.map(JointId::index) else { continue };
+            let ends = below[index];
+            if weights[index] > 0.0 || weights[parent] == 0.0 || ends.weight == 0.0 {
+                continue;
+            }
+            let turn = frames[parent].rotation * rest[parent].rotation.conjugate();
+            let origin = rest[index].translation;
+            let position = frames[parent].position + turn * (origin - rest[parent].translation);
+            let (from, to) = (ends.rest / ends.count - origin, ends.given / ends.count - position);
+            // Positions that no turn could reach tell nothing of the turn.
+            let aim = match (0.5..2.0).contains(&(to.length() / from.length())) {
+                true => Quat::from_rotation_arc((turn * from).normalize(), to.normalize()),
+                false => Quat::IDENTITY,
+            };
+            frames[index] = Frame::new(position, (aim * turn * rest[index].rotation).normalize());
+            weights[index] = weights[parent].min(ends.weight);
+        }
     }
 
     fn set(&mut self, index: usize, weight: f32, frame: impl FnOnce() -> Frame) {

@@ -1,59 +1,13 @@
-//! A record of a ragdoll, one line of JSON per tick, after a header line.
+//! A record of a ragdoll, one row per tick.
 
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
-
-use anim_core::{Result, ensure, error, rotation};
+use anim_core::rotation;
 use glam::{Vec2, Vec3};
-use serde::{Deserialize, Serialize};
 
 use crate::{Ragdoll, RagdollRig, RagdollState};
 
-/// A trace file. Each line is written at once, so a crash loses none.
-#[derive(Debug)]
-pub struct TraceWriter {
-    path: PathBuf,
-    file: File,
-    bodies: usize,
-}
-
-impl TraceWriter {
-    /// Creates or empties the file, and writes the header.
-    pub fn create(path: impl AsRef<Path>, header: &TraceHeader) -> Result<Self> {
-        let path = path.as_ref().to_owned();
-        let file = File::create(&path).map_err(|cause| cannot_write(&path, cause))?;
-        let mut writer = Self { path, file, bodies: header.bodies.len() };
-        writer.line(header).map(|()| writer)
-    }
-
-    /// Adds a row.
-    pub fn write(&mut self, row: &TraceRow) -> Result<()> {
-        let (given, named) = (row.bodies.len(), self.bodies);
-        ensure!(given == named, InvalidArgument, "the row has {given} bodies, the trace {named}");
-        let times = [row.time, row.dt.into(), row.frame_time.unwrap_or(0.0).into()];
-        let is_sound = times.iter().all(|time| time.is_finite()) && row.dt >= 0.0;
-        ensure!(
-            is_sound,
-            InvalidArgument,
-            "a time of the row is not finite, or its dt is negative"
-        );
-        self.line(row)
-    }
-
-    fn line(&mut self, value: &impl Serialize) -> Result<()> {
-        let mut line = serde_json::to_vec(value).expect("plain structs always print");
-        line.push(b'\n');
-        self.file.write_all(&line).map_err(|cause| cannot_write(&self.path, cause))
-    }
-}
-
-fn cannot_write(path: &Path, cause: std::io::Error) -> anim_core::Error {
-    error!(Io, "{}: cannot be written: {cause}", path.display())
-}
-
 /// The first line of a trace.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct TraceHeader {
     /// The version of the format.
@@ -76,18 +30,19 @@ impl TraceHeader {
 }
 
 /// One character after one physics step. Positions are in the world.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct TraceRow {
     /// Tells the characters of one trace apart; 0 unless the host sets it.
-    #[serde(default)]
+    #[cfg_attr(feature = "json", serde(default))]
     pub character: u64,
     /// Simulated seconds at the end of the step.
     pub time: f64,
     /// The step's length, in seconds.
     pub dt: f32,
     /// Real seconds since the last row, if the host sets them.
-    #[serde(default)]
+    #[cfg_attr(feature = "json", serde(default))]
     pub frame_time: Option<f32>,
     /// What the character is doing.
     pub state: RagdollState,
@@ -98,7 +53,7 @@ pub struct TraceRow {
     /// Where the muscles want it.
     pub pelvis_target: Vec3,
     /// The height of the ground. A host that knows it under the lowest body can set that.
-    #[serde(default)]
+    #[cfg_attr(feature = "json", serde(default))]
     pub ground: f32,
     /// The height of the lowest point of any shape.
     pub lowest: f32,
@@ -119,7 +74,8 @@ pub struct TraceRow {
 }
 
 /// One body of a [`TraceRow`]. The torques of the pelvis are the anchor's.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct BodyTrace {
     /// The angle between the body and its target in the world, in radians.

@@ -1,17 +1,19 @@
 //! The numbers that shape a ragdoll's behaviour.
 
-use anim_core::{Result, ensure};
-use serde::{Deserialize, Serialize};
+use anim_core::{Result, ensure, names};
 
+#[cfg(feature = "json")]
 use crate::json;
+use crate::stored::declared;
 
 /// Declares each number once, with its default and its range.
 macro_rules! tuning {
     ($($(#[$doc:meta])* $name:ident = $default:expr, $range:expr;)*) => {
         /// How a ragdoll behaves. All of it can change on a live character. Rates are per second.
         /// Lengths and speeds are for a human's leg, and grow with the rig.
-        #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-        #[serde(default, deny_unknown_fields)]
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "json", serde(default, deny_unknown_fields))]
         #[non_exhaustive]
         pub struct Tuning {
             /// Keeps the bodies in the world and shown at all times. Otherwise a character is only
@@ -28,7 +30,24 @@ macro_rules! tuning {
             }
         }
 
+        declared!(Tuning { always_simulated, can_fall, $($name),* });
+
         impl Tuning {
+            /// Changes the field of this name, if the value is in its range. A switch is off at 0.
+            pub fn set(&mut self, name: &str, value: f32) -> Result<()> {
+                let mut changed = *self;
+                match name {
+                    "always_simulated" => changed.always_simulated = value != 0.0,
+                    "can_fall" => changed.can_fall = value != 0.0,
+                    $(stringify!($name) => changed.$name = value,)*
+                    _ => {
+                        let all = ["always_simulated", "can_fall", $(stringify!($name)),*];
+                        names::find(all.into_iter(), name, "field", "a ragdoll's tuning")?;
+                    }
+                }
+                changed.check().map(|()| *self = changed)
+            }
+
             /// An error that names the first number out of its range.
             pub fn check(&self) -> Result<()> {
                 $(ensure!(
@@ -97,8 +116,10 @@ tuning! {
     fall_distance = 1.0, 0.0..=1e9;
     /// A staggering hit sends the character off at least this fast, in m/s.
     stumble_speed = 1.0, 0.0..=1e2;
-    /// How hard the anchor slows a stagger, in m/s².
+    /// How hard the anchor brings a stagger back to the character's own travel, in m/s².
     stagger_braking = 2.0, 0.1..=1e3;
+    /// How hard it speeds up a character that has got up, back to its travel, in m/s².
+    catch_up_acceleration = 4.0, 0.1..=1e3;
     /// The most strength that the upper body has in a stagger.
     stagger_strength = 0.1, 0.0..=1.0;
     /// The longest stagger, in seconds.
@@ -125,6 +146,7 @@ tuning! {
     fade_time = 0.3, 0.01..=1e2;
 }
 
+#[cfg(feature = "json")]
 impl Tuning {
     /// This tuning with the fields of a JSON object changed, as in `{"torque_scale": 0.5}`.
     pub fn with_json(&self, json: &[u8]) -> Result<Self> {

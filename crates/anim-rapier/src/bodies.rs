@@ -1,7 +1,7 @@
 //! One ragdoll's bodies in a Rapier world.
 
 use anim_core::{Error, Result, error};
-use anim_physics::{BodyAction, BodyState, Frame, Ragdoll};
+use anim_physics::{BodyAction, BodyState, Frame, GroundHit, GroundRay, Ragdoll};
 use glam::Vec3;
 use rapier3d::prelude::*;
 
@@ -26,6 +26,9 @@ pub struct RagdollBodies {
     surfaces: Option<(bool, f32, f32)>,
     states: Vec<BodyState>,
     torques: Vec<Vec3>,
+    hits: Vec<Option<GroundHit>>,
+    /// Between the bodies of a limp ragdoll that must not collide.
+    filters: Vec<ImpulseJointHandle>,
 }
 
 impl RagdollBodies {
@@ -88,10 +91,9 @@ impl RagdollBodies {
         }
         ragdoll.set_bodies(&self.states)?;
         ragdoll.set_applied_torques(&self.torques)?;
-        if ragdoll.state().is_limp() {
-            ragdoll.set_ground_height(self.ground_under_pelvis(world, ragdoll))?;
-        }
-        Ok(())
+        self.hits.clear();
+        self.hits.extend(ragdoll.ground_rays().iter().map(|ray| cast(world, &self.settings, ray)));
+        ragdoll.set_ground(&self.hits)
     }
 
     /// Takes the bodies out of the world. Call it before dropping this.
@@ -100,6 +102,7 @@ impl RagdollBodies {
             world.remove_body(body);
         }
         self.surfaces = None;
+        self.filters.clear();
     }
 
     /// The owner of the world may have removed something.
@@ -136,16 +139,11 @@ impl RagdollBodies {
         if std::mem::replace(&mut self.surfaces, surfaces) == surfaces {
             return;
         }
-        // Slots are taken 17 at a time, so neighbours get different groups.
-        let (number, _) = self.parts[0].body.into_raw_parts();
-        for (part, source) in self.parts.iter().zip(ragdoll.rig().bodies()) {
+        self.set_filters(world, ragdoll);
+        for part in &self.parts {
             let collider = &mut world.colliders[part.collider];
             collider.set_friction(commands.friction);
-            collider.set_collision_groups(self.settings.groups(
-                commands.is_limp,
-                source.is_extremity,
-                number,
-            ));
+            collider.set_collision_groups(self.settings.groups(commands.is_limp));
             let body = &mut world.bodies[part.body];
             body.set_angular_damping(commands.angular_damping);
             *body.activation_mut() = if commands.is_limp {
@@ -156,6 +154,20 @@ impl RagdollBodies {
             world.wake_up(part.body, true);
             if let Some(joint) = world.impulse_joints.get_mut(part.joint, false) {
                 joint.data.softness = build::softness(commands.is_limp);
+            }
+        }
+    }
+
+    fn set_filters(&mut self, world: &mut PhysicsWorld, ragdoll: &Ragdoll) {
+        if !ragdoll.commands().is_limp {
+            self.filters.drain(..).for_each(|joint| _ = world.remove_impulse_joint(joint));
+        } else if self.filters.is_empty() {
+            let rig = ragdoll.rig();
+            for (b, body) in rig.bodies().iter().enumerate() {
+                for a in (0..b).filter(|&a| body.parent != Some(a) && !rig.collides(a, b)) {
+                    let [a, b] = [a, b].map(|index| self.parts[index].body);
+                    self.filters.push(world.insert_impulse_joint(a, b, build::contact_filter()));
+                }
             }
         }
     }
@@ -185,16 +197,14 @@ impl RagdollBodies {
         }
         Ok(())
     }
+}
 
-    /// Only near the body: a pelvis that hangs over an edge is not to stand at the bottom.
-    fn ground_under_pelvis(&self, world: &PhysicsWorld, ragdoll: &Ragdoll) -> Option<f32> {
-        let (pelvis, source) = (&self.states[0].frame, &ragdoll.rig().bodies()[0]);
-        let from = pelvis.transform_point(source.shape_frame.position);
-        let reach = 4.0 * source.shape.half_extents().length();
-        let filter = QueryFilter::new().exclude_sensors().groups(self.settings.ground_groups());
-        let (_, distance) = world.cast_ray(&Ray::new(from, Vec3::NEG_Y), reach, true, filter)?;
-        Some(from.y - distance)
-    }
+fn cast(world: &PhysicsWorld, settings: &Settings, ray: &GroundRay) -> Option<GroundHit> {
+    let filter = QueryFilter::new().exclude_sensors().groups(settings.ground_groups());
+    let down = Ray::new(ray.origin, Vec3::NEG_Y);
+    let (_, hit) = world.cast_ray_and_get_normal(&down, ray.length, true, filter)?;
+    let point = down.point_at(hit.time_of_impact);
+    (hit.time_of_impact > 0.0).then_some(GroundHit { point, normal: hit.normal })
 }
 
 fn lost() -> Error {

@@ -45,6 +45,15 @@ pub(crate) fn joint(body: &Body) -> GenericJoint {
     joint
 }
 
+/// Keeps two bodies from colliding with each other, and does nothing else. Unlike a collision group
+/// it works for any number of pairs, and unlike a hook it needs nothing of whoever steps the world.
+pub(crate) fn contact_filter() -> GenericJoint {
+    let mut joint = GenericJoint::default();
+    joint.set_contacts_enabled(false);
+    joint.set_enabled(false);
+    joint
+}
+
 /// Rapier's rigid limits switch on and off in each substep, which keeps a body that lies against
 /// one shivering.
 pub(crate) fn softness(is_limp: bool) -> SpringCoefficients<f32> {

@@ -22,7 +22,7 @@ pub struct Settings {
     /// Solver passes that ragdolls get in each substep, beyond the world's own. With none, Rapier's
     /// default of one leaves a chain of motors soft: it costs less, and follows fast clips worse.
     pub extra_iterations: usize,
-    /// The collision groups of your own that ragdolls touch. They keep groups 23 to 32 for
+    /// The collision groups of your own that ragdolls touch. They keep groups 23 and 24 for
     /// themselves, so a collider that filters those out is never touched either.
     pub collides_with: Group,
 }
@@ -34,26 +34,13 @@ impl Default for Settings {
 }
 
 const POWERED: Group = Group::GROUP_23;
-const EXTREMITY: Group = Group::GROUP_24;
-/// Limp trunks take one of this many groups each, from group 25 on.
-const TRUNK_GROUPS: u32 = 8;
-const RESERVED: Group = Group::from_bits_retain(!0 << 22);
+const LIMP: Group = Group::GROUP_24;
+const RESERVED: Group = POWERED.union(LIMP);
 
 impl Settings {
-    /// Powered bodies pass through each other, as animations do. On a limp ragdoll only the
-    /// extremities meet its other bodies: those of the trunk overlap by design.
-    pub(crate) fn groups(
-        &self,
-        is_limp: bool,
-        is_extremity: bool,
-        ragdoll: u32,
-    ) -> InteractionGroups {
-        let trunk = Group::from_bits_retain(Group::GROUP_25.bits() << (ragdoll % TRUNK_GROUPS));
-        let (own, ignored) = match (is_limp, is_extremity) {
-            (false, _) => (POWERED, POWERED),
-            (true, true) => (EXTREMITY, Group::NONE),
-            (true, false) => (trunk, trunk),
-        };
+    /// Powered bodies pass through each other, as animations do, and limp ones meet all others.
+    pub(crate) fn groups(&self, is_limp: bool) -> InteractionGroups {
+        let (own, ignored) = if is_limp { (LIMP, Group::NONE) } else { (POWERED, POWERED) };
         InteractionGroups::all()
             .with_memberships(own)
             .with_filter((self.collides_with | RESERVED) - ignored)

@@ -31,8 +31,12 @@ namespace Anim
                 Check(anim_crowd_set_physics_poses(this, &character, 1, from, shares, joints.Length, 0, 0));
         }
 
-        /// <summary>Goes back to the animation: at once, unless the next update also begins a transition.</summary>
+        /// <summary>Blends back to the animation over half a second, or as a transition does that begins in the next update.</summary>
         public void ClearPhysicsPose(AnimCharacter character) => Check(anim_crowd_clear_physics_poses(this, &character, 1));
+
+        /// <summary>The same over this many seconds. With 0 it goes back at once.</summary>
+        public void ClearPhysicsPose(AnimCharacter character, float seconds) =>
+            Check(anim_crowd_clear_physics_poses_over(this, &character, 1, seconds));
 
         /// <summary>Whether a transition starts from the pose with physics in it, as by default.</summary>
         public void SetPhysicsHistory(AnimCharacter character, bool feedsHistory) =>

@@ -38,6 +38,20 @@ namespace Anim
         /// <summary>Changes the fields of the tuning that a JSON object names.</summary>
         public void Tune(string json) => Check(anim_ragdoll_tune(this, Utf8(json)));
 
+        /// <summary>Changes one field of the tuning. A switch is off at 0.</summary>
+        public void Tune(string name, float value) => Check(anim_ragdoll_set_tuning(this, Utf8(name), value));
+
+        /// <summary>Whether a host that moves the character itself should go on doing so.</summary>
+        public bool FollowsRootMotion
+        {
+            get
+            {
+                int follows;
+                Check(anim_ragdoll_follows_root_motion(this, &follows));
+                return follows != 0;
+            }
+        }
+
         /// <summary>Multiplies one body's strength, by 0 to 1.</summary>
         public void SetStrength(int body, float scale) => Check(anim_ragdoll_set_strength(this, body, scale));
 
@@ -98,7 +112,21 @@ namespace Anim
             fixed (AnimBodyState* from = states) Check(anim_ragdoll_set_bodies(&address, 1, from, states.Length, 0));
         }
 
-        /// <summary>Takes the height of the ground under the pelvis. With null its lowest body serves.</summary>
+        /// <summary>Copies the rays that look for the ground in this physics step, at most 33, and gives their number.</summary>
+        public int GetGroundRays(Span<AnimGroundRay> rays)
+        {
+            int count;
+            fixed (AnimGroundRay* to = rays) Check(anim_ragdoll_get_ground_rays(this, to, rays.Length, &count));
+            return count;
+        }
+
+        /// <summary>Takes what each of those rays met.</summary>
+        public void SetGround(ReadOnlySpan<AnimGroundHit> hits)
+        {
+            fixed (AnimGroundHit* from = hits) Check(anim_ragdoll_set_ground(this, from, hits.Length));
+        }
+
+        /// <summary>In place of rays: takes the height of level ground under the pelvis. With null its lowest body serves.</summary>
         public void SetGroundHeight(float? height)
         {
             float given = height.GetValueOrDefault();

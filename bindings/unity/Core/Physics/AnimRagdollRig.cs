@@ -9,7 +9,7 @@ namespace Anim
     {
         BodyInfo[] bodies;
 
-        /// <summary>The ragdoll of a rig's humanoid, for characters of this scale.</summary>
+        /// <summary>The ragdoll of any rig, for characters of this scale.</summary>
         public static AnimRagdollRig Create(AnimRig rig, float scale = 1)
         {
             IntPtr made;
@@ -18,12 +18,30 @@ namespace Anim
         }
 
         /// <summary>A ragdoll from its definition.</summary>
-        public static AnimRagdollRig Compile(AnimRig rig, string json)
+        public static AnimRagdollRig Compile(AnimRig rig, string json) => Compile(rig, Encoding.UTF8.GetBytes(json));
+
+        /// <summary>A ragdoll from the bytes of its definition: JSON, or an X.ragdoll file.</summary>
+        public static AnimRagdollRig Compile(AnimRig rig, byte[] definition)
         {
-            var text = Encoding.UTF8.GetBytes(json);
             IntPtr made;
-            Check(anim_ragdoll_rig_compile(rig, text, text.Length, &made));
+            Check(anim_ragdoll_rig_compile(rig, definition, definition.Length, &made));
             return new AnimRagdollRig(made);
+        }
+
+        /// <summary>A copy that gets up with these clips, from the back and from the front. A name may be null.</summary>
+        public AnimRagdollRig WithGetUpClips(AnimRig rig, string faceUp, string faceDown, float faceUpSpeed = 1, float faceDownSpeed = 1)
+        {
+            IntPtr made;
+            Check(anim_ragdoll_rig_with_get_up_clips(this, rig, Utf8(faceUp), faceUpSpeed, Utf8(faceDown), faceDownSpeed, &made));
+            return new AnimRagdollRig(made);
+        }
+
+        /// <summary>Whether two bodies of one limp ragdoll collide.</summary>
+        public bool BodiesCollide(int first, int second)
+        {
+            int collide;
+            Check(anim_ragdoll_rig_bodies_collide(this, first, second, &collide));
+            return collide != 0;
         }
 
         /// <summary>Its definition, to edit and compile.</summary>

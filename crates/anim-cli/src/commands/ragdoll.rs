@@ -1,4 +1,4 @@
-//! `anim ragdoll`: the ragdoll of a humanoid, to read or to edit.
+//! `anim ragdoll`: the ragdoll of a rig, to read or to edit.
 
 use std::path::PathBuf;
 
@@ -13,7 +13,7 @@ use crate::output::{self, Kind};
 pub struct Args {
     /// The first gives the skeleton, and the others add clips [default: the mannequin]
     files: Vec<PathBuf>,
-    /// Write the definition here
+    /// Write the definition here: as JSON or, to X.ragdoll, as bytes that need no JSON reader
     #[arg(short, long, value_name = "X.json")]
     output: Option<PathBuf>,
     /// The characters' scale in the world
@@ -22,6 +22,9 @@ pub struct Args {
     /// Keep a human's joint limits, even where the clips pass them
     #[arg(long)]
     human_limits: bool,
+    /// Give a humanoid an ordinary person's torque caps, in place of an athlete's
+    #[arg(long)]
+    human_torques: bool,
     /// Print the definition
     #[arg(long, conflicts_with = "output")]
     json: bool,
@@ -30,13 +33,18 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let rig = files::rig(&args.files)?;
     let make =
-        if args.human_limits { RagdollDefinition::humanoid } else { RagdollDefinition::fitted };
-    let definition = make(&rig, args.scale)?;
+        if args.human_limits { RagdollDefinition::detect } else { RagdollDefinition::fitted };
+    let mut definition = make(&rig, args.scale)?;
+    if args.human_torques {
+        definition = definition.with_human_torques();
+    }
     let ragdoll = RagdollRig::compile(&rig, &definition)?;
     if args.json {
         console::json(&definition);
     } else if let Some(path) = &args.output {
-        output::write(path, Kind::Ragdoll, definition.to_json().as_bytes())?;
+        let is_binary = path.extension().is_some_and(|ending| ending == "ragdoll");
+        let bytes = if is_binary { definition.to_bytes() } else { definition.to_json().into() };
+        output::write(path, Kind::Ragdoll, &bytes)?;
         out!(
             "Wrote {}: {} bodies, {:.1} kg",
             path.display(),

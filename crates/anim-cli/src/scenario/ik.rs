@@ -23,7 +23,10 @@ impl Run<'_> {
 
     /// After root motion has taken the character away from `x`, keeps its height above the ground.
     pub(super) fn follow_ground(&mut self, x: f64) -> Result<()> {
-        if !self.crowd.graph().has_root_motion() {
+        // A ragdoll that moves the character keeps it on the ground itself.
+        let is_placed =
+            self.ragdoll().is_some_and(|ragdoll| ragdoll.commands().placement.is_some());
+        if is_placed || !self.crowd.graph().has_root_motion() {
             return Ok(());
         }
         let (ground, mut placement) = (&self.scenario.ground, self.crowd.placement(self.id)?);

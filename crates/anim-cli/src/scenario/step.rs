@@ -50,6 +50,8 @@ pub struct Step {
     /// `null` clears it.
     #[serde(deserialize_with = "present")]
     pub physics_pose: Option<Option<physics::PhysicsPose>>,
+    /// Clears the physics pose over this many seconds.
+    pub clear_physics_pose: Option<f32>,
     pub physics_history: Option<bool>,
     /// Fields of the ragdoll's tuning.
     pub tune: Option<IndexMap<String, Json>>,

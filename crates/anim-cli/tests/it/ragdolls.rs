@@ -30,8 +30,7 @@ fn states(lines: &[Value]) -> Vec<&str> {
 /// The furthest that any joint goes in the world in one update.
 fn longest_move(lines: &[Value]) -> f32 {
     let points = |line: &Value| -> Vec<Vec3> {
-        // The first joint is the root, which is no body's and goes with the character.
-        let joints = line["model"].as_array().unwrap()[1..].iter();
+        let joints = line["model"].as_array().unwrap().iter();
         joints.map(|joint| matrix(&line["world"]).transform_point3(translation(joint))).collect()
     };
     let poses: Vec<_> = lines.iter().map(points).collect();
@@ -60,6 +59,9 @@ fn assert_meets_the_bars(options: &[&str], falls: &str) {
         [at("/knock_downs/upright"), at("/knock_downs/stuck")],
         [falls.parse().unwrap(), 0.0]
     );
+    for ground in report["uneven_ground"].as_array().unwrap() {
+        assert!(ground["upright"] == ground["count"] && ground["stuck"] == 0, "{ground}");
+    }
     assert!((at("/corpse/acceleration") - 9.81).abs() < 0.01 && at("/corpse/rests_after") < 9.0);
 }
 
@@ -71,7 +73,7 @@ fn mannequin_meets_the_bars() {
 #[anim_testkit::corpus_test]
 fn quaternius_rig_meets_the_bars_in_the_corpus() {
     let Some(rig) = anim_testkit::asset(QUATERNIUS) else { return };
-    assert_meets_the_bars(&["--rig", rig.to_str().unwrap()], "100");
+    assert_meets_the_bars(&["--rig", rig.to_str().unwrap()], "12");
 }
 
 #[test]

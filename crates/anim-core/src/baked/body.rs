@@ -57,3 +57,17 @@ pub(super) fn read_springs(input: &mut Reader) -> Result<SpringSet> {
 fn joint(input: &mut Reader) -> Result<JointId> {
     input.index().map(JointId)
 }
+
+pub(super) fn write_get_up_clips(out: &mut Writer, clips: &[Option<(String, f32)>; 2]) {
+    for clip in clips {
+        out.option(clip.as_ref(), |out, (name, speed)| {
+            out.text(name);
+            out.floats([*speed]);
+        });
+    }
+}
+
+pub(super) fn read_get_up_clips(input: &mut Reader) -> Result<[Option<(String, f32)>; 2]> {
+    let mut clip = || input.option(|input| Ok((input.text()?, input.floats::<1>()?[0])));
+    Ok([clip()?, clip()?])
+}

@@ -40,6 +40,7 @@ const MATERIAL: Tag = *b"matl";
 const IMAGE: Tag = *b"imag";
 const SOCKETS: Tag = *b"sock";
 const BOUNDS: Tag = *b"bnds";
+const GET_UP: Tag = *b"gtup";
 const WARNINGS: Tag = *b"warn";
 
 /// What [`Rig::bake`] stores beside what every game needs.
@@ -133,6 +134,9 @@ impl Rig {
         if *springs != SpringSet::default() {
             file.add(SPRINGS, |out| body::write_springs(out, springs));
         }
+        if self.get_up_clips != [None, None] {
+            file.add(GET_UP, |out| body::write_get_up_clips(out, &self.get_up_clips));
+        }
         for database in databases {
             file.add(DATABASE, |out| {
                 database.to_bytes().into_iter().for_each(|b| out.bits(b.into(), 8))
@@ -157,6 +161,7 @@ impl Rig {
         let (mut skins, mut meshes, mut warnings) = (vec![], vec![], vec![]);
         let (mut humanoid, mut springs) = (vec![], SpringSet::default());
         let (mut databases, mut found) = (vec![], None);
+        let mut get_up_clips = [None, None];
         let (mut materials, mut images, mut sockets, mut bounds) = (vec![], vec![], vec![], vec![]);
         for &(tag, content) in sections {
             match tag {
@@ -171,6 +176,7 @@ impl Rig {
                 HUMANOID => humanoid = section(tag, content, body::read_humanoid)?,
                 BODY => found = Some(section(tag, content, |r| humanoid::read(r, &skeleton))?),
                 SPRINGS => springs = section(tag, content, body::read_springs)?,
+                GET_UP => get_up_clips = section(tag, content, body::read_get_up_clips)?,
                 DATABASE => databases.push(content),
                 WARNINGS => warnings = section(tag, content, |r| r.list(Reader::text))?,
                 SKELETON => return Err(error!(BadData, "it has two skeletons")),
@@ -190,6 +196,7 @@ impl Rig {
                 .with_roles(humanoid, found.unwrap_or_default())?
                 .with_travel()
                 .with_springs(springs)?
+                .with_get_up_clips(get_up_clips)?
                 .with_stored_databases(&databases)
         });
         rig.map_err(|e| error!(BadData, "{e}"))

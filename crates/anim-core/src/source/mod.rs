@@ -44,6 +44,8 @@ pub struct SourceRig {
     pub body_hints: BodyHints,
     /// The file's spring bones.
     pub springs: SpringSet,
+    /// See [`crate::Rig::with_get_up_clips`].
+    pub get_up_clips: [Option<(String, f32)>; 2],
     /// The motion-matching databases to build.
     pub databases: Vec<MatchingSource>,
     /// Those of a compiled rig, as it bakes them. They are kept unless `databases` names others.
@@ -67,6 +69,7 @@ impl SourceRig {
             humanoid: vec![],
             body_hints: BodyHints::default(),
             springs: SpringSet::default(),
+            get_up_clips: [None, None],
             stored_databases: vec![],
             databases: vec![],
             warnings: vec![],

@@ -171,21 +171,6 @@ pub unsafe extern "C" fn anim_ragdoll_get_velocities(
     })
 }
 
-/// Takes the height of the ground under the pelvis, where a fallen character will stand. With NULL
-/// the lowest point of its bodies serves, which is too low on a slope.
-///
-/// Ownership: none. Threads: changes `ragdoll`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn anim_ragdoll_set_ground_height(
-    ragdoll: *mut AnimRagdoll,
-    height: *const f32,
-) -> AnimStatus {
-    call(|| {
-        let height = optional!(height).copied();
-        borrow!(ragdoll).change(|ragdoll| ragdoll.set_ground_height(height))
-    })
-}
-
 /// Takes the torque that each body's motor applied in the last step, in N m about the motor's axes,
 /// with the anchor's for the pelvis. Only traces read it.
 ///

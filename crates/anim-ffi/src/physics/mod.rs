@@ -3,6 +3,7 @@
 mod bodies;
 mod commands;
 mod crowd;
+mod ground;
 mod hit;
 mod ragdoll;
 mod rig;
@@ -14,6 +15,7 @@ mod world;
 pub use self::bodies::*;
 pub use self::commands::*;
 pub use self::crowd::*;
+pub use self::ground::*;
 pub use self::hit::*;
 pub use self::ragdoll::*;
 pub use self::rig::*;

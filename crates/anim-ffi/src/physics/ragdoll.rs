@@ -92,8 +92,28 @@ pub unsafe extern "C" fn anim_ragdoll_tune(
     json: *const c_char,
 ) -> AnimStatus {
     call(|| {
-        let json = text!(json).as_bytes();
-        borrow!(ragdoll).change(|ragdoll| ragdoll.set_tuning(ragdoll.tuning().with_json(json)?))
+        unless_shipping!("JSON reader; use anim_ragdoll_set_tuning", {
+            let json = text!(json).as_bytes();
+            borrow!(ragdoll).change(|ragdoll| ragdoll.set_tuning(ragdoll.tuning().with_json(json)?))
+        })
+    })
+}
+
+/// Changes one field of the tuning, by name and without JSON. A switch is off at 0.
+///
+/// Ownership: none. Threads: changes `ragdoll`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_ragdoll_set_tuning(
+    ragdoll: *mut AnimRagdoll,
+    name: *const c_char,
+    value: f32,
+) -> AnimStatus {
+    call(|| {
+        let name = text!(name);
+        borrow!(ragdoll).change(|ragdoll| {
+            let mut tuning = *ragdoll.tuning();
+            tuning.set(name, value).and_then(|()| ragdoll.set_tuning(tuning))
+        })
     })
 }
 

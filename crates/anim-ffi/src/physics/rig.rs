@@ -3,8 +3,7 @@
 use std::ffi::c_char;
 use std::sync::Arc;
 
-use anim_core::{Result, Rig};
-use anim_physics::{RagdollDefinition, RagdollRig, Shape};
+use anim_physics::{GetUpClip, RagdollDefinition, RagdollRig, Shape};
 
 use crate::boundary::pointer::entry;
 use crate::boundary::{AnimStatus, call, handle};
@@ -29,7 +28,7 @@ pub struct AnimRagdollRig {
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct AnimRagdollRigInfo {
-    /// Its definition, to edit and give to anim_ragdoll_rig_compile.
+    /// Its definition, to edit and give to anim_ragdoll_rig_compile. Empty in the shipping flavour.
     pub json: AnimString,
     /// Body 0 is the pelvis, and each parent comes before its children.
     pub body_count: u32,
@@ -72,13 +71,16 @@ pub struct AnimBodyInfo {
     pub is_extremity: u32,
 }
 
-fn compile(rig: &Rig, definition: &RagdollDefinition) -> Result<*mut AnimRagdollRig> {
-    let rig = Arc::new(RagdollRig::compile(rig, definition)?);
-    Ok(handle::create(AnimRagdollRig { rig, json: definition.to_json() }))
+fn wrap(rig: RagdollRig) -> *mut AnimRagdollRig {
+    #[cfg(not(shipping))]
+    let json = rig.definition().to_json();
+    #[cfg(shipping)]
+    let json = String::new();
+    handle::create(AnimRagdollRig { rig: Arc::new(rig), json })
 }
 
-/// The ragdoll of a rig's humanoid, with limits that hold all of the rig's clips. `scale` is the
-/// characters' scale in the world, usually 1.
+/// Makes the ragdoll of any rig, a humanoid or another creature, with shapes that fit its meshes and
+/// limits that hold all of its clips. `scale` is the characters' scale in the world, usually 1.
 ///
 /// Ownership: the caller releases `*ragdoll_rig`. Threads: any.
 #[unsafe(no_mangle)]
@@ -89,12 +91,13 @@ pub unsafe extern "C" fn anim_ragdoll_rig_create(
 ) -> AnimStatus {
     call(|| {
         let (out, rig) = (output!(ragdoll_rig), &borrow!(rig).0);
-        out.write(compile(rig, &RagdollDefinition::fitted(rig, scale)?)?);
+        out.write(wrap(RagdollRig::compile(rig, &RagdollDefinition::fitted(rig, scale)?)?));
         Ok(())
     })
 }
 
-/// A ragdoll from the `size` bytes of its definition.
+/// Makes a ragdoll from the `size` bytes of its definition: JSON, or an X.ragdoll file that
+/// `anim ragdoll` wrote, which a library without JSON reads too.
 ///
 /// Ownership: the caller releases `*ragdoll_rig`. Threads: any.
 #[unsafe(no_mangle)]
@@ -106,8 +109,34 @@ pub unsafe extern "C" fn anim_ragdoll_rig_compile(
 ) -> AnimStatus {
     call(|| {
         let (out, json) = (output!(ragdoll_rig), json.cast::<u8>());
-        let definition = RagdollDefinition::from_json(items!(json, size))?;
-        out.write(compile(&borrow!(rig).0, &definition)?);
+        let definition = RagdollDefinition::from_bytes(items!(json, size))?;
+        out.write(wrap(RagdollRig::compile(&borrow!(rig).0, &definition)?));
+        Ok(())
+    })
+}
+
+/// Makes a copy of a ragdoll that gets up with these clips of `rig`, from the back and from the
+/// front. A speed below 0 plays its clip backwards. For a NULL name the rig's own clip serves, if
+/// its import settings name one, and otherwise the muscles find their own way up.
+///
+/// Ownership: the caller releases `*changed`. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_ragdoll_rig_with_get_up_clips(
+    ragdoll_rig: *const AnimRagdollRig,
+    rig: *const AnimRig,
+    face_up: *const c_char,
+    face_up_speed: f32,
+    face_down: *const c_char,
+    face_down_speed: f32,
+    changed: *mut *mut AnimRagdollRig,
+) -> AnimStatus {
+    call(|| {
+        let (out, own, rig) = (output!(changed), &borrow!(ragdoll_rig).rig, &borrow!(rig).0);
+        let up = if face_up.is_null() { None } else { Some(text!(face_up)) };
+        let down = if face_down.is_null() { None } else { Some(text!(face_down)) };
+        let [up, down] = [(up, face_up_speed), (down, face_down_speed)]
+            .map(|(name, speed)| name.map(|name| GetUpClip::new(name, speed)));
+        out.write(wrap(own.with_get_up_clips(rig, up, down)?));
         Ok(())
     })
 }
@@ -158,6 +187,28 @@ pub unsafe extern "C" fn anim_ragdoll_rig_find_body(
     })
 }
 
+/// Says whether two bodies of one limp ragdoll collide. Those of a powered ragdoll never do.
+///
+/// Ownership: none. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_ragdoll_rig_bodies_collide(
+    ragdoll_rig: *const AnimRagdollRig,
+    first: u32,
+    second: u32,
+    collide: *mut u32,
+) -> AnimStatus {
+    call(|| {
+        let (out, rig) = (output!(collide), &borrow!(ragdoll_rig).rig);
+        for body in [first, second] {
+            entry(rig.bodies(), body, "body", "the ragdoll")?;
+        }
+        out.write(rig.collides(first as usize, second as usize).into());
+        Ok(())
+    })
+}
+
+/// Describes one body, and the joint to its parent.
+///
 /// Ownership: the name lasts as long as `ragdoll_rig`. Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_ragdoll_rig_get_body(

@@ -154,7 +154,8 @@ fn convert(matrices: &[AnimMatrix], weights: &[f32], model: &mut Vec<Affine3>) -
     Ok(())
 }
 
-/// Goes back to the animation: at once, unless the next update also begins a transition.
+/// Blends back to the animation over half a second or, if the next update begins a transition, as
+/// that does.
 ///
 /// Ownership: none. Threads: changes `crowd`.
 #[unsafe(no_mangle)]
@@ -166,6 +167,24 @@ pub unsafe extern "C" fn anim_crowd_clear_physics_poses(
     call(|| {
         let mut crowd = borrow!(crowd).write()?;
         living(&crowd, items!(characters, count))?.try_for_each(|id| crowd.clear_physics_pose(id))
+    })
+}
+
+/// Blends back to the animation over this many seconds. With 0 it goes back at once, also from a
+/// blend that is under way, as a respawn needs.
+///
+/// Ownership: none. Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_clear_physics_poses_over(
+    crowd: *mut AnimCrowd,
+    characters: *const AnimCharacter,
+    count: u32,
+    seconds: f32,
+) -> AnimStatus {
+    call(|| {
+        let mut crowd = borrow!(crowd).write()?;
+        let mut ids = living(&crowd, items!(characters, count))?;
+        ids.try_for_each(|id| crowd.clear_physics_pose_over(id, seconds))
     })
 }
 

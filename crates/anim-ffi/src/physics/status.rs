@@ -85,6 +85,22 @@ pub unsafe extern "C" fn anim_ragdoll_get_info(
     })
 }
 
+/// Says whether a host that moves the character itself should go on doing so: 1 on its feet, and
+/// until the bodies of a fall have taken over its speed. A crowd's root motion obeys this by itself.
+///
+/// Ownership: none. Threads: reads `ragdoll`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_ragdoll_follows_root_motion(
+    ragdoll: *const AnimRagdoll,
+    follows: *mut u32,
+) -> AnimStatus {
+    call(|| {
+        let out = output!(follows);
+        out.write(borrow!(ragdoll).read(|ragdoll| Ok(ragdoll.follows_root_motion()))?.into());
+        Ok(())
+    })
+}
+
 /// Copies the convex hull of the soles on the ground, in order, and gives its length in `*count`.
 ///
 /// Ownership: none. Threads: reads `ragdoll`.

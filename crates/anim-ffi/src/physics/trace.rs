@@ -2,10 +2,15 @@
 
 use std::ffi::c_char;
 
+#[cfg(not(shipping))]
 use anim_physics::{TraceHeader, TraceRow, TraceWriter};
 
 use crate::boundary::{AnimStatus, Guarded, call, handle};
 use crate::{AnimRagdoll, AnimRagdollRig};
+
+/// No trace can be made.
+#[cfg(shipping)]
+enum TraceWriter {}
 
 /// A file of JSON lines that records ragdolls of one rig, for `anim trace`.
 pub struct AnimTrace(Guarded<TraceWriter>);
@@ -21,11 +26,13 @@ pub unsafe extern "C" fn anim_trace_create(
     trace: *mut *mut AnimTrace,
 ) -> AnimStatus {
     call(|| {
-        let (out, header) =
-            (output!(trace), TraceHeader::new(&borrow!(ragdoll_rig).rig, text!(engine)));
-        let writer = TraceWriter::create(text!(path), &header)?;
-        out.write(handle::create(AnimTrace(Guarded::new("the trace", writer))));
-        Ok(())
+        unless_shipping!("traces", {
+            let (out, rig) = (output!(trace), &borrow!(ragdoll_rig).rig);
+            let header = TraceHeader::new(rig, text!(engine));
+            let writer = TraceWriter::create(text!(path), &header)?;
+            out.write(handle::create(AnimTrace(Guarded::new("the trace", writer))));
+            Ok(())
+        })
     })
 }
 
@@ -58,8 +65,11 @@ pub unsafe extern "C" fn anim_trace_record(
     frame_time: f32,
 ) -> AnimStatus {
     call(|| {
-        let mut row = borrow!(ragdoll).read(|ragdoll| Ok(TraceRow::new(ragdoll, time, dt)))?;
-        (row.character, row.frame_time) = (character, (frame_time != 0.0).then_some(frame_time));
-        borrow!(trace).0.write()?.write(&row)
+        unless_shipping!("traces", {
+            let mut row = borrow!(ragdoll).read(|ragdoll| Ok(TraceRow::new(ragdoll, time, dt)))?;
+            row.character = character;
+            row.frame_time = (frame_time != 0.0).then_some(frame_time);
+            borrow!(trace).0.write()?.write(&row)
+        })
     })
 }

@@ -4,6 +4,7 @@ mod additive;
 mod body;
 mod clip;
 mod database;
+mod get_up;
 mod humanoid;
 mod root_motion;
 mod socket;
@@ -19,6 +20,7 @@ use serde::Deserialize;
 
 use self::clip::ClipSettings;
 use self::database::DatabaseSettings;
+use self::get_up::GetUpSettings;
 pub use self::socket::SocketSettings;
 use crate::File;
 use crate::budget::Budget;
@@ -48,6 +50,8 @@ pub(crate) struct Settings {
     clips: Vec<ClipSettings>,
     retarget: Option<Retarget>,
     databases: IndexMap<String, DatabaseSettings>,
+    get_up_face_up: Option<GetUpSettings>,
+    get_up_face_down: Option<GetUpSettings>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -149,6 +153,18 @@ impl Settings {
             let source = database.resolve(name, &rig.clips, own.clone());
             rig.databases
                 .push(source.map_err(|e| e.at(format!("{}: databases.{name}", self.path)))?);
+        }
+        Ok(())
+    }
+
+    /// Names the clips that ragdolls get up with, once the rig has every file's clips.
+    pub fn add_get_up_clips(&self, rig: &mut SourceRig, own: Range<usize>) -> Result<()> {
+        let sides = [("face_up", &self.get_up_face_up), ("face_down", &self.get_up_face_down)];
+        for (index, (side, settings)) in sides.into_iter().enumerate() {
+            let Some(settings) = settings else { continue };
+            let clip = settings.resolve(rig, own.clone());
+            rig.get_up_clips[index] =
+                Some(clip.map_err(|e| e.at(format!("{}: get_up_{side}", self.path)))?);
         }
         Ok(())
     }

@@ -5,7 +5,6 @@ use glam::Vec3;
 
 use super::muscles::closing_rate;
 use super::{Ragdoll, RagdollState};
-use crate::frame::horizontal;
 use crate::{AnchorCommand, Frame};
 
 /// The furthest that the anchor leads the pelvis, in metres and in radians.
@@ -18,20 +17,20 @@ const FULL_HOLD: f32 = 0.05;
 
 impl Ragdoll {
     pub(super) fn command_anchor(&mut self, dt: f32) {
-        let (tuning, definition) = (&self.memory.tuning, self.rig.definition());
-        let pelvis = self.memory.bodies[0].frame;
+        let (tuning, definition) = (&self.data.tuning, self.rig.definition());
+        let pelvis = self.data.bodies[0].frame;
         let share = self.torque_share(0);
         if share == 0.0 {
             self.commands.anchor = AnchorCommand { frame: pelvis, ..AnchorCommand::default() };
             return;
         }
-        let strength = self.memory.muscles[0].strength;
+        let strength = self.data.muscles[0].strength;
         let force = definition.anchor_force * tuning.anchor_scale * (strength / FULL_HOLD).min(1.0);
         let torque = definition.anchor_torque * tuning.anchor_scale * share;
         let offset = |to: &Frame| (to.position - pelvis.position).clamp_length_max(MAX_LEAD);
         let turn = |to: &Frame| turn_between(&pelvis, to).clamp_length_max(MAX_TURN);
 
-        let (from, to) = (self.previous[0].frame, self.memory.targets[0].frame);
+        let (from, to) = (self.previous[0].frame, self.data.targets[0].frame);
         let (lag, angular_lag) = (offset(&from), turn(&from));
         // Gravity takes its part of the force first.
         let rate =
@@ -52,13 +51,16 @@ impl Ragdoll {
             max_force: Vec3::splat(force),
             max_torque: torque,
         };
-        if self.memory.state == RagdollState::Stagger {
-            // The character goes where its momentum takes it, and the anchor only brakes. The cap
-            // is per axis, so it is shared out along the travel.
-            let travel = horizontal(self.centre_velocity()).normalize_or_zero().abs();
-            let brake = travel.max(Vec3::splat(0.5)) * tuning.stagger_braking * self.rig.mass();
-            anchor.max_force = brake.min(anchor.max_force).with_y(force);
-            anchor.motor_velocity *= Vec3::Y;
+        let is_staggering = self.data.state == RagdollState::Stagger;
+        if is_staggering || self.is_catching_up() {
+            // The character goes where its momentum takes it, and the anchor only eases it towards
+            // its travel. The cap is per axis, so it is shared out along what is missing.
+            let acceleration =
+                if is_staggering { tuning.stagger_braking } else { tuning.catch_up_acceleration };
+            let shares = self.slip().normalize_or_zero().abs().max(Vec3::splat(0.5));
+            let most = shares * acceleration * self.rig.size.max(1.0) * self.rig.mass();
+            anchor.max_force = most.min(anchor.max_force).with_y(force);
+            anchor.motor_velocity = self.data.travel.velocity.with_y(anchor.motor_velocity.y);
         }
         self.commands.anchor = anchor;
     }

@@ -43,10 +43,10 @@ impl Balance {
 impl Ragdoll {
     /// Measures the bodies as last reported. It means little while the character has none.
     pub fn balance(&self) -> Balance {
-        let bodies = self.rig.bodies().iter().zip(&self.memory.bodies);
+        let bodies = self.rig.bodies().iter().zip(&self.data.bodies);
         let moment: Vec3 = bodies.map(|(body, state)| body.centre(&state.frame) * body.mass).sum();
         let (centre_of_mass, velocity) = (moment / self.rig.mass(), self.centre_velocity());
-        let ground = self.memory.place.position.y;
+        let ground = self.floor();
         let reach = horizontal(velocity) / self.pendulum_rate(centre_of_mass.y - ground);
         let capture_point = (centre_of_mass + reach).with_y(ground);
         let support = hull(self.planted_corners(ground));
@@ -60,7 +60,7 @@ impl Ragdoll {
     }
 
     pub(super) fn centre_velocity(&self) -> Vec3 {
-        let bodies = self.rig.bodies().iter().zip(&self.memory.bodies);
+        let bodies = self.rig.bodies().iter().zip(&self.data.bodies);
         bodies.map(|(body, state)| state.velocity * body.mass).sum::<Vec3>() / self.rig.mass()
     }
 
@@ -77,7 +77,7 @@ impl Ragdoll {
     fn planted_corners(&self, ground: f32) -> Polygon {
         let mut corners = Polygon::new();
         for leg in &self.rig.legs {
-            let foot = &self.memory.bodies[leg.end];
+            let foot = &self.data.bodies[leg.end];
             let sole = leg.sole.map(|corner| foot.frame.transform_point(corner));
             let is_still = foot.velocity.length() < PLANTED_SPEED * self.rig.size;
             let highest =

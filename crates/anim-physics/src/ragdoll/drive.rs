@@ -3,7 +3,8 @@
 use anim_core::{BonePose, JointId, Result, Transform, ensure, rotation};
 use glam::{Quat, Vec3};
 
-use super::memory::Activity;
+use super::data::Lod;
+use super::ground::Footing;
 use super::{Ragdoll, RagdollState};
 use crate::frame::{unscaled, walk};
 use crate::{BodyAction, BodyState, Frame};
@@ -28,24 +29,27 @@ impl Ragdoll {
         }
         let given = unscaled(world);
         self.follow_teleport(&given);
-        self.memory.place = given;
         self.advance_state(dt, animated);
-        self.commands.placement = (self.memory.place != given).then_some(self.memory.place);
+        self.travel(given, dt);
+        self.commands.placement = (self.data.place != given).then_some(self.data.place);
 
-        self.previous.copy_from_slice(&self.memory.targets);
-        self.aim_at_animation(animated);
+        self.previous.copy_from_slice(&self.data.targets);
+        let clip_share = self.sample_get_up_clip();
+        self.aim_at_animation(animated, clip_share);
+        self.damp_swing(clip_share, dt);
         self.follow_jump_in_pose(dt);
-        self.aim_get_up();
+        self.aim_get_up(clip_share, dt);
         self.aim_steps(dt);
         self.aim_joints();
         self.relax_passive_joints(dt);
 
-        if self.settle_activity(dt) {
+        if self.update_lod(dt) {
             self.write_strength();
             self.command_muscles(dt);
             self.command_anchor(dt);
-            self.command_blows();
+            self.command_impulses();
             self.command_surfaces();
+            self.command_rays();
         }
         Ok(())
     }
@@ -62,34 +66,35 @@ impl Ragdoll {
     pub fn pause(&mut self) {
         (self.commands.action, self.commands.placement) = (BodyAction::Remove, None);
         self.must_place = true;
+        self.rays.clear();
     }
 
     pub(crate) fn wants_bodies(&self) -> bool {
-        self.memory.is_summoned || self.memory.tuning.always_simulated
+        self.data.needs_bodies || self.data.tuning.always_simulated
     }
 
     pub(crate) fn refuse_bodies(&mut self) {
         self.is_refused = true;
-        if !self.memory.state.is_limp() {
+        if !self.data.state.is_limp() {
             self.enter(RagdollState::Normal);
         }
-        let is_corpse =
-            self.memory.activity == Activity::Frozen && self.state() == RagdollState::Dead;
-        if is_corpse || !self.memory.state.is_limp() {
-            self.memory.is_summoned = false;
-            self.memory.blows.fill(Default::default());
+        let is_corpse = self.data.lod == Lod::Frozen && self.state() == RagdollState::Dead;
+        if is_corpse || !self.data.state.is_limp() {
+            self.data.needs_bodies = false;
+            self.data.impulses.fill(Default::default());
         }
     }
 
     fn begin_tick(&mut self, dt: f32) -> Result<()> {
         ensure!(dt >= 0.0 && dt.is_finite(), InvalidArgument, "cannot drive a ragdoll for {dt} s");
         self.commands.placement = None;
-        self.commands.action = match self.memory.activity {
-            Activity::Simulated if self.must_place => BodyAction::Place,
-            Activity::Simulated => BodyAction::Keep,
+        self.commands.action = match self.data.lod {
+            Lod::Simulated if self.must_place => BodyAction::Place,
+            Lod::Simulated => BodyAction::Keep,
             _ => BodyAction::Remove,
         };
         self.must_place = false;
+        self.rays.clear();
         for command in &mut self.commands.bodies {
             (command.impulse, command.angular_impulse) = (Vec3::ZERO, Vec3::ZERO);
         }
@@ -100,61 +105,69 @@ impl Ragdoll {
     /// Whether there is anything to do on this tick.
     fn wake(&mut self) -> bool {
         let is_admitted = !std::mem::take(&mut self.is_refused) && self.wants_bodies();
-        if is_admitted && self.memory.activity == Activity::Frozen {
-            self.memory.activity = Activity::Simulated;
-            self.memory.still_time = 0.0;
+        if is_admitted && self.data.lod == Lod::Frozen {
+            self.data.lod = Lod::Simulated;
+            self.data.still_time = 0.0;
             self.commands.action = BodyAction::Place;
         }
-        is_admitted || self.memory.activity != Activity::Animated
+        is_admitted || self.data.lod != Lod::Animated
     }
 
     /// Carries the bodies along with a character that jumped, rather than drag them there.
     fn follow_teleport(&mut self, place: &Frame) {
-        if self.is_teleport(place.position - self.memory.place.position) {
-            let jump = *place * self.memory.place.inverse();
-            self.memory.targets.iter_mut().for_each(|target| target.frame = jump * target.frame);
+        if self.is_teleport(place.position - self.data.place.position) {
+            let jump = *place * self.data.place.inverse();
+            self.data.targets.iter_mut().for_each(|target| target.frame = jump * target.frame);
             self.carry_bodies(jump);
+            self.data.place = *place;
+            self.data.travel.catch_up = 0.0;
         }
     }
 
     /// The same where the pose jumps, as a clip that travels does when it loops.
     fn follow_jump_in_pose(&mut self, dt: f32) {
-        let way = self.memory.targets[0].frame.position - self.previous[0].frame.position;
+        let way = self.data.targets[0].frame.position - self.previous[0].frame.position;
         let is_standing = matches!(self.state(), RagdollState::Normal | RagdollState::Stagger);
         if is_standing && self.is_teleport(way) {
-            let jump = Frame::new(way - self.memory.bodies[0].velocity * dt, Quat::IDENTITY);
+            let jump = Frame::new(way - self.data.bodies[0].velocity * dt, Quat::IDENTITY);
             self.previous.iter_mut().for_each(|target| target.frame = jump * target.frame);
             self.carry_bodies(jump);
         }
     }
 
     fn is_teleport(&self, way: Vec3) -> bool {
-        self.memory.activity != Activity::Animated
-            && way.length() > self.memory.tuning.teleport_distance * self.rig.size
+        self.data.lod != Lod::Animated
+            && way.length() > self.data.tuning.teleport_distance * self.rig.size
     }
 
     fn carry_bodies(&mut self, jump: Frame) {
-        let memory = &mut self.memory;
-        for body in &mut memory.bodies {
+        let data = &mut self.data;
+        for body in &mut data.bodies {
             body.frame = jump * body.frame;
             body.velocity = jump.rotation * body.velocity;
             body.angular_velocity = jump.rotation * body.angular_velocity;
         }
-        memory.stance.carry(&jump);
-        memory.get_up.carry(&jump);
-        memory.ground = None;
-        if memory.activity == Activity::Simulated {
+        let get_up = [&mut data.get_up.from, &mut data.get_up.to];
+        for frame in data.planted.iter_mut().chain(&mut data.fallen).chain(get_up) {
+            *frame = jump * *frame;
+        }
+        for footing in &mut data.footings {
+            *footing = Footing::at(jump.transform_point(footing.plane.point));
+        }
+        data.travel.pelvis = jump.transform_point(data.travel.pelvis);
+        data.ground = None;
+        if data.lod == Lod::Simulated {
             self.commands.action = BodyAction::Place;
         }
     }
 
     pub(super) fn world(&self) -> Transform {
-        let Frame { position: translation, rotation } = self.memory.place;
+        let Frame { position: translation, rotation } = self.standing_place();
         Transform { translation, rotation, scale: Vec3::splat(self.rig.definition().scale) }
     }
 
-    fn aim_at_animation(&mut self, animated: &BonePose) {
-        let (world, share) = (self.world(), self.sample_get_up_clip());
+    fn aim_at_animation(&mut self, animated: &BonePose, share: f32) {
+        let world = self.world();
         let clip = self.clip_pose.as_ref().filter(|_| share > 0.0);
         let local = |joint: JointId| {
             let mut local = animated.joint(joint);
@@ -166,15 +179,15 @@ impl Ragdoll {
             local
         };
         walk(self.rig.skeleton(), &world, local, &mut self.joints);
-        let offset = world.rotation * self.memory.get_up.clip_offset * share;
-        for (body, target) in self.rig.bodies().iter().zip(&mut self.memory.targets) {
+        let offset = world.rotation * self.data.get_up.clip_offset * share;
+        for (body, target) in self.rig.bodies().iter().zip(&mut self.data.targets) {
             target.frame = unscaled(&self.joints[body.bone.index()]);
             target.frame.position += offset;
         }
     }
 
     pub(super) fn aim_joints(&mut self) {
-        let targets = &mut self.memory.targets;
+        let targets = &mut self.data.targets;
         for (index, body) in self.rig.bodies().iter().enumerate() {
             if let Some(parent) = body.parent {
                 let (parent, own) = (targets[parent].frame.rotation, targets[index].frame.rotation);
@@ -184,36 +197,36 @@ impl Ragdoll {
     }
 
     /// Moves between levels of detail, and says whether there are bodies to command.
-    fn settle_activity(&mut self, dt: f32) -> bool {
-        match self.memory.activity {
-            Activity::Animated => {
-                self.previous.copy_from_slice(&self.memory.targets);
+    fn update_lod(&mut self, dt: f32) -> bool {
+        match self.data.lod {
+            Lod::Animated => {
+                self.previous.copy_from_slice(&self.data.targets);
                 self.start_bodies(dt);
-                self.memory.activity = Activity::Starting;
+                self.data.lod = Lod::Starting;
             }
-            Activity::Starting => {
+            Lod::Starting => {
                 self.start_bodies(dt);
-                self.memory.activity = Activity::Simulated;
-                self.memory.shown = 1.0;
+                self.data.lod = Lod::Simulated;
+                self.data.blend_weight = 1.0;
                 self.commands.action = BodyAction::Place;
             }
-            Activity::Simulated => self.release_bodies_if_done(dt),
-            Activity::Frozen => {}
+            Lod::Simulated => self.release_bodies_if_done(dt),
+            Lod::Frozen => {}
         }
-        let has_bodies = self.memory.activity == Activity::Simulated;
-        self.memory.is_summoned &= !has_bodies;
+        let has_bodies = self.data.lod == Lod::Simulated;
+        self.data.needs_bodies &= !has_bodies;
         has_bodies
     }
 
     /// Puts the bodies on the last pose, moving towards this one, so that nothing pops.
     fn start_bodies(&mut self, dt: f32) {
-        let (rig, memory) = (&self.rig, &mut self.memory);
+        let (rig, data) = (&self.rig, &mut self.data);
         for (index, body) in rig.bodies().iter().enumerate() {
-            let (mut from, mut to) = (self.previous[index].frame, memory.targets[index].frame);
+            let (mut from, mut to) = (self.previous[index].frame, data.targets[index].frame);
             // A bone between two bodies moves the pivot in the animation, but not in the engine.
             if let Some(parent) = body.parent {
                 let pivot = body.parent_frame.position;
-                let BodyState { frame, velocity, angular_velocity } = memory.bodies[parent];
+                let BodyState { frame, velocity, angular_velocity } = data.bodies[parent];
                 from.position = frame.transform_point(pivot);
                 let arm = from.position - rig.bodies()[parent].centre(&frame);
                 to.position = from.position + (velocity + angular_velocity.cross(arm)) * dt;
@@ -222,31 +235,35 @@ impl Ragdoll {
                 rotation::to_vector(to.rotation * from.rotation.conjugate()) / dt;
             let swing = angular_velocity.cross(from.rotation * body.shape_frame.position);
             let velocity = (to.position - from.position) / dt + swing;
-            memory.bodies[index] = BodyState { frame: from, velocity, angular_velocity };
+            data.bodies[index] = BodyState { frame: from, velocity, angular_velocity };
         }
+        data.travel.pelvis = data.bodies[0].frame.position;
     }
 
     fn release_bodies_if_done(&mut self, dt: f32) {
         let may_go = !self.wants_bodies();
         let is_fading = may_go && self.has_recovered();
-        let memory = &mut self.memory;
+        let data = &mut self.data;
         let goal = if is_fading { 0.0 } else { 1.0 };
-        memory.shown = super::toward(memory.shown, goal, dt / memory.tuning.fade_time);
+        data.blend_weight = super::toward(data.blend_weight, goal, dt / data.tuning.fade_time);
         // Longer than a get-up waits, since whatever moves now is frozen for good.
-        let lies_still = memory.still_time > 2.0 * memory.tuning.settle_time + 1.0;
-        if is_fading && memory.shown == 0.0 {
-            memory.activity = Activity::Animated;
+        let lies_still =
+            data.still_time > (2.0 * data.tuning.settle_time + 1.0) * self.rig.fall_time_scale();
+        if is_fading && data.blend_weight == 0.0 {
+            data.lod = Lod::Animated;
             self.commands.action = BodyAction::Remove;
-        } else if may_go && memory.state == RagdollState::Dead && lies_still {
-            memory.activity = Activity::Frozen;
+        } else if may_go && data.state == RagdollState::Dead && lies_still {
+            data.lod = Lod::Frozen;
             self.commands.action = BodyAction::Remove;
         }
     }
 
-    fn command_surfaces(&mut self) {
-        let (tuning, is_limp) = (&self.memory.tuning, self.memory.state.is_limp());
+    pub(super) fn command_surfaces(&mut self) {
+        let (tuning, is_limp) = (&self.data.tuning, self.data.state.is_limp());
         self.commands.is_limp = is_limp;
-        let stiffening = if self.memory.time > FALL_TIME { SETTLING } else { 1.0 };
+        let slowness = self.rig.fall_time_scale();
+        let stiffening =
+            if self.data.time > FALL_TIME * slowness { SETTLING } else { 1.0 } / slowness;
         (self.commands.friction, self.commands.angular_damping) =
             if is_limp { (tuning.friction, tuning.limp_damping * stiffening) } else { (0.0, 0.0) };
     }

@@ -3,7 +3,8 @@
 use anim_core::Result;
 use glam::Vec3;
 
-use super::memory::{Activity, Blow};
+use super::data::{Lod, PendingImpulse};
+use super::ground::Footing;
 use super::{Ragdoll, RagdollState};
 use crate::frame::horizontal;
 use crate::{Hit, Impact};
@@ -20,110 +21,116 @@ impl Ragdoll {
     pub fn hit(&mut self, hit: &Hit) -> Result<()> {
         hit.check()?;
         let body = self.rig.carrier(hit.joint)?;
-        let blow = &mut self.memory.blows[body];
-        blow.impulse += hit.impulse;
+        let pending = &mut self.data.impulses[body];
+        pending.impulse += hit.impulse;
         if let Some(point) = hit.point {
-            blow.pointed += hit.impulse;
-            blow.moment += point.cross(hit.impulse);
+            pending.off_centre += hit.impulse;
+            pending.moment += point.cross(hit.impulse);
         }
-        self.memory.is_summoned = true;
-        if self.memory.state.is_limp() {
-            self.enter(self.memory.state);
+        self.data.needs_bodies = true;
+        if self.data.state.is_limp() {
+            self.enter(self.data.state);
         } else {
-            let harm = self.suffer(&hit.impact);
-            self.weaken(body, harm, &hit.impact);
-            self.react(harm, hit);
+            let damage = self.add_fatigue_and_pain(&hit.impact);
+            self.weaken(body, damage, &hit.impact);
+            self.react(damage, hit);
         }
         Ok(())
     }
 
     /// Adds to fatigue and pain, and gives the weakening with the streak's bonus.
-    fn suffer(&mut self, impact: &Impact) -> f32 {
-        let (condition, tuning) = (&mut self.memory.condition, &self.memory.tuning);
+    fn add_fatigue_and_pain(&mut self, impact: &Impact) -> f32 {
+        let (condition, tuning) = (&mut self.data.condition, &self.data.tuning);
         let is_streak = condition.since_hit < tuning.streak_time;
         condition.streak = if is_streak { condition.streak + 1.0 } else { 0.0 };
         condition.since_hit = 0.0;
-        let harm = impact.weakening * (1.0 + STREAK_BONUS * condition.streak);
+        let damage = impact.weakening * (1.0 + STREAK_BONUS * condition.streak);
         condition.fatigue = (condition.fatigue + tuning.fatigue_gain * impact.weakening).min(1.0);
-        condition.pain = (condition.pain + tuning.pain_gain * harm).min(1.0);
-        harm
+        condition.pain = (condition.pain + tuning.pain_gain * damage).min(1.0);
+        damage
     }
 
-    fn weaken(&mut self, struck: usize, harm: f32, impact: &Impact) {
+    fn weaken(&mut self, struck: usize, damage: f32, impact: &Impact) {
         let bodies = self.rig.bodies();
-        if harm == 0.0 || bodies[struck].min_strength == 1.0 {
+        if damage == 0.0 || bodies[struck].min_strength == 1.0 {
             return;
         }
-        for (index, (body, muscle)) in bodies.iter().zip(&mut self.memory.muscles).enumerate() {
+        for (index, (body, muscle)) in bodies.iter().zip(&mut self.data.muscles).enumerate() {
             let joints = self.rig.distance(struck, index);
             if joints <= impact.spread {
-                let loss = harm * (1.0 - joints as f32 / (impact.spread as f32 + 1.0));
-                let left = muscle.vigour * (1.0 - loss);
-                muscle.vigour = if left > body.min_strength { left } else { body.min_strength };
+                let loss = damage * (1.0 - joints as f32 / (impact.spread as f32 + 1.0));
+                let left = muscle.health * (1.0 - loss);
+                muscle.health = if left > body.min_strength { left } else { body.min_strength };
                 muscle.recovery = impact.recovery;
             }
         }
     }
 
-    fn react(&mut self, harm: f32, hit: &Hit) {
-        let (state, tuning, pain) = (self.memory.state, self.memory.tuning, self.pain());
-        let velocity = self.upset_velocity();
-        let upset = velocity.length() / self.pendulum_rate(self.standing_height()) / self.rig.size;
+    fn react(&mut self, damage: f32, hit: &Hit) {
+        let (state, tuning, pain) = (self.data.state, self.data.tuning, self.pain());
+        let velocity = self.push_velocity();
+        let push = velocity.length() / self.pendulum_rate(self.standing_height()) / self.rig.size;
         let odds = if state == RagdollState::Stagger { OFF_BALANCE } else { 1.0 };
         let falls = self.roll() < hit.impact.knock_down_chance * odds
-            || (harm > 0.0 && pain >= tuning.fall_pain)
-            || upset > tuning.fall_distance
-            || (state == RagdollState::GettingUp && harm >= INTERRUPTION);
-        let staggers = upset > tuning.stagger_distance
-            || (harm > 0.0
+            || (damage > 0.0 && pain >= tuning.fall_pain)
+            || push > tuning.fall_distance
+            || (state == RagdollState::GettingUp && damage >= INTERRUPTION);
+        let staggers = push > tuning.stagger_distance
+            || (damage > 0.0
                 && (pain >= tuning.stagger_pain || self.weakness() > tuning.stagger_weakness));
 
         if falls && tuning.can_fall {
             self.knock_down();
         } else if (falls || staggers) && state != RagdollState::GettingUp {
+            if state == RagdollState::Normal && !self.is_catching_up() {
+                let floor = self.data.place.position.with_y(self.floor());
+                self.data.footings.fill(Footing::at(floor));
+                self.data.ground = None;
+            }
             self.enter(RagdollState::Stagger);
         } else {
             return;
         }
         // A bullet cannot move a body, but a body that is hit throws itself.
         let missing = tuning.stumble_speed * self.rig.size - velocity.length();
-        if missing > 0.0 && harm > 0.0 {
+        if missing > 0.0 && damage > 0.0 {
             let stumble = horizontal(hit.impulse).normalize_or_zero() * missing * self.rig.mass();
-            self.memory.blows[0].impulse += stumble * 0.5;
-            self.memory.blows[self.rig.chest].impulse += stumble * 0.5;
+            self.data.impulses[0].impulse += stumble * 0.5;
+            self.data.impulses[self.rig.chest].impulse += stumble * 0.5;
         }
     }
 
     /// The level velocity that hits have given the whole body, and that it has not yet caught.
-    fn upset_velocity(&self) -> Vec3 {
-        let memory = &self.memory;
-        let pending = memory.blows.iter().map(|blow| blow.impulse).sum::<Vec3>() / self.rig.mass();
-        let is_moving =
-            memory.state == RagdollState::Stagger && memory.activity == Activity::Simulated;
-        horizontal(if is_moving { pending + self.centre_velocity() } else { pending })
+    fn push_velocity(&self) -> Vec3 {
+        let data = &self.data;
+        let pending =
+            data.impulses.iter().map(|pending| pending.impulse).sum::<Vec3>() / self.rig.mass();
+        let is_moving = data.state == RagdollState::Stagger && data.lod == Lod::Simulated;
+        horizontal(if is_moving { pending + self.slip() } else { pending })
     }
 
     fn roll(&mut self) -> f32 {
-        let mut random = fastrand::Rng::with_seed(self.memory.random);
+        let mut random = fastrand::Rng::with_seed(self.data.random);
         let roll = random.u32(..1 << 24) as f32 / (1 << 24) as f32;
-        self.memory.random = random.get_seed();
+        self.data.random = random.get_seed();
         roll
     }
 
-    pub(super) fn command_blows(&mut self) {
-        let memory = &mut self.memory;
+    pub(super) fn command_impulses(&mut self) {
+        let data = &mut self.data;
         // Children first: what a light body cannot take without tearing loose goes to its parent.
         for (index, body) in self.rig.bodies().iter().enumerate().rev() {
-            let Blow { impulse, pointed, moment } = std::mem::take(&mut memory.blows[index]);
-            if impulse == Vec3::ZERO && pointed == Vec3::ZERO {
+            let PendingImpulse { impulse, off_centre, moment } =
+                std::mem::take(&mut data.impulses[index]);
+            if impulse == Vec3::ZERO && off_centre == Vec3::ZERO {
                 continue;
             }
             let taken =
-                impulse.clamp_length_max(body.mass * memory.tuning.max_hit_speed * self.rig.size);
+                impulse.clamp_length_max(body.mass * data.tuning.max_hit_speed * self.rig.size);
             if let Some(parent) = body.parent {
-                memory.blows[parent].impulse += impulse - taken;
+                data.impulses[parent].impulse += impulse - taken;
             }
-            let spin = moment - body.centre(&memory.bodies[index].frame).cross(pointed);
+            let spin = moment - body.centre(&data.bodies[index].frame).cross(off_centre);
             let command = &mut self.commands.bodies[index];
             command.impulse = taken;
             command.angular_impulse =

@@ -3,7 +3,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::memory::Target;
+use super::data::Target;
 use crate::Frame;
 use crate::rig::Limb;
 

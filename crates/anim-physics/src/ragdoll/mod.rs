@@ -2,18 +2,23 @@
 
 mod anchor;
 mod balance;
+mod data;
 mod display;
 mod drive;
+mod gait;
 mod get_up;
+mod ground;
 mod hit;
 mod limb;
-mod memory;
 mod muscles;
 mod overwrite;
 mod rise;
+mod save;
 mod states;
 mod steps;
 mod strength;
+mod travel;
+mod version_1;
 
 use std::sync::Arc;
 
@@ -21,8 +26,9 @@ use anim_core::{BonePose, Result, Transform, ensure};
 use glam::{Quat, Vec3};
 
 pub use self::balance::Balance;
+use self::data::{Lod, RagdollData, Target};
 pub use self::get_up::Facing;
-use self::memory::{Activity, Memory, Target};
+pub use self::ground::{GroundHit, GroundRay};
 pub use self::states::RagdollState;
 use crate::limits::MAX_QUANTITY;
 use crate::{BodyCommand, BodyState, Commands, Frame, RagdollRig, Tuning};
@@ -31,17 +37,19 @@ use crate::{BodyCommand, BodyState, Commands, Frame, RagdollRig, Tuning};
 ///
 /// 1. [`Self::drive`] it with the animated pose.
 /// 2. Obey its [`Self::commands`], and step the physics.
-/// 3. Tell it where the bodies went, with [`Self::set_bodies`].
+/// 3. Tell it where the bodies went, with [`Self::set_bodies`], and answer its
+///    [`Self::ground_rays`].
 /// 4. Show the result: [`Self::write_pose`].
 #[derive(Clone, Debug)]
 pub struct Ragdoll {
     rig: Arc<RagdollRig>,
-    memory: Memory,
+    data: RagdollData,
     commands: Commands,
     /// The budget has no place for it on this tick.
     is_refused: bool,
-    /// The engine's bodies are not where `memory` has them.
+    /// The engine's bodies are not where `data` has them.
     must_place: bool,
+    rays: Vec<GroundRay>,
     applied_torques: Vec<Vec3>,
     /// The targets of the tick before, which the bodies should have reached by now.
     previous: Vec<Target>,
@@ -58,7 +66,7 @@ impl Ragdoll {
         tuning.check()?;
         let (count, skeleton) = (rig.bodies().len(), rig.skeleton());
         let has_clips = rig.get_up_clips.iter().any(Option::is_some);
-        let memory = Memory::new(rig, tuning, seed);
+        let data = RagdollData::new(rig, tuning, seed);
         Ok(Self {
             rig: Arc::clone(rig),
             commands: Commands {
@@ -67,12 +75,13 @@ impl Ragdoll {
             },
             is_refused: false,
             must_place: false,
+            rays: Vec::with_capacity(1 + 2 * data.footings.len()),
             applied_torques: vec![Vec3::ZERO; count],
-            previous: memory.targets.clone(),
+            previous: data.targets.clone(),
             joints: Vec::with_capacity(skeleton.joint_count()),
-            locals: memory.held.clone(),
+            locals: rig.stance.clone(),
             clip_pose: has_clips.then(|| BonePose::rest(skeleton)),
-            memory,
+            data,
         })
     }
 
@@ -84,30 +93,30 @@ impl Ragdoll {
 
     /// How it behaves.
     pub fn tuning(&self) -> &Tuning {
-        &self.memory.tuning
+        &self.data.tuning
     }
 
     /// Changes how it behaves, from the next tick on.
     pub fn set_tuning(&mut self, tuning: Tuning) -> Result<()> {
         tuning.check()?;
-        self.memory.tuning = tuning;
+        self.data.tuning = tuning;
         Ok(())
     }
 
     /// What it is doing.
     pub fn state(&self) -> RagdollState {
-        self.memory.state
+        self.data.state
     }
 
     /// Whether it has bodies in the world, or will on the next tick. This is what a
     /// [`crate::Budget`] counts.
     pub fn is_active(&self) -> bool {
-        matches!(self.memory.activity, Activity::Starting | Activity::Simulated)
+        matches!(self.data.lod, Lod::Starting | Lod::Simulated)
     }
 
     /// Whether the next tick needs the animated pose. If not, [`Self::rest`] can stand in for it.
     pub fn needs_pose(&self) -> bool {
-        self.memory.activity != Activity::Animated || self.wants_bodies()
+        self.data.lod != Lod::Animated || self.wants_bodies()
     }
 
     /// What [`Self::drive`] decided.
@@ -119,12 +128,12 @@ impl Ragdoll {
     /// Each body, as last reported or as it must be placed.
     #[inline]
     pub fn bodies(&self) -> &[BodyState] {
-        &self.memory.bodies
+        &self.data.bodies
     }
 
     /// Where the muscles aim each body in the world: the animation, with any step or get-up.
     pub fn targets(&self) -> impl ExactSizeIterator<Item = Frame> + '_ {
-        self.memory.targets.iter().map(|target| target.frame)
+        self.data.targets.iter().map(|target| target.frame)
     }
 
     /// An error unless [`Self::set_bodies`] would take these.
@@ -146,10 +155,13 @@ impl Ragdoll {
     /// Takes the state of every body after a physics step.
     pub fn set_bodies(&mut self, states: &[BodyState]) -> Result<()> {
         self.check_bodies(states)?;
-        if self.memory.activity == Activity::Simulated && !self.must_place {
-            self.memory.bodies.copy_from_slice(states);
-            for BodyState { frame, .. } in &mut self.memory.bodies {
-                frame.rotation = frame.rotation.normalize();
+        if self.data.lod == Lod::Simulated && !self.must_place {
+            self.data.bodies.copy_from_slice(states);
+            for BodyState { frame, .. } in &mut self.data.bodies {
+                // Normalizing twice can change bits, and a restored body comes back here unmoved.
+                if (frame.rotation.length_squared() - 1.0).abs() > 1e-6 {
+                    frame.rotation = frame.rotation.normalize();
+                }
             }
         }
         Ok(())
@@ -173,24 +185,9 @@ impl Ragdoll {
         &self.applied_torques
     }
 
-    /// Takes the height of the ground under the pelvis, where the character will stand when it
-    /// gets up. With `None` the lowest point of its bodies serves, which is too low on a slope.
-    pub fn set_ground_height(&mut self, height: Option<f32>) -> Result<()> {
-        let value = height.unwrap_or(0.0);
-        ensure!(value.abs() <= MAX_QUANTITY, InvalidArgument, "the ground's height is {value}");
-        self.memory.ground = height;
-        Ok(())
-    }
-
-    /// The height of the ground under it: as given while it is down, or else its own.
-    pub(crate) fn ground_height(&self) -> f32 {
-        let given = self.memory.ground.filter(|_| self.memory.state.is_limp());
-        given.unwrap_or(self.memory.place.position.y)
-    }
-
     /// The height of the lowest point of any shape, and the index of its body.
     pub fn lowest_point(&self) -> (f32, usize) {
-        let shapes = self.rig.bodies().iter().zip(&self.memory.bodies);
+        let shapes = self.rig.bodies().iter().zip(&self.data.bodies);
         let heights =
             shapes.map(|(body, state)| body.shape.lowest(&(state.frame * body.shape_frame)));
         heights.zip(0..).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
@@ -203,7 +200,7 @@ impl Ragdoll {
 
     fn joint_rotation(&self, index: usize) -> Quat {
         let body = &self.rig.bodies()[index];
-        let rotation = |body: usize| self.memory.bodies[body].frame.rotation;
+        let rotation = |body: usize| self.data.bodies[body].frame.rotation;
         body.parent
             .map_or(Quat::IDENTITY, |parent| body.joint_rotation(rotation(parent), rotation(index)))
     }

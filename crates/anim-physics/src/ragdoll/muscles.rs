@@ -4,19 +4,24 @@ use anim_core::rotation;
 use glam::{Quat, Vec3};
 
 use super::Ragdoll;
+use crate::Tuning;
 
 /// The share of its rate that a muscle with no strength left keeps, so that a weak limb drifts
 /// back rather than snaps.
 const WEAKEST_RATE: f32 = 0.2;
 /// Below this strength a muscle is off.
 const LIMP: f32 = 1e-3;
+/// Soft muscles: their fastest turn in rad/s, their rate in 1/s, and their feed-forward.
+const SOFT_SPEED: f32 = 4.0;
+const SOFT_RATE: f32 = 12.0;
+const SOFT_FEED_FORWARD: f32 = 0.3;
 
 impl Ragdoll {
     pub(super) fn command_muscles(&mut self, dt: f32) {
-        let tuning = &self.memory.tuning;
+        let tuning = softened(self.data.tuning, self.softness());
         for (index, body) in self.rig.bodies().iter().enumerate().skip(1) {
-            let (from, to) = (self.previous[index].joint, self.memory.targets[index].joint);
-            let strength = self.memory.muscles[index].strength;
+            let (from, to) = (self.previous[index].joint, self.data.targets[index].joint);
+            let strength = self.data.muscles[index].strength;
             let max_torque = body.torque * tuning.torque_scale * self.torque_share(index);
             // The body is still at the start of the step, so its error is against the last target.
             let aim = self.aim_past_parent(index, tuning.world_aim * strength);
@@ -41,19 +46,28 @@ impl Ragdoll {
     /// right in the world, given where its parent really is.
     fn aim_past_parent(&self, index: usize, share: f32) -> Quat {
         let (body, target) = (&self.rig.bodies()[index], &self.previous[index]);
-        let parent = self.memory.bodies[body.parent.unwrap_or(0)].frame.rotation;
+        let parent = self.data.bodies[body.parent.unwrap_or(0)].frame.rotation;
         let right = body.range.clamp(body.joint_rotation(parent, target.frame.rotation));
         (target.joint * (1.0 - share) + right * share).normalize()
     }
 
     /// The share of its torque that a body's strength leaves it.
     pub(super) fn torque_share(&self, body: usize) -> f32 {
-        match self.memory.muscles[body].strength {
+        match self.data.muscles[body].strength {
             strength if strength < LIMP => 0.0,
             1.0 => 1.0,
-            strength => libm::powf(strength, self.memory.tuning.strength_curve),
+            strength => libm::powf(strength, self.data.tuning.strength_curve),
         }
     }
+}
+
+fn softened(mut tuning: Tuning, softness: f32) -> Tuning {
+    let soften = |value: &mut f32, most: f32| *value += (value.min(most) - *value) * softness;
+    soften(&mut tuning.max_motor_speed, SOFT_SPEED);
+    soften(&mut tuning.muscle_rate, SOFT_RATE);
+    soften(&mut tuning.feed_forward, SOFT_FEED_FORWARD);
+    soften(&mut tuning.world_aim, 0.0);
+    tuning
 }
 
 /// The speed to ask for per unit of error, in 1/s. It never closes more than the error in one

@@ -16,8 +16,8 @@ impl Ragdoll {
         anim_core::ensure!(dt >= 0.0 && dt.is_finite(), InvalidArgument, "cannot step by {dt} s");
         let (bodies, anchor) = (self.rig.bodies(), &self.commands.anchor);
         for (index, body) in bodies.iter().enumerate() {
-            let mut state = self.memory.bodies[index];
-            let strength = self.memory.muscles[index].strength;
+            let mut state = self.data.bodies[index];
+            let strength = self.data.muscles[index].strength;
             // The square of the strength is the share that is taken on in 1/60 s.
             let share = 1.0 - libm::powf(1.0 - strength * strength, 60.0 * dt);
             let arm = state.frame.rotation * body.shape_frame.position;

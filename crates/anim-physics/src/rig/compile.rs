@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anim_core::{BonePose, Clip, Result, Rig, Skeleton, Transform, ensure, error, names};
+use anim_core::{BonePose, Clip, JointId, Result, Rig, Skeleton, Transform, ensure, error, names};
 use glam::{Quat, Vec3};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -18,6 +18,8 @@ use crate::limits::{MAX_BODIES, MAX_LIMBS, MAX_QUANTITY};
 /// From hip to ankle, in metres: the size that a [`crate::Tuning`] is written for.
 const HUMAN_LEG: f32 = 0.83;
 const HUMAN_HEIGHT: f32 = 1.7;
+/// Soles end this far above the ground, in metres on a human, so that they do not press on it.
+pub(super) const SOLE_CLEARANCE: f32 = 0.01;
 
 impl RagdollRig {
     /// Checks a definition and binds it to a rig's joints and clips.
@@ -41,19 +43,27 @@ fn compile(rig: &Rig, definition: &RagdollDefinition) -> Result<RagdollRig> {
     let whole = skeleton.size() * definition.scale / HUMAN_HEIGHT;
     let size = legs.first().map_or(whole, |leg| leg.length / HUMAN_LEG).max(1e-4);
 
-    let clip = |field: &str, clip: &Option<GetUpClip>| {
-        clip.as_ref().map(|clip| bind_clip(rig, clip).map_err(|e| e.at(field))).transpose()
+    let clip = |field: &str, own: &Option<GetUpClip>, of_rig: &Option<(String, f32)>| {
+        let clip = own.clone().or(of_rig.clone().map(|(clip, speed)| GetUpClip { clip, speed }));
+        clip.map(|clip| bind_clip(rig, &clip).map_err(|e| e.at(field))).transpose()
     };
+    let chest = find_body(&bodies, &definition.chest).map_err(|e| e.at("chest"))?;
+    let trunk = bodies[chest].centre(&bodies[chest].rest) - bodies[0].rest.position;
+    let soles = legs.iter().map(|leg| bodies[leg.end].rest.position.y - leg.height);
+    let floor = soles.reduce(f32::min).filter(|floor| floor.abs() > 0.1 * size);
     Ok(RagdollRig {
+        is_upright: legs.len() <= 2 && trunk.y > horizontal(trunk).length(),
+        floor: floor.unwrap_or(0.0),
+        schema: Default::default(),
         definition: definition.clone(),
-        fingerprint: xxh3_64_with_seed(definition.to_json().as_bytes(), skeleton.fingerprint()),
+        fingerprint: xxh3_64_with_seed(&definition.to_bytes(), skeleton.fingerprint()),
         skeleton: Arc::clone(skeleton),
         stance: skeleton.joint_ids().map(|joint| stance.rotation(joint)).collect(),
         roles: roles(skeleton, &bodies),
-        chest: find_body(&bodies, &definition.chest).map_err(|e| e.at("chest"))?,
+        chest,
         get_up_clips: [
-            clip("get_up_face_up", &definition.get_up_face_up)?,
-            clip("get_up_face_down", &definition.get_up_face_down)?,
+            clip("get_up_face_up", &definition.get_up_face_up, &rig.get_up_clips()[0])?,
+            clip("get_up_face_down", &definition.get_up_face_down, &rig.get_up_clips()[1])?,
         ],
         mass: bodies.iter().map(|body| body.mass).sum(),
         bodies,
@@ -62,6 +72,21 @@ fn compile(rig: &Rig, definition: &RagdollDefinition) -> Result<RagdollRig> {
         forward,
         size,
     })
+}
+
+pub(super) fn check_scale(scale: f32) -> Result<()> {
+    ensure!(
+        scale > 0.0 && scale.is_finite(),
+        InvalidArgument,
+        "a ragdoll cannot have scale {scale}"
+    );
+    Ok(())
+}
+
+/// A joint's name or, if that does not tell it from the others, its index.
+pub(super) fn bone_name(skeleton: &Skeleton, bone: JointId) -> String {
+    let name = &skeleton.joint(bone).name;
+    if skeleton.find_joint(name) == Ok(bone) { name.clone() } else { format!("#{}", bone.0) }
 }
 
 /// A humanoid's stance or else the rest pose, or the first frame of `clip`, and its joints in metres.
@@ -213,6 +238,15 @@ fn mark_extremities(bodies: &mut [Body]) {
             bodies[parent].is_extremity = parent != 0;
         }
     }
+    for b in 1..bodies.len() {
+        for a in 0..b {
+            let may_collide = bodies[a].is_extremity || bodies[b].is_extremity;
+            if may_collide && bodies[b].parent != Some(a) && bodies[a].overlaps_at_rest(&bodies[b])
+            {
+                (bodies[a].is_extremity, bodies[b].is_extremity) = (false, false);
+            }
+        }
+    }
 }
 
 fn limbs(bodies: &[Body], ends: &[String]) -> Result<Vec<Limb>> {
@@ -237,8 +271,21 @@ fn limb(bodies: &[Body], name: &str) -> Result<Limb> {
         shape_frame.transform_point(shape.half_extents() * Vec3::from(signs))
     });
     corners.sort_by(|a, b| (rest.rotation * *a).y.total_cmp(&(rest.rotation * *b).y));
-    let length = [lower, end].iter().map(|&body| bodies[body].parent_frame.position.length()).sum();
-    Ok(Limb { upper, lower, end, length, hinge, sole: std::array::from_fn(|i| corners[i]) })
+    let length: f32 =
+        [lower, end].iter().map(|&body| bodies[body].parent_frame.position.length()).sum();
+    let half = shape.half_extents();
+    let along = Vec3::AXES[half.max_position()] * half * 1.15;
+    let clearance = SOLE_CLEARANCE * length / HUMAN_LEG;
+    Ok(Limb {
+        upper,
+        lower,
+        end,
+        length,
+        hinge,
+        sole: std::array::from_fn(|i| corners[i]),
+        ends: [-along, along].map(|end| shape_frame.transform_point(end)),
+        height: rest.position.y - shape.lowest(&(*rest * *shape_frame)) + clearance,
+    })
 }
 
 fn bind_clip(rig: &Rig, GetUpClip { clip, speed }: &GetUpClip) -> Result<(Arc<Clip>, f32)> {

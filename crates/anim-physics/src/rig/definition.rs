@@ -2,16 +2,18 @@
 
 use anim_core::{Result, ensure};
 use glam::{Quat, Vec3};
-use serde::{Deserialize, Serialize};
 
 use super::Shape;
-use crate::{Frame, json};
+use crate::Frame;
+#[cfg(feature = "json")]
+use crate::json;
 
 pub(super) const VERSION: u32 = 1;
 
 /// The bodies and joints of a ragdoll, in SI units. [`crate::RagdollRig::compile`] checks it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "json", serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct RagdollDefinition {
     /// Of the format: 1.
@@ -19,7 +21,7 @@ pub struct RagdollDefinition {
     /// The scale of the characters in the world: metres per unit of the skeleton.
     pub scale: f32,
     /// A clip whose first frame stands in for the rest pose, on a rig that does not rest upright.
-    #[serde(default)]
+    #[cfg_attr(feature = "json", serde(default))]
     pub stance: Option<String>,
     /// The way that the rest pose faces, in model space.
     pub forward: Vec3,
@@ -30,33 +32,36 @@ pub struct RagdollDefinition {
     /// The body that tells face up from face down.
     pub chest: String,
     /// The bodies of the feet that take recovery steps. Each hangs from a shin and a thigh.
-    #[serde(default)]
+    #[cfg_attr(feature = "json", serde(default))]
     pub feet: Vec<String>,
     /// The bodies of the hands that push off the ground in a get-up without a clip.
-    #[serde(default)]
+    #[cfg_attr(feature = "json", serde(default))]
     pub hands: Vec<String>,
-    /// The clip that gets up from the back. Without one, a blend does.
-    #[serde(default)]
+    /// The clip that gets up from the back. Without one, the rig's own does, which its import
+    /// settings name, or else the muscles find their own way up.
+    #[cfg_attr(feature = "json", serde(default))]
     pub get_up_face_up: Option<GetUpClip>,
     /// The clip that gets up from the front.
-    #[serde(default)]
+    #[cfg_attr(feature = "json", serde(default))]
     pub get_up_face_down: Option<GetUpClip>,
     /// The pelvis first, and each parent before its children.
     pub bodies: Vec<BodyDefinition>,
 }
 
 /// A clip that starts on the ground and ends standing.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "json", serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct GetUpClip {
     /// Its name in the rig, or `#3`.
     pub clip: String,
     /// Below 0 it plays backwards, which turns a fall into a get-up.
-    #[serde(default = "normal_speed")]
+    #[cfg_attr(feature = "json", serde(default = "normal_speed"))]
     pub speed: f32,
 }
 
+#[cfg(feature = "json")]
 fn normal_speed() -> f32 {
     1.0
 }
@@ -69,8 +74,9 @@ impl GetUpClip {
 }
 
 /// One rigid body. Its frame is that of its bone.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "json", serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct BodyDefinition {
     /// Unique among the bodies.
@@ -86,16 +92,17 @@ pub struct BodyDefinition {
     /// The shape in the body's frame. Its position is the centre of mass.
     pub shape_frame: Frame,
     /// Hits leave it at least this much strength; at 1 they do not weaken it.
-    #[serde(default)]
+    #[cfg_attr(feature = "json", serde(default))]
     pub min_strength: f32,
     /// What ties it to its parent; `None` for the pelvis alone.
-    #[serde(default)]
+    #[cfg_attr(feature = "json", serde(default))]
     pub joint: Option<JointDefinition>,
 }
 
 /// A ball joint at a body's origin. X is the axis of flexion, and Y runs along the bone.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "json", serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct JointDefinition {
     /// The name of an earlier body.
@@ -113,6 +120,7 @@ pub struct JointDefinition {
     pub torque: f32,
 }
 
+#[cfg(feature = "json")]
 impl RagdollDefinition {
     /// Reads the bytes of a JSON file.
     pub fn from_json(json: &[u8]) -> Result<Self> {

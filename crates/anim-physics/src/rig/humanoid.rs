@@ -1,22 +1,21 @@
-//! A ragdoll for any humanoid, sized by its bones.
+//! A ragdoll for any humanoid, sized by its bones and by its meshes.
 
-use anim_core::{Humanoid, JointId, Limb, Result, Rig, Skeleton, Transform, ensure};
+use anim_core::{Humanoid, JointId, Limb, Result, Rig, Skeleton, Transform};
 use glam::{Mat3, Quat, Vec3};
 
-use super::compile::stance;
+use super::compile::{SOLE_CLEARANCE, bone_name, check_scale, stance};
 use super::definition::VERSION;
+use super::fit::{self, Surface};
 use super::{BodyDefinition, JointDefinition, RagdollDefinition, Shape};
 use crate::Frame;
 use crate::frame::{horizontal, unscaled};
 
 /// From ankle to hip plus from pelvis to head, in metres, on the 82 kg body of the table below.
 const HUMAN_LENGTH: f32 = 1.48;
-/// Soles end this far above the ground, so that a standing foot does not press on it.
-const SOLE_CLEARANCE: f32 = 0.01;
 const THINNEST_FOOT: f32 = 0.06;
 /// Iterative solvers converge badly on bodies that turn much more easily than they swing, so each
 /// inertia is this many times the shape's largest. Legs, being long, need less.
-const INERTIA_FACTOR: f32 = 3.0;
+pub(super) const INERTIA_FACTOR: f32 = 3.0;
 const LEG_INERTIA_FACTOR: f32 = 1.7;
 
 /// A body of a strong athlete, since game clips move like one: kg, N·m, and limits in degrees.
@@ -53,16 +52,28 @@ const UPPER_LEG: Part = part(10.0, 280.0, (-30.0, 120.0), 40.0, 45.0, 0.15);
 const LOWER_LEG: Part = part(4.0, 220.0, (-5.0, 145.0), 15.0, 10.0, 0.15);
 const FOOT: Part = part(1.3, 90.0, (-50.0, 35.0), 30.0, 25.0, 0.15);
 const ANCHOR_FORCE: f32 = 3500.0;
+/// The caps of an ordinary person, by the end of a body's name: in N·m, and for the anchor in N.
+const HUMAN_TORQUES: [(&str, Part, f32); 9] = [
+    ("spine", SPINE, 150.0),
+    ("chest", CHEST, 150.0),
+    ("head", HEAD, 30.0),
+    ("upper_arm", UPPER_ARM, 60.0),
+    ("lower_arm", LOWER_ARM, 40.0),
+    ("hand", HAND, 10.0),
+    ("upper_leg", UPPER_LEG, 200.0),
+    ("lower_leg", LOWER_LEG, 150.0),
+    ("foot", FOOT, 60.0),
+];
+const HUMAN_ANCHOR_TORQUE: f32 = 400.0;
+const HUMAN_ANCHOR_FORCE: f32 = 2500.0;
+/// A mesh makes a shape at least and at most this many times as large as the bones would.
+const FIT_RANGE: (f32, f32) = (0.5, 5.0);
 
 impl RagdollDefinition {
     /// The ragdoll of a rig's humanoid, with a human's limits: 16 bodies, or fewer on a spine of
     /// fewer than two joints. `scale` is the characters' scale in the world, usually 1.
     pub fn humanoid(rig: &Rig, scale: f32) -> Result<Self> {
-        ensure!(
-            scale > 0.0 && scale.is_finite(),
-            InvalidArgument,
-            "a ragdoll cannot have scale {scale}"
-        );
+        check_scale(scale)?;
         let human = rig.humanoid()?;
         let mut builder = Builder::new(rig, &human, scale, None)?;
         if !builder.stands(&human) && !rig.clips().is_empty() {
@@ -74,19 +85,52 @@ impl RagdollDefinition {
         }
         builder.leg("left", &human.legs[0]);
         builder.leg("right", &human.legs[1]);
-        Ok(builder.definition)
+        Ok(builder.finish())
     }
 
-    /// [`Self::humanoid`], widened to fit all of the rig's clips.
+    /// [`Self::humanoid`] for a rig that has a human's body, and [`Self::creature`] for any other.
+    pub fn detect(rig: &Rig, scale: f32) -> Result<Self> {
+        let (_, joints) = stance(rig, None, 1.0)?;
+        let at = |joint: JointId| joints[joint.index()].translation;
+        // A four-legged animal has the same joints, but its trunk lies across its legs.
+        let is_upright = |human: &Humanoid| {
+            let chest = at(human.arms[0].upper).midpoint(at(human.arms[1].upper));
+            let [hip, foot] = [human.legs[0].upper, human.legs[0].end].map(at);
+            (chest - hip).normalize_or_zero().dot((hip - foot).normalize_or_zero()) > 0.45
+        };
+        match rig.humanoid() {
+            Ok(human) if is_upright(&human) => Self::humanoid(rig, scale),
+            // Roles that were given by hand are meant, so a fault in them is reported.
+            _ if !rig.humanoid_overrides().is_empty() => Self::humanoid(rig, scale),
+            _ => Self::creature(rig, scale),
+        }
+    }
+
+    /// [`Self::detect`], widened to fit all of the rig's clips.
     pub fn fitted(rig: &Rig, scale: f32) -> Result<Self> {
-        let mut definition = Self::humanoid(rig, scale)?;
+        let mut definition = Self::detect(rig, scale)?;
         definition.widen_to_fit(rig, rig.clips().iter().map(|clip| &**clip))?;
         Ok(definition)
+    }
+
+    /// Turns the torque caps of [`Self::humanoid`], which are an athlete's, into those of an
+    /// ordinary person of the same size. Bodies with other names keep theirs.
+    #[must_use]
+    pub fn with_human_torques(mut self) -> Self {
+        for body in &mut self.bodies {
+            let known = HUMAN_TORQUES.iter().find(|(name, ..)| body.name.ends_with(name));
+            if let (Some(joint), Some((_, part, torque))) = (&mut body.joint, known) {
+                joint.torque *= torque / part.torque;
+            }
+        }
+        self.anchor_torque *= HUMAN_ANCHOR_TORQUE / HIPS.torque;
+        self.anchor_force *= HUMAN_ANCHOR_FORCE / ANCHOR_FORCE;
+        self
     }
 }
 
 /// A body in model space.
-struct Piece {
+struct BodyDraft {
     name: String,
     bone: JointId,
     part: Part,
@@ -104,6 +148,7 @@ struct Builder<'a> {
     size: f32,
     forward: Vec3,
     bones: Vec<JointId>,
+    surface: Surface,
     definition: RagdollDefinition,
 }
 
@@ -123,8 +168,8 @@ impl<'a> Builder<'a> {
             scale,
             stance: clip,
             forward,
-            anchor_force: ANCHOR_FORCE * brawn(size),
-            anchor_torque: HIPS.torque * brawn(size) * size,
+            anchor_force: ANCHOR_FORCE * force_scale(size),
+            anchor_torque: HIPS.torque * force_scale(size) * size,
             chest: String::new(),
             feet: Vec::new(),
             hands: Vec::new(),
@@ -132,7 +177,55 @@ impl<'a> Builder<'a> {
             get_up_face_down: None,
             bodies: Vec::new(),
         };
-        Ok(Self { skeleton: rig.skeleton(), joints, size, forward, bones: Vec::new(), definition })
+        let (skeleton, surface) = (rig.skeleton(), Surface::new(rig, &pose, scale));
+        Ok(Self { skeleton, joints, size, forward, bones: Vec::new(), surface, definition })
+    }
+
+    /// Gives each shape the girth of the mesh around it. The head and the hands also get its
+    /// length. A foot does not, as its toes bend and its shape cannot. Masses stay those of the bones.
+    fn finish(mut self) -> RagdollDefinition {
+        let mut carriers = vec![None; self.joints.len()];
+        for (index, joint) in self.skeleton.joints().iter().enumerate() {
+            let own = self.bones.iter().position(|bone| bone.index() == index);
+            carriers[index] = own.or(joint.parent.and_then(|parent| carriers[parent.index()]));
+        }
+        let in_model = |body: &BodyDefinition, bone: JointId| {
+            unscaled(&self.joints[bone.index()]) * body.shape_frame
+        };
+        let bodies = self.definition.bodies.iter().zip(&self.bones);
+        let floor = bodies.map(|(body, &bone)| body.shape.lowest(&in_model(body, bone)));
+        let floor = floor.fold(f32::MAX, f32::min);
+        for (index, (body, &bone)) in self.definition.bodies.iter_mut().zip(&self.bones).enumerate()
+        {
+            let (mut frame, old) = (in_model(body, bone), body.shape.half_extents());
+            let joints = (0..carriers.len()).filter(|&joint| carriers[joint] == Some(index));
+            let mut samples = self.surface.around(joints, &frame);
+            let is_end = ["head", "hand"].iter().any(|end| body.name.ends_with(end));
+            let is_foot = body.name.ends_with("foot");
+            samples.retain(|sample| is_end || is_foot || sample.position.y.abs() < 1.2 * old.y);
+            let Some((mut centre, half)) = fit::bounds(&samples) else { continue };
+            let mut half = half.max(old * FIT_RANGE.0).min(old * FIT_RANGE.1);
+            if !is_end {
+                (centre.y, half.y) = (0.0, old.y);
+            }
+            if is_foot {
+                (centre.z, half.z) = (0.0, old.z);
+            }
+            let joint = unscaled(&self.joints[bone.index()]);
+            (body.shape, frame.position) =
+                (fit::resized(body.shape, half), frame.transform_point(centre));
+            if !is_foot {
+                fit::keep_above(
+                    &mut body.shape,
+                    &mut frame,
+                    joint.position,
+                    floor + 0.04 * self.size,
+                );
+            }
+            body.shape_frame = joint.inverse() * frame;
+            body.inertia = body.inertia.max(body.mass * body.shape.largest_inertia());
+        }
+        self.definition
     }
 
     fn at(&self, joint: JointId) -> Vec3 {
@@ -176,7 +269,7 @@ impl<'a> Builder<'a> {
                 Vec3::new(width, top.y - bottom.y, 0.2 * size).max(Vec3::splat(0.06 * size));
             let shape = Shape::Box { half_extents: extents / 2.0 };
             let shape_frame = Frame::new(bottom.midpoint(top), upright);
-            self.add(Piece {
+            self.add(BodyDraft {
                 name: name.into(),
                 bone,
                 part,
@@ -190,7 +283,7 @@ impl<'a> Builder<'a> {
         let (shape, centre) =
             (Shape::Sphere { radius: 0.11 * size }, self.at(human.head) + Vec3::Y * (0.1 * size));
         let (name, shape_frame) = ("head".into(), Frame::new(centre, upright));
-        self.add(Piece {
+        self.add(BodyDraft {
             name,
             bone: human.head,
             part: HEAD,
@@ -214,7 +307,7 @@ impl<'a> Builder<'a> {
         let (axes, half_extents) = (lower.axes, Vec3::new(0.022, 0.08, 0.045) * self.size);
         let shape_frame = Frame::new(self.at(arm.end) + axes * Vec3::Y * half_extents.y, axes);
         let shape = Shape::Box { half_extents };
-        let hand = Piece {
+        let hand = BodyDraft {
             name: String::new(),
             bone: arm.end,
             part: HAND,
@@ -223,10 +316,10 @@ impl<'a> Builder<'a> {
             axes,
             straight: axes,
         };
-        for (piece, name) in
+        for (draft, name) in
             [upper, lower, hand].into_iter().zip(["upper_arm", "lower_arm", "hand"])
         {
-            self.add(Piece { name: format!("{side}_{name}"), ..piece });
+            self.add(BodyDraft { name: format!("{side}_{name}"), ..draft });
         }
         self.definition.hands.push(format!("{side}_hand"));
     }
@@ -257,7 +350,7 @@ impl<'a> Builder<'a> {
         let shape_frame =
             Frame::new(sole + ball * 0.35 + Vec3::Y * (height / 2.0), axes(Vec3::Y, ball));
         let axes = axes(-Vec3::Y, ball);
-        let foot = Piece {
+        let foot = BodyDraft {
             name: String::new(),
             bone: leg.end,
             part: FOOT,
@@ -266,16 +359,16 @@ impl<'a> Builder<'a> {
             axes,
             straight: axes,
         };
-        for (piece, name) in
+        for (draft, name) in
             [upper, lower, foot].into_iter().zip(["upper_leg", "lower_leg", "foot"])
         {
-            self.add(Piece { name: format!("{side}_{name}"), ..piece });
+            self.add(BodyDraft { name: format!("{side}_{name}"), ..draft });
         }
         self.definition.feet.push(format!("{side}_foot"));
     }
 
     /// The two capsules of a limb whose lower half folds towards `fold`.
-    fn limb(&self, limb: &Limb, fold: Vec3, parts: [(Part, f32); 2]) -> [Piece; 2] {
+    fn limb(&self, limb: &Limb, fold: Vec3, parts: [(Part, f32); 2]) -> [BodyDraft; 2] {
         let points = [limb.upper, limb.lower, limb.end].map(|joint| self.at(joint));
         let along = [0, 1].map(|i| (points[i + 1] - points[i]).normalize_or(-Vec3::Y));
         // A limb that rests clearly bent shows its own hinge.
@@ -289,7 +382,7 @@ impl<'a> Builder<'a> {
                 (points[i].distance(points[i + 1]) / 2.0 - 0.6 * radius).max(0.1 * radius);
             let shape = Shape::Capsule { radius, half_height };
             let shape_frame = Frame::new(points[i].midpoint(points[i + 1]), axes);
-            Piece {
+            BodyDraft {
                 name: String::new(),
                 bone: [limb.upper, limb.lower][i],
                 part,
@@ -301,8 +394,8 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn add(&mut self, piece: Piece) {
-        let Piece { name, bone, part, shape, shape_frame, axes, straight } = piece;
+    fn add(&mut self, draft: BodyDraft) {
+        let BodyDraft { name, bone, part, shape, shape_frame, axes, straight } = draft;
         let into = |joint: JointId| unscaled(&self.joints[joint.index()]).inverse();
         let bulk = self.size * self.size * self.size;
         // A foot that an IK rig keeps apart from its leg hangs from the last body, its shin.
@@ -321,18 +414,16 @@ impl<'a> Builder<'a> {
                 parent_frame: (into(self.bones[parent]).rotation * middle).normalize(),
                 min: -max,
                 max,
-                torque: part.torque * brawn(self.size) * self.size,
+                torque: part.torque * force_scale(self.size) * self.size,
             }
         });
-        let (mass, extents) = (part.mass * bulk, shape.half_extents());
-        let largest =
-            mass / 3.0 * (extents.length_squared() - extents.min_element() * extents.min_element());
+        let mass = part.mass * bulk;
         let factor = if name.ends_with("leg") { LEG_INERTIA_FACTOR } else { INERTIA_FACTOR };
         let body = BodyDefinition {
             name,
-            bone: self.bone_name(bone),
+            bone: bone_name(self.skeleton, bone),
             mass,
-            inertia: factor * largest,
+            inertia: factor * mass * shape.largest_inertia(),
             shape,
             shape_frame: into(bone) * shape_frame,
             min_strength: part.min_strength,
@@ -341,26 +432,17 @@ impl<'a> Builder<'a> {
         self.definition.bodies.push(body);
         self.bones.push(bone);
     }
-
-    fn bone_name(&self, bone: JointId) -> String {
-        let name = &self.skeleton.joint(bone).name;
-        if self.skeleton.find_joint(name) == Ok(bone) {
-            name.clone()
-        } else {
-            format!("#{}", bone.0)
-        }
-    }
 }
 
 /// The force of a body of this size, over a human's. A small one must still carry its weight, and
 /// a large one must cover its longer way in the same time, since its clips are no slower.
-fn brawn(size: f32) -> f32 {
+fn force_scale(size: f32) -> f32 {
     size * size * size * size.max(1.0)
 }
 
 /// Axes with Y along `along`, and Z as near to `towards` as that leaves it. A positive turn about
 /// their X takes the one towards the other.
-fn axes(along: Vec3, towards: Vec3) -> Quat {
+pub(super) fn axes(along: Vec3, towards: Vec3) -> Quat {
     let x = along.cross(towards).normalize_or(along.any_orthonormal_vector());
     Quat::from_mat3(&Mat3::from_cols(x, along, x.cross(along))).normalize()
 }

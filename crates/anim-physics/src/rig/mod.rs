@@ -1,21 +1,28 @@
 //! The bodies and joints of a ragdoll, bound to a skeleton.
 
+mod bytes;
 mod compile;
+mod creature;
 mod definition;
+mod fit;
 mod humanoid;
 pub(crate) mod range;
 mod shape;
 mod widen;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use anim_core::{Clip, JointId, Result, Skeleton, ensure, names};
+use anim_core::schema::Schema;
+use anim_core::{Clip, JointId, Result, Rig, Skeleton, ensure, names};
 use glam::{Quat, Vec3};
 
 pub use self::definition::{BodyDefinition, GetUpClip, JointDefinition, RagdollDefinition};
 pub use self::range::JointRange;
 pub use self::shape::Shape;
 use crate::Frame;
+
+/// From a shoulder to a hip.
+const NEARBY_JOINTS: u32 = 4;
 
 /// What an engine needs to make one rigid body, and the ball joint to its parent.
 #[derive(Clone, Debug)]
@@ -45,8 +52,8 @@ pub struct Body {
     pub torque: f32,
     /// The body in the rest pose, for a character at the origin.
     pub rest: Frame,
-    /// A hand, a foot, the head, or the body before one in an unbranched limb. These can collide
-    /// with the rest of a limp ragdoll without being wedged in it from the start.
+    /// A hand, a foot, the head, or the body before one in an unbranched limb, if it is clear of the
+    /// others at rest. These can collide with the rest of a limp ragdoll without being wedged in it.
     pub is_extremity: bool,
     pub(crate) min_strength: f32,
     /// The inertia of the body and all that hangs from it, about its joint, at rest.
@@ -72,6 +79,11 @@ impl Body {
     pub(crate) fn centre(&self, frame: &Frame) -> Vec3 {
         frame.transform_point(self.shape_frame.position)
     }
+
+    pub(crate) fn overlaps_at_rest(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|body| body.rest * body.shape_frame);
+        self.shape.overlaps(&other.shape, &(own.inverse() * others))
+    }
 }
 
 /// The three bodies of a leg or an arm.
@@ -86,6 +98,10 @@ pub(crate) struct Limb {
     pub hinge: Vec3,
     /// The lowest corners of the end at rest, in its frame.
     pub sole: [Vec3; 4],
+    /// Just past the two ends of its shape, such as heel and toe, in its frame.
+    pub ends: [Vec3; 2],
+    /// How far its origin is above the ground when it stands on it.
+    pub height: f32,
 }
 
 /// What a skeleton's joint is to the ragdoll.
@@ -119,6 +135,12 @@ pub struct RagdollRig {
     pub(crate) get_up_clips: [Option<(Arc<Clip>, f32)>; 2],
     /// The rig's size over a human's.
     pub(crate) size: f32,
+    /// Whether it stands with its trunk upright, as a human does and a fox does not.
+    pub(crate) is_upright: bool,
+    /// The height of the ground in model space, in metres: 0 unless the rig rests far from it.
+    pub(crate) floor: f32,
+    /// Of a ragdoll's state, and the same as bytes.
+    pub(crate) schema: OnceLock<(Schema, Vec<u8>)>,
     mass: f32,
     fingerprint: u64,
 }
@@ -166,6 +188,35 @@ impl RagdollRig {
         self.fingerprint
     }
 
+    /// The same ragdoll with other clips to get up with, from the back and from the front. `rig` is
+    /// the one that has them. For `None` the rig's own serves, if its import settings name one.
+    pub fn with_get_up_clips(
+        &self,
+        rig: &Rig,
+        face_up: Option<GetUpClip>,
+        face_down: Option<GetUpClip>,
+    ) -> Result<Self> {
+        self.skeleton.check_same(rig.skeleton(), "the rig")?;
+        let mut definition = self.definition.clone();
+        (definition.get_up_face_up, definition.get_up_face_down) = (face_up, face_down);
+        Self::compile(rig, &definition)
+    }
+
+    /// What [`Self::fingerprint`] was when snapshots had version 1.
+    #[cfg(feature = "json")]
+    #[doc(hidden)]
+    pub fn version_1_fingerprint(&self) -> Option<u64> {
+        let json = serde_json::to_vec_pretty(&self.definition).ok()?;
+        Some(xxhash_rust::xxh3::xxh3_64_with_seed(&json, self.skeleton.fingerprint()))
+    }
+
+    /// It was a hash of JSON.
+    #[cfg(not(feature = "json"))]
+    #[doc(hidden)]
+    pub fn version_1_fingerprint(&self) -> Option<u64> {
+        None
+    }
+
     /// The index of the body with this name.
     pub fn find_body(&self, name: &str) -> Result<usize> {
         names::find(self.bodies.iter().map(|body| body.name.as_str()), name, "body", "the ragdoll")
@@ -177,6 +228,27 @@ impl RagdollRig {
             Role::Body(body) | Role::Link(body) | Role::Tip(body) => body,
             Role::Free => 0,
         })
+    }
+
+    /// Whether two bodies of one limp ragdoll collide. Those that share a joint do not, nor do two
+    /// of the trunk that lie close together, which overlap by design.
+    pub fn collides(&self, a: usize, b: usize) -> bool {
+        let (Some(first), Some(second)) = (self.bodies.get(a), self.bodies.get(b)) else {
+            return false;
+        };
+        let joints = self.distance(a, b);
+        let is_trunk = !first.is_extremity && !second.is_extremity;
+        joints > 1 && !(is_trunk && (joints <= NEARBY_JOINTS || first.overlaps_at_rest(second)))
+    }
+
+    /// The legs, and then the arms.
+    pub(crate) fn limbs(&self) -> impl Iterator<Item = &Limb> {
+        self.legs.iter().chain(&self.arms)
+    }
+
+    /// How many times longer than a human a giant takes to fall over.
+    pub(crate) fn fall_time_scale(&self) -> f32 {
+        self.size.max(1.0).sqrt()
     }
 
     /// The number of joints between two bodies.

@@ -4,4 +4,6 @@ mod definition;
 mod muscles;
 mod puppet;
 mod reactions;
+mod saves;
 mod seam;
+mod shapes;

@@ -64,10 +64,10 @@ fn only_the_head_of_a_driven_subtree_moves() {
 }
 
 #[test]
-fn joint_below_a_gap_heads_a_subtree_of_its_own() {
+fn bone_below_a_gap_does_not_stretch_to_a_position_out_of_reach() {
     let matrices = [turned(0.0, 7.0, 0.0), Affine3::NAN, turned(0.0, 0.0, 50.0)];
     let result = blended(&chain(Vec3::ONE), &matrices, &[1.0, 0.0, 1.0]);
-    assert_close(&result[1..], &[turned(0.0, 7.0, 1.0), turned(0.0, 0.0, 50.0)]);
+    assert_close(&result[1..], &[turned(0.0, 7.0, 1.0), turned(0.0, 7.0, 2.0)]);
 }
 
 #[test]
@@ -141,4 +141,29 @@ fn refused_pose_names_its_fault_and_changes_nothing() {
     let no_rotation = Frame::new(Vec3::ZERO, Quat::from_array([0.0; 4]));
     assert!(physics.set_frames(&[no_rotation; 3], &[1.0; 3]).is_err());
     assert_eq!((physics.frames().to_vec(), physics.weights().to_vec()), before);
+}
+
+#[test]
+fn joints_without_a_body_between_driven_ones_leave_the_animation_too() {
+    use crate::puppet::{RAGDOLL, RIG, joint};
+    let mut fallen = BonePose::rest(RIG.skeleton());
+    fallen.set_rotation(joint("hips"), Quat::from_rotation_x(1.5));
+    fallen.set_rotation(joint("neck"), Quat::from_rotation_z(0.5));
+    let (fallen, mut shown) = (fallen.to_character(), BonePose::rest(RIG.skeleton()));
+    let mut model = vec![Affine3::NAN; fallen.matrices().len()];
+    let mut weights = vec![0.0; model.len()];
+    for bone in RAGDOLL.bodies().iter().map(|body| body.bone) {
+        (model[bone.index()], weights[bone.index()]) = (fallen[bone], 1.0);
+    }
+    let mut physics = PhysicsPose::new(RIG.skeleton());
+    physics.set_matrices(&model, &weights).unwrap();
+    shown.set_rotation(joint("neck"), Quat::from_rotation_x(-0.8));
+    physics.blend_into(&mut shown).unwrap();
+    for bone in RAGDOLL.bodies().iter().map(|body| body.bone) {
+        assert!(shown.model_matrix(bone).abs_diff_eq(fallen[bone], 1e-3), "{bone:?}");
+    }
+    assert_eq!(
+        shown.translation(joint("head")),
+        RIG.skeleton().joint(joint("head")).rest.translation
+    );
 }

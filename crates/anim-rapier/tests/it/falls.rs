@@ -76,3 +76,27 @@ fn get_up_clip_is_followed_from_the_back_and_ends_on_the_animation() {
     assert!(rows.windows(2).all(|pair| pair[0].pelvis.distance(pair[1].pelvis) < 0.08));
     assert!(worst_error(&stage.run(1.0)[30..]) < 2.5);
 }
+
+#[test]
+fn corpses_lie_on_each_other_however_many_there_are() {
+    let mut stage = Stage::playing("idle");
+    stage.ragdoll.kill();
+    stage.run(0.1);
+    let mut others: Vec<_> = (0..8).map(|_| anim_rapier::RagdollBodies::default()).collect();
+    let mut twin = stage.ragdoll.clone();
+    let mut states = twin.bodies().to_vec();
+    states.iter_mut().for_each(|state| state.frame.position.z += 0.1);
+    twin.set_bodies(&states).unwrap();
+    let collider = |world: &PhysicsWorld, bodies: &anim_rapier::RagdollBodies, body: usize| {
+        world.bodies[bodies.handles().nth(body).unwrap()].colliders()[0]
+    };
+    others.iter_mut().for_each(|other| other.apply(&mut stage.world, &twin, 0.01).unwrap());
+    stage.world.step();
+    let touch = |other, [a, b]: [usize; 2]| {
+        let [a, b] = [collider(&stage.world, &stage.bodies, a), collider(&stage.world, other, b)];
+        stage.world.contact_pair(a, b).is_some_and(|pair| pair.has_any_active_contact())
+    };
+    assert!(others.iter().all(|other| touch(other, [0, 0])));
+    let thighs = ["left", "right"].map(|side| twin.rig().find_body(&format!("{side}_upper_leg")));
+    assert!(!touch(&stage.bodies, thighs.map(Result::unwrap)));
+}

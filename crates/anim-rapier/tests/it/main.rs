@@ -6,4 +6,5 @@ mod falls;
 mod limits;
 mod muscles;
 mod stage;
+mod travel;
 mod worlds;

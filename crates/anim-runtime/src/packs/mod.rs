@@ -97,7 +97,13 @@ impl Stage for Library {
     }
 
     #[inline]
-    fn write_section(&self, block: &Block, row: usize, bytes: &mut Vec<u8>) {
+    fn write_section(
+        &self,
+        block: &Block,
+        row: usize,
+        _: crate::SnapshotForm,
+        bytes: &mut Vec<u8>,
+    ) {
         let (set, fade) = (block.packs.set(row), block.packs.fade(row));
         if set.is_some() || fade.is_some() {
             write_section(bytes, SECTION, |bytes| {

@@ -14,6 +14,29 @@ const GONE: f64 = 12.0;
 /// A velocity taken over fewer seconds than this is rounding noise.
 const SHORTEST_STEP: f64 = 1e-5;
 
+/// A physics pose on its way back to the animation.
+#[derive(Clone, Debug)]
+pub(super) struct Fade {
+    pub pose: PhysicsPose,
+    /// Of the whole fade, and what is left of it. Both are above 0.
+    pub seconds: f32,
+    pub left: f32,
+}
+
+impl Fade {
+    /// In seconds. A fallen body's head then moves at under 6 m/s.
+    pub const USUAL: f32 = 0.5;
+
+    pub fn new(pose: PhysicsPose, seconds: f32) -> Option<Self> {
+        (seconds >= f32::MIN_POSITIVE).then_some(Self { pose, seconds, left: seconds })
+    }
+
+    pub fn weight(&self) -> f32 {
+        let share = self.left / self.seconds;
+        share * share * (3.0 - 2.0 * share)
+    }
+}
+
 /// One update's poses.
 #[derive(Clone, Debug)]
 pub(super) struct Moment {

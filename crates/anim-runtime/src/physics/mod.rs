@@ -1,6 +1,7 @@
 //! The stage that shows physics: poses from the host, and powered ragdolls.
 
 mod blend;
+mod events;
 mod ragdolls;
 mod seam;
 mod stage;
@@ -9,9 +10,10 @@ mod store;
 use std::sync::Arc;
 
 use anim_core::BonePose;
-use anim_physics::{PhysicsPose, Ragdoll, RagdollRig, RagdollState};
+use anim_physics::{PhysicsPose, Ragdoll, RagdollRig};
 
-use self::blend::Blend;
+use self::blend::{Blend, Fade};
+use self::events::MutedSpans;
 
 /// What a crowd's ragdolls share.
 #[derive(Clone, Debug, Default)]
@@ -26,7 +28,12 @@ pub(crate) struct PhysicsStage {
 pub(crate) struct Physical {
     /// The host's.
     pose: Option<PhysicsPose>,
+    /// No update has shown `pose` yet, so there is nothing to fade out of.
+    is_pose_unseen: bool,
+    /// A pose that was cleared, or the bodies of a ragdoll that was taken away.
+    fade: Option<Fade>,
     ragdoll: Option<Ragdoll>,
+    muted: MutedSpans,
     skips_history: bool,
     /// Only while physics shows, or fades out of a transition.
     blend: Option<Box<Blend>>,
@@ -38,7 +45,11 @@ impl Physical {
     }
 
     fn is_unused(&self) -> bool {
-        self.pose.is_none() && self.ragdoll.is_none() && self.blend.is_none() && !self.skips_history
+        self.pose.is_none()
+            && self.ragdoll.is_none()
+            && self.blend.is_none()
+            && !self.skips_history
+            && self.muted.0.is_empty()
     }
 }
 
@@ -61,7 +72,7 @@ impl Column {
     /// Whether the character's bodies say where it goes, and not its root motion.
     #[inline]
     pub fn moves_character(&self, row: usize) -> bool {
-        self.ragdoll(row).is_some_and(|ragdoll| ragdoll.state() != RagdollState::Normal)
+        self.ragdoll(row).is_some_and(|ragdoll| !ragdoll.follows_root_motion())
     }
 
     /// The last update's pose, if physics had a part in it.
@@ -74,6 +85,10 @@ impl Column {
         if physical.is_some() || row < self.0.len() {
             *self.place(row) = physical;
         }
+    }
+
+    fn take(&mut self, row: usize) -> Option<Box<Physical>> {
+        self.0.get_mut(row)?.take()
     }
 
     #[inline]

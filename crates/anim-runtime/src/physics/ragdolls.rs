@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use anim_core::{Result, error};
-use anim_physics::{Budget, Ragdoll, RagdollRig, Tuning};
+use anim_physics::{Budget, PhysicsPose, Ragdoll, RagdollRig, Tuning};
 use anim_program::Placement;
 
-use super::{Column, Physical};
+use super::{Column, Fade, Physical};
 use crate::block::Block;
 use crate::{CharacterId, Crowd};
 
@@ -28,12 +28,23 @@ impl Crowd {
         Ok(self.physical(id)?.ragdoll.insert(ragdoll))
     }
 
-    /// Takes away any ragdoll that a character has.
+    /// Takes away any ragdoll that a character has. What its bodies showed blends back to the
+    /// animation, as after [`Crowd::clear_physics_pose`].
     pub fn detach_ragdoll(&mut self, id: CharacterId) -> Result<()> {
-        self.physical(id).map(|physical| physical.ragdoll = None)
+        let _mode = anim_core::lanes::FloatMode::standard();
+        let physical = self.physical(id)?;
+        let is_shown =
+            |ragdoll: &Ragdoll| ragdoll.display_weight() > 0.0 && physical.blend.is_some();
+        if let Some(ragdoll) = physical.ragdoll.take().filter(is_shown) {
+            let mut pose = PhysicsPose::new(ragdoll.rig().skeleton());
+            ragdoll.write_pose(&mut pose)?;
+            physical.fade = Fade::new(pose, Fade::USUAL);
+        }
+        Ok(())
     }
 
     /// Lets snapshots with ragdolls of this rig be restored. [`Crowd::attach_ragdoll`] does so too.
+    /// A saved ragdoll whose own rig is gone, as after a patch, takes the one that is most like it.
     pub fn add_ragdoll_rig(&mut self, rig: &Arc<RagdollRig>) -> Result<()> {
         self.graph().skeleton().check_same(rig.skeleton(), "the ragdoll")?;
         if self

@@ -5,7 +5,7 @@ use anim_core::lanes::FloatMode;
 use anim_core::{BonePose, Result, ensure};
 use anim_physics::{Frame, PhysicsPose};
 
-use super::{Blend, Physical};
+use super::{Blend, Fade, Physical};
 use crate::{CharacterId, Crowd};
 
 impl Crowd {
@@ -79,11 +79,29 @@ impl Crowd {
         entries.try_for_each(|(&id, (model, weights))| self.set_physics_pose(id, model, weights))
     }
 
-    /// Goes back to the animation: at once, unless the next update also begins a transition.
+    /// Blends back to the animation over half a second or, if the next update begins a transition,
+    /// as that does.
     pub fn clear_physics_pose(&mut self, id: CharacterId) -> Result<()> {
+        self.clear_physics_pose_over(id, Fade::USUAL)
+    }
+
+    /// Like [`Crowd::clear_physics_pose`], over this many seconds of the character's own time. With
+    /// 0 it goes back at once, also from a blend that is under way, as a respawn needs.
+    pub fn clear_physics_pose_over(&mut self, id: CharacterId, seconds: f32) -> Result<()> {
         let (block, row) = self.find(id)?;
+        ensure!(
+            seconds >= 0.0 && seconds.is_finite(),
+            InvalidArgument,
+            "a physics pose cannot be cleared over {seconds} s"
+        );
         if let Some(physical) = self.blocks[block].physics.get_mut(row) {
-            physical.pose = None;
+            let is_shown =
+                !std::mem::take(&mut physical.is_pose_unseen) && physical.blend.is_some();
+            match physical.pose.take().filter(|_| is_shown) {
+                Some(pose) => physical.fade = Fade::new(pose, seconds),
+                None if seconds == 0.0 => physical.fade = None,
+                None => {}
+            }
         }
         Ok(())
     }
@@ -123,7 +141,8 @@ impl Crowd {
             None => {
                 let mut pose = PhysicsPose::new(self.graph().skeleton());
                 change(&mut pose)?;
-                self.physical(id)?.pose = Some(pose);
+                let physical = self.physical(id)?;
+                (physical.pose, physical.is_pose_unseen) = (Some(pose), true);
             }
         }
         let block = &self.blocks[block];

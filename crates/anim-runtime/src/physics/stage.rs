@@ -1,14 +1,17 @@
 //! The physics stage of an update.
 
+use std::sync::Arc;
+
 use anim_core::kernels::{self, Input};
 use anim_core::{BonePose, Result, Simd, Transform};
+use anim_physics::RagdollRig;
 use anim_program::eval::Evaluator;
-use anim_program::{Graph, Placement};
+use anim_program::{Graph, Placement, RootMotion};
 
 use super::store::SECTION;
 use super::{Blend, Physical, PhysicsStage};
 use crate::block::Block;
-use crate::snapshot::{Source, read_section};
+use crate::snapshot::{SnapshotForm, Source, read_section};
 use crate::stage::{Stage, Step, Tile};
 
 const CHECKED: &str = "the skeleton was checked when physics was attached";
@@ -18,9 +21,11 @@ impl Stage for PhysicsStage {
     const NEEDS_POSES: bool = false;
 
     fn rebind(&self, _old: &Graph, new: &Graph) -> Result<Self> {
-        let mut stage = self.clone();
-        stage.rigs.retain(|rig| rig.skeleton().fingerprint() == new.skeleton().fingerprint());
-        Ok(stage)
+        let rebound = |rig: &Arc<RagdollRig>| match rig.skeleton().check_same(new.skeleton(), "") {
+            Ok(()) => Some(Arc::clone(rig)),
+            Err(_) => RagdollRig::compile(new.rig(), rig.definition()).ok().map(Arc::new),
+        };
+        Ok(Self { rigs: self.rigs.iter().filter_map(rebound).collect(), budget: self.budget })
     }
 
     #[inline]
@@ -33,6 +38,7 @@ impl Stage for PhysicsStage {
     #[inline]
     fn begin_row(&self, evaluator: &Evaluator, block: &mut Block, row: usize, dt: f64) {
         if !block.physics.is_empty() {
+            follow_ragdoll_state(block, row);
             pass_time(block, row, dt, evaluator.inertialization());
         }
     }
@@ -81,8 +87,8 @@ impl Stage for PhysicsStage {
     }
 
     #[inline]
-    fn write_section(&self, block: &Block, row: usize, bytes: &mut Vec<u8>) {
-        block.physics.write(row, bytes);
+    fn write_section(&self, block: &Block, row: usize, form: SnapshotForm, bytes: &mut Vec<u8>) {
+        block.physics.write(row, form, bytes);
     }
 
     #[inline]
@@ -93,9 +99,9 @@ impl Stage for PhysicsStage {
         row: usize,
         bytes: &mut &[u8],
     ) -> Result<()> {
-        let placement = &block.placements[row];
-        let physical = read_section(bytes, SECTION, |bytes| self.read(source, placement, bytes))?;
-        block.physics.put(row, physical.flatten());
+        let (placement, old) = (&block.placements[row], block.physics.take(row));
+        let physical = read_section(bytes, SECTION, |it| self.read(source, placement, old, it))?;
+        block.physics.put(row, physical);
         Ok(())
     }
 
@@ -104,9 +110,30 @@ impl Stage for PhysicsStage {
             Some(own) if source.is_same_skeleton => {
                 to.0.physics.put(to.1, Some(Box::new(own.clone())))
             }
-            Some(_) => source.drop_state(super::store::OF_ANOTHER_SKELETON),
+            Some(own) => {
+                let placement = &from.0.placements[from.1];
+                to.0.physics.put(to.1, Some(self.carry_over(source, placement, own)));
+            }
             None => {}
         }
+    }
+}
+
+/// Takes from a fallen character the travel and the events that its graph has just decided.
+#[inline(never)]
+fn follow_ragdoll_state(block: &mut Block, row: usize) {
+    if block.physics.moves_character(row) {
+        block.motions[row] = RootMotion::NONE;
+    }
+    let id = block.id(row);
+    let Some(Physical { ragdoll, muted, .. }) = block.physics.get_mut(row) else { return };
+    let is_down = ragdoll.as_ref().is_some_and(|ragdoll| ragdoll.state().is_down());
+    if is_down || !muted.0.is_empty() {
+        let own = block.events.iter().rev().take_while(|fired| fired.character == id).count();
+        let own = block.events.len() - own..;
+        let dropped =
+            block.events.extract_if(own, |it| !muted.lets_through(&mut it.event, is_down));
+        dropped.for_each(drop);
     }
 }
 
@@ -120,10 +147,19 @@ fn pass_time(block: &mut Block, row: usize, dt: f64, switch: Option<f64>) {
     }
     let is_driven = physical.is_driven();
     if let Some(blend) = &mut physical.blend {
-        switch.into_iter().for_each(|half_life| blend.switch(half_life));
+        // A transition takes over from a fade, but a cut would make the body jump.
+        let switch = switch.filter(|&half_life| half_life > 0.0 || physical.fade.is_none());
+        if let Some(half_life) = switch.filter(|_| blend.last.is_history) {
+            blend.switch(half_life);
+            physical.fade = None;
+        }
         blend.advance(dt * control.speed);
     }
-    physical.blend.take_if(|blend| !is_driven && !blend.is_fading());
+    physical.fade.take_if(|fade| {
+        fade.left -= (dt * control.speed).abs() as f32;
+        fade.left < f32::MIN_POSITIVE
+    });
+    physical.blend.take_if(|blend| !is_driven && !blend.is_fading() && physical.fade.is_none());
     if let Some(ragdoll) = physical.ragdoll.as_mut().filter(|ragdoll| !ragdoll.needs_pose()) {
         ragdoll.rest(dt.abs() as f32).expect("an update checks its dt");
     }
@@ -178,7 +214,9 @@ impl Physical {
             ragdoll.pause();
         }
         if let Some(place) = ragdoll.commands().placement {
-            (placement.position, placement.rotation) = (place.position.as_dvec3(), place.rotation);
+            let (position, rotation) = (place.position.as_dvec3(), place.rotation);
+            let moved = Placement { position, rotation, ..*placement };
+            *placement = if moved.check().is_ok() { moved } else { *placement };
             // The last pose is in another space, so it gives no velocity.
             blend.earlier.is_history = false;
         }
@@ -192,6 +230,11 @@ impl Physical {
             ragdoll.write_pose(&mut blend.bodies).expect(CHECKED);
             blend.bodies.blend_into(pose).expect(CHECKED);
         }
+        if let Some(fade) = &mut self.fade {
+            let weight = fade.weight();
+            fade.pose.blend_faded_into(pose, weight).expect(CHECKED);
+        }
+        self.is_pose_unseen = false;
         if let Some(physics) = &mut self.pose {
             physics.blend_into(pose).expect(CHECKED);
         }

@@ -1,80 +1,199 @@
-//! The physics section of a snapshot: four flags, and then each part that they announce.
+//! The physics section of a snapshot: four bytes of flags, and then each part that they announce.
+//! Version 1 had the same section, with only the lowest bit of each byte.
 
 use std::sync::Arc;
 
-use anim_core::{BonePose, PoseDelta, Result, Skeleton, ensure, error};
-use anim_physics::{PhysicsPose, Ragdoll, Tuning};
+use anim_core::{BonePose, Result, Skeleton, ensure, error};
+use anim_physics::{PhysicsPose, Ragdoll, RagdollRig, Tuning};
 use anim_program::Placement;
 
-use super::blend::{Inertia, Moment};
-use super::{Blend, Column, Physical, PhysicsStage};
-use crate::snapshot::{Source, take, take_each, write_section};
+use super::{Blend, Column, Fade, Physical, PhysicsStage};
+use crate::snapshot::{SnapshotForm, Source, take, take_each, take_slice, write_section};
 
 pub(super) const SECTION: u8 = 3;
-pub(super) const OF_ANOTHER_SKELETON: &str = "ragdolls and physics poses of another skeleton";
+const POSES: &str = "physics poses of another skeleton";
+const RAGDOLLS: &str = "ragdolls of another skeleton";
+
+/// Bits of the first byte.
+const SKIPS_HISTORY: u8 = 1;
+const POSE_IS_UNSEEN: u8 = 2;
+const HAS_FADE: u8 = 4;
+const HAS_MUTED_SPANS: u8 = 8;
+/// The third byte, for a ragdoll with its schema and for one without.
+const FULL: u8 = 1;
+const LEAN: u8 = 2;
 
 impl Column {
     /// Appends the row's section, if it has one.
-    pub fn write(&self, row: usize, bytes: &mut Vec<u8>) {
+    pub fn write(&self, row: usize, form: SnapshotForm, bytes: &mut Vec<u8>) {
         let Some(physical) = self.get(row).filter(|physical| !physical.is_unused()) else { return };
-        write_section(bytes, SECTION, |bytes| physical.write(bytes));
+        write_section(bytes, SECTION, |bytes| physical.write(form, bytes));
     }
 }
 
 impl Physical {
-    fn write(&self, bytes: &mut Vec<u8>) {
-        let Self { pose, ragdoll, skips_history, blend } = self;
-        let flags = [*skips_history, pose.is_some(), ragdoll.is_some(), blend.is_some()];
-        bytes.extend(flags.map(u8::from));
+    fn write(&self, form: SnapshotForm, bytes: &mut Vec<u8>) {
+        let Self { pose, is_pose_unseen, fade, ragdoll, muted, skips_history, blend } = self;
+        let flags = (u8::from(*skips_history) * SKIPS_HISTORY)
+            | (u8::from(*is_pose_unseen) * POSE_IS_UNSEEN)
+            | (u8::from(fade.is_some()) * HAS_FADE)
+            | (u8::from(!muted.0.is_empty()) * HAS_MUTED_SPANS);
+        let kind = if form == SnapshotForm::Lean { LEAN } else { FULL };
+        let own_kind = ragdoll.as_ref().map_or(0, |_| kind);
+        bytes.extend([flags, pose.is_some().into(), own_kind, blend.is_some().into()]);
         pose.iter().for_each(|pose| pose.write(bytes));
         if let Some(ragdoll) = ragdoll {
             bytes.extend(ragdoll.rig().fingerprint().to_le_bytes());
             bytes.extend([0; 4]);
             let start = bytes.len();
-            ragdoll.save(bytes);
+            if kind == LEAN {
+                ragdoll.write_state(bytes)
+            } else {
+                ragdoll.save(bytes)
+            }
             let size = (bytes.len() - start) as u32;
             bytes[start - 4..start].copy_from_slice(&size.to_le_bytes());
         }
         blend.iter().for_each(|blend| write_blend(blend, bytes));
+        if let Some(Fade { pose, seconds, left }) = fade {
+            bytes.extend([*seconds, *left].map(f32::to_le_bytes).as_flattened());
+            pose.write(bytes);
+        }
+        if !muted.0.is_empty() {
+            bytes.push(muted.0.len() as u8);
+            bytes.extend(muted.0.as_flattened().iter().flat_map(|word| word.to_le_bytes()));
+        }
     }
 }
 
 impl PhysicsStage {
-    /// Takes a section's content off the front of `bytes`.
+    /// Takes a section's content off the front of `bytes`. `old` is what the row held, whose memory
+    /// is used again, so that a rollback allocates only for what has ended since.
     pub(super) fn read(
         &self,
         source: &mut Source<'_>,
         placement: &Placement,
+        old: Option<Box<Physical>>,
         bytes: &mut &[u8],
-    ) -> Result<Option<Box<Physical>>> {
-        if !source.is_same_skeleton {
-            source.drop_state(OF_ANOTHER_SKELETON);
-            *bytes = &[];
-            return Ok(None);
+    ) -> Result<Box<Physical>> {
+        let (skeleton, [flags, has_pose, kind, has_blend]) = (source.skeleton, take(bytes)?);
+        let mut own = old.filter(|_| source.is_same_skeleton).unwrap_or_default();
+        own.skips_history = flags & SKIPS_HISTORY != 0;
+        own.is_pose_unseen = flags & POSE_IS_UNSEEN != 0;
+        let pose = own.pose.take();
+        own.pose = (has_pose != 0).then(|| read_pose(skeleton, pose, bytes)).transpose()?;
+        let ragdoll = own.ragdoll.take();
+        if kind != 0 {
+            let wanted = u64::from_le_bytes(take(bytes)?);
+            let size = u32::from_le_bytes(take(bytes)?);
+            let saved = take_slice(bytes, size as usize)?;
+            own.ragdoll = match self.rigs.iter().find(|rig| rig.fingerprint() == wanted) {
+                Some(rig) => Some(read_ragdoll(rig, ragdoll, kind, saved)?),
+                None if kind == LEAN => return Err(no_rig()),
+                None => self.read_for_another_rig(source, placement, wanted, saved)?,
+            };
         }
-        let skeleton = source.skeleton;
-        let [skips_history, has_pose, has_ragdoll, has_blend] = take(bytes)?.map(|flag| flag != 0);
-        let physical = Physical {
-            skips_history,
-            pose: has_pose.then(|| PhysicsPose::read(skeleton, bytes)).transpose()?,
-            ragdoll: has_ragdoll.then(|| self.read_ragdoll(bytes)).transpose()?,
-            blend: has_blend.then(|| read_blend(skeleton, bytes)).transpose()?,
-        };
-        physical.check_placement(placement)?;
-        Ok(Some(Box::new(physical)))
+        let blend = own.blend.take();
+        own.blend = (has_blend != 0).then(|| read_blend(skeleton, blend, bytes)).transpose()?;
+        let fade = own.fade.take().map(|fade| fade.pose);
+        if flags & HAS_FADE != 0 {
+            let [seconds, left] = take_each(bytes, f32::from_le_bytes)?;
+            let is_sound = 0.0 < left && left <= seconds && seconds.is_finite();
+            ensure!(is_sound && has_blend != 0, BadData, "the fade of its physics pose is broken");
+            own.fade = Some(Fade { pose: read_pose(skeleton, fade, bytes)?, seconds, left });
+        }
+        own.muted.0.clear();
+        let [count] = if flags & HAS_MUTED_SPANS != 0 { take(bytes)? } else { [0] };
+        for _ in 0..count {
+            let pushed = own.muted.0.try_push(take_each(bytes, u32::from_le_bytes)?);
+            ensure!(pushed.is_ok(), BadData, "it has {count} muted spans");
+        }
+        if !source.is_same_skeleton {
+            (own.blend, own.fade) = (None, None);
+            own.pose.take().inspect(|_| source.drop_state(POSES));
+        }
+        own.check_placement(placement)?;
+        Ok(own)
     }
 
-    fn read_ragdoll(&self, bytes: &mut &[u8]) -> Result<Ragdoll> {
-        let (wanted, size) = (u64::from_le_bytes(take(bytes)?), u32::from_le_bytes(take(bytes)?));
-        let rig = self.rigs.iter().find(|rig| rig.fingerprint() == wanted);
-        let rig = rig.ok_or_else(|| {
-            error!(NotFound, "it has a ragdoll whose rig was not added to this crowd")
-        })?;
-        let saved = bytes.split_off(..size as usize);
-        let mut ragdoll = Ragdoll::new(rig, Tuning::default(), 0)?;
-        ragdoll.restore(saved.ok_or_else(|| error!(BadData, "it is cut short"))?)?;
-        Ok(ragdoll)
+    /// What a character of another skeleton keeps: its ragdoll, if this crowd has one like it.
+    pub(super) fn carry_over(
+        &self,
+        source: &mut Source<'_>,
+        placement: &Placement,
+        old: &Physical,
+    ) -> Box<Physical> {
+        old.pose.iter().for_each(|_| source.drop_state(POSES));
+        let ragdoll = old.ragdoll.as_ref().and_then(|ragdoll| {
+            let mut saved = Vec::new();
+            ragdoll.save(&mut saved);
+            let is_own = |rig: &RagdollRig| rig.definition() == ragdoll.rig().definition();
+            self.closest(source, placement, is_own, &saved)
+        });
+        let (skips_history, muted) = (old.skips_history, old.muted.clone());
+        Box::new(Physical { ragdoll, skips_history, muted, ..Physical::default() })
     }
+
+    fn read_for_another_rig(
+        &self,
+        source: &mut Source<'_>,
+        placement: &Placement,
+        wanted: u64,
+        saved: &[u8],
+    ) -> Result<Option<Ragdoll>> {
+        let is_own = |rig: &RagdollRig| rig.version_1_fingerprint() == Some(wanted);
+        match self.closest(source, placement, is_own, saved) {
+            None if source.is_same_skeleton => Err(no_rig()),
+            found => Ok(found),
+        }
+    }
+
+    /// The saved ragdoll on its own rig or else, of those for its scale, on the one that loses least.
+    fn closest(
+        &self,
+        source: &mut Source<'_>,
+        placement: &Placement,
+        is_own: impl Fn(&RagdollRig) -> bool,
+        saved: &[u8],
+    ) -> Option<Ragdoll> {
+        let rigs = self.rigs.iter().filter(|rig| rig.check_scale(placement.scale).is_ok());
+        let restored = rigs.filter_map(|rig| {
+            let mut ragdoll = Ragdoll::new(rig, Tuning::default(), 0).ok()?;
+            Some((ragdoll.restore_by_name(saved).ok()?, ragdoll))
+        });
+        let is_only = self.rigs.len() == 1;
+        let best = restored.min_by_key(|(lost, it)| (!is_only && !is_own(it.rig()), lost.len()));
+        match &best {
+            Some((lost, _)) => lost.iter().for_each(|what| source.drop_state(what)),
+            None => source.drop_state(RAGDOLLS),
+        }
+        best.map(|(_, ragdoll)| ragdoll)
+    }
+}
+
+#[cold]
+fn no_rig() -> anim_core::Error {
+    error!(NotFound, "it has a ragdoll whose rig was not added to this crowd")
+}
+
+fn read_ragdoll(
+    rig: &Arc<RagdollRig>,
+    old: Option<Ragdoll>,
+    kind: u8,
+    saved: &[u8],
+) -> Result<Ragdoll> {
+    let old = old.filter(|old| Arc::ptr_eq(old.rig(), rig));
+    let mut ragdoll = old.map_or_else(|| Ragdoll::new(rig, Tuning::default(), 0), Ok)?;
+    if kind == LEAN { ragdoll.read_state(saved) } else { ragdoll.restore(saved) }.map(|()| ragdoll)
+}
+
+fn read_pose(
+    skeleton: &Arc<Skeleton>,
+    old: Option<PhysicsPose>,
+    bytes: &mut &[u8],
+) -> Result<PhysicsPose> {
+    let mut pose = old.unwrap_or_else(|| PhysicsPose::new(skeleton));
+    pose.read_over(bytes).map(|()| pose)
 }
 
 fn write_blend(Blend { last, earlier, step, inertia, .. }: &Blend, bytes: &mut Vec<u8>) {
@@ -88,21 +207,23 @@ fn write_blend(Blend { last, earlier, step, inertia, .. }: &Blend, bytes: &mut V
     }
 }
 
-fn read_blend(skeleton: &Arc<Skeleton>, bytes: &mut &[u8]) -> Result<Box<Blend>> {
+fn read_blend(
+    skeleton: &Arc<Skeleton>,
+    old: Option<Box<Blend>>,
+    bytes: &mut &[u8],
+) -> Result<Box<Blend>> {
     let times @ [step, half_life, elapsed] = take_each(bytes, f64::from_le_bytes)?;
     let is_sound = times.iter().all(|time| (0.0..=f64::MAX).contains(time));
     ensure!(is_sound, BadData, "a time of its physics blend is out of range");
-    let (offset, velocity) = (PoseDelta::read(skeleton, bytes)?, PoseDelta::read(skeleton, bytes)?);
-    let mut moment = || -> Result<Moment> {
-        let (given, shown) = (BonePose::read(skeleton, bytes)?, BonePose::read(skeleton, bytes)?);
-        Ok(Moment { given, shown, is_history: take(bytes)? != [0] })
-    };
-    Ok(Box::new(Blend {
-        last: moment()?,
-        earlier: moment()?,
-        step,
-        inertia: Inertia { offset, velocity, half_life, elapsed },
-        bodies: PhysicsPose::new(skeleton),
-        is_waiting: false,
-    }))
+    let mut blend = old.unwrap_or_else(|| Blend::new(&BonePose::rest(skeleton)));
+    (blend.step, blend.is_waiting) = (step, false);
+    (blend.inertia.half_life, blend.inertia.elapsed) = (half_life, elapsed);
+    blend.inertia.offset.read_over(bytes)?;
+    blend.inertia.velocity.read_over(bytes)?;
+    for moment in [&mut blend.last, &mut blend.earlier] {
+        moment.given.read_over(bytes)?;
+        moment.shown.read_over(bytes)?;
+        moment.is_history = take(bytes)? != [0];
+    }
+    Ok(blend)
 }

@@ -10,7 +10,7 @@ use anim_core::{Result, Skeleton, ensure, error};
 use anim_program::eval::StateTransfer;
 use anim_program::{Placement, RootMotion};
 
-use super::{Layout, take, take_each, take_slice};
+use super::{Layout, SnapshotForm, take, take_each, take_slice};
 use crate::block::{Block, Control};
 use crate::limits::MAX_SPEED;
 use crate::lod::{PosePool, Scheduler};
@@ -22,7 +22,13 @@ pub(super) const END: u8 = 0;
 /// Before its graph's state.
 pub(super) const CONTROL_BYTES: usize = 2 + 8 * size_of::<f64>() + 5 * size_of::<f32>();
 
-pub(super) fn write_character(pipeline: &Pipeline, block: &Block, row: usize, bytes: &mut Vec<u8>) {
+pub(super) fn write_character(
+    pipeline: &Pipeline,
+    block: &Block,
+    row: usize,
+    form: SnapshotForm,
+    bytes: &mut Vec<u8>,
+) {
     let (control, Placement { position, rotation, scale }, motion) =
         (block.controls[row], block.placements[row], block.motions[row]);
     let [[x, y, z], [a, b, c]] = [position, motion.translation].map(|vector| vector.to_array());
@@ -35,7 +41,7 @@ pub(super) fn write_character(pipeline: &Pipeline, block: &Block, row: usize, by
     let (words, buffers) = block.states.row(row);
     pipeline.graph.write_state(words, buffers, bytes);
     block.columns.write(row, bytes);
-    pipeline.stages.write_sections(block, row, bytes);
+    pipeline.stages.write_sections(block, row, form, bytes);
     block.lod.write(row, bytes);
     bytes.push(END);
 }

@@ -95,6 +95,7 @@ impl Crowd {
                         &self.pipeline,
                         &self.blocks[slot / BLOCK],
                         slot % BLOCK,
+                        form,
                         bytes,
                     );
                 }
@@ -117,7 +118,7 @@ impl Crowd {
     ) -> Result<()> {
         let (block, row) = self.find(id)?;
         self.seal(CHARACTER, form, bytes, |bytes| {
-            write_character(&self.pipeline, &self.blocks[block], row, bytes);
+            write_character(&self.pipeline, &self.blocks[block], row, form, bytes);
             Ok(())
         })
     }

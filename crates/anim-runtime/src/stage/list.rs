@@ -217,8 +217,14 @@ impl Stages {
     }
 
     #[inline]
-    pub fn write_sections(&self, block: &Block, row: usize, bytes: &mut Vec<u8>) {
-        each!(self, |_, stage| stage.write_section(block, row, bytes));
+    pub fn write_sections(
+        &self,
+        block: &Block,
+        row: usize,
+        form: crate::SnapshotForm,
+        bytes: &mut Vec<u8>,
+    ) {
+        each!(self, |_, stage| stage.write_section(block, row, form, bytes));
     }
 
     #[inline]

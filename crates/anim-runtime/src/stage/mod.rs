@@ -90,7 +90,14 @@ pub(crate) trait Stage: Sized {
     fn clear(&self, _block: &mut Block, _row: usize) {}
 
     /// Appends a row's section, if it has one.
-    fn write_section(&self, _block: &Block, _row: usize, _bytes: &mut Vec<u8>) {}
+    fn write_section(
+        &self,
+        _block: &Block,
+        _row: usize,
+        _form: crate::SnapshotForm,
+        _bytes: &mut Vec<u8>,
+    ) {
+    }
 
     /// Replaces a row's own state by the section at the front of `bytes`, or clears it if none is there.
     fn read_section(

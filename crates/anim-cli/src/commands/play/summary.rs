@@ -26,7 +26,10 @@ pub fn print(mut run: Run, scenario: &Scenario) -> Result<()> {
         if next_step != Some(frame.step) {
             rows.push(std::mem::take(&mut tally).row(&frame, steps[frame.step].comment.as_deref()));
             let begun = &steps[frame.step + 1..=next_step.unwrap_or(frame.step)];
-            if begun.iter().any(|step| step.breaks_motion()) {
+            if begun.iter().any(|step| {
+                let is_placed = step.position.is_some() || step.yaw.is_some();
+                step.breaks_motion() || (is_placed && frame.ragdoll_state.is_some())
+            }) {
                 meter = Accelerometer::default();
             }
         }
@@ -45,7 +48,10 @@ impl Tally {
             let name = frame.graph.event_name(event.name).unwrap_or_default();
             *self.events.entry(name.into()).or_default() += 1;
         }
-        let positions = frame.model.matrices().iter().map(|matrix| matrix.translation).collect();
+        // A ragdoll moves the character under a body that lies still, which is no pop.
+        let space = if frame.ragdoll_state.is_some() { frame.world } else { Default::default() };
+        let joints = frame.model.matrices().iter();
+        let positions = joints.map(|matrix| space.transform_point3(matrix.translation)).collect();
         if let Some(peak) = meter.measure(positions, frame.dt as f32)
             && self.sharpest.is_none_or(|(old, _)| peak.acceleration > old.acceleration)
         {

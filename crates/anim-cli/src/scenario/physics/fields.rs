@@ -10,10 +10,12 @@ use serde_json::{Map, Value as Json};
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a ragdoll object, such as {}")]
 pub struct RagdollOptions {
-    /// A file as `anim ragdoll` writes it, in place of the detected humanoid's.
+    /// A file as `anim ragdoll` writes it, in place of the detected one.
     pub definition: Option<PathBuf>,
     /// Widens the limits to hold the rig's clips; by default unless there is a `definition`.
     pub fit_limits: Option<bool>,
+    /// An ordinary person's torque caps, in place of an athlete's.
+    pub human_torques: bool,
     pub get_up_face_up: Option<GetUpClip>,
     pub get_up_face_down: Option<GetUpClip>,
     pub tuning: Map<String, Json>,

@@ -47,6 +47,9 @@ impl Run<'_> {
     pub(super) fn apply_physics(&mut self, step: &Step) -> Result<()> {
         self.attach_ragdoll()?;
         given("physics_pose", &step.physics_pose, |pose| self.set_physics_pose(pose.as_ref()))?;
+        given("clear_physics_pose", &step.clear_physics_pose, |&seconds| {
+            self.crowd.clear_physics_pose_over(self.id, seconds)
+        })?;
         given("physics_history", &step.physics_history, |&feeds| {
             self.crowd.set_physics_history(self.id, feeds)
         })?;
@@ -100,11 +103,14 @@ impl Run<'_> {
         let mut definition = match &options.definition {
             Some(name) => {
                 let path = self.scenario.path_of(name);
-                RagdollDefinition::from_json(&files::read(&path, MAX_TEXT_BYTES)?)
+                RagdollDefinition::from_bytes(&files::read(&path, MAX_TEXT_BYTES)?)
                     .map_err(|e| e.at(path.display()))?
             }
-            None => RagdollDefinition::humanoid(rig, scale)?,
+            None => RagdollDefinition::detect(rig, scale)?,
         };
+        if options.human_torques {
+            definition = definition.with_human_torques();
+        }
         if options.fit_limits.unwrap_or(options.definition.is_none()) {
             definition.widen_to_fit(rig, rig.clips().iter().map(|clip| &**clip))?;
         }

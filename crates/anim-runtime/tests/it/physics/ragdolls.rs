@@ -2,9 +2,10 @@ use std::sync::{Arc, LazyLock};
 
 use anim_physics::{BodyAction, Ragdoll, RagdollDefinition, RagdollRig, Tuning};
 use anim_runtime::core::glam::Vec3;
+use anim_runtime::core::source::ClipEvent;
 use anim_runtime::core::{BonePose, ErrorKind, Rig};
-use anim_runtime::graph::{Graph, GraphDef, Placement};
-use anim_runtime::{CharacterId, Crowd, CrowdOptions, Outputs};
+use anim_runtime::graph::{EventKind, Graph, GraphDef, Placement, RootMotion};
+use anim_runtime::{CharacterId, Crowd, CrowdOptions, Outputs, SnapshotForm};
 
 const DT: f64 = 1.0 / 60.0;
 
@@ -51,9 +52,62 @@ fn bodies_reported_between_the_halves_show_in_that_update() {
 fn root_motion_does_not_move_a_character_that_is_down() {
     let (mut crowd, [dead, living]) = walkers();
     crowd.ragdoll_mut(dead).unwrap().kill();
+    // The bodies take its speed from these two.
+    run(&mut crowd, 2);
+    let fallen = crowd.placement(dead).unwrap();
+    assert_eq!(fallen, crowd.placement(living).unwrap());
     run(&mut crowd, 60);
-    assert_eq!(crowd.placement(dead).unwrap(), Placement::IDENTITY);
+    assert_eq!(crowd.placement(dead).unwrap(), fallen);
+    assert_eq!(crowd.root_motion(dead).unwrap(), RootMotion::NONE);
     assert!(crowd.placement(living).unwrap().position.z > 1.0);
+}
+
+#[test]
+fn fall_ends_open_spans_and_mutes_all_else_until_it_is_over() {
+    let mut source = RIG.to_source();
+    source.clips.retain(|clip| clip.name == "idle");
+    source.clips[0].annotations.events =
+        vec![ClipEvent::new("step", 0.25), ClipEvent::span("swing", 0.1, 0.3)];
+    let (rig, lap) = (Arc::new(Rig::compile(source).unwrap()), 0.5);
+    let mut crowd =
+        Crowd::new(&Graph::compile(&GraphDef::looping("idle"), &rig).unwrap(), Default::default())
+            .unwrap();
+    let (id, duration) = (crowd.spawn().unwrap(), rig.clips()[0].duration());
+    let play = |crowd: &mut Crowd, seconds: f64| {
+        let mut bytes = Vec::new();
+        crowd.save(&mut bytes);
+        crowd.restore(&bytes).unwrap();
+        crowd.update(seconds, Outputs::new()).unwrap();
+        crowd.events().iter().map(|fired| fired.event.kind).collect::<Vec<_>>()
+    };
+    assert_eq!(play(&mut crowd, 0.2), [EventKind::Begin]);
+    crowd.attach_ragdoll(id, &RAGDOLL, Tuning::default()).unwrap().kill();
+    assert_eq!(play(&mut crowd, 0.1), [EventKind::End]);
+    assert_eq!(play(&mut crowd, 0.2), []);
+    assert_eq!(play(&mut crowd, duration - lap + 0.2), []);
+    crowd.detach_ragdoll(id).unwrap();
+    assert_eq!(play(&mut crowd, 0.3), [EventKind::Point]);
+    assert_eq!(play(&mut crowd, duration), [EventKind::Begin, EventKind::Point, EventKind::End]);
+}
+
+#[test]
+fn saved_corpse_stays_dead_when_its_ragdoll_has_been_patched() {
+    let ((mut crowd, [id]), mut patched) = (walkers(), empty());
+    crowd.ragdoll_mut(id).unwrap().kill();
+    run(&mut crowd, 3);
+    let [full, lean] = [SnapshotForm::Full, SnapshotForm::Lean].map(|form| {
+        let mut bytes = Vec::new();
+        crowd.save_as(form, &mut bytes).map(|()| bytes).unwrap()
+    });
+    let weaker = RagdollRig::compile(&RIG, &RAGDOLL.definition().clone().with_human_torques());
+    patched.add_ragdoll_rig(&Arc::new(weaker.unwrap())).unwrap();
+    assert_eq!(patched.restore(&lean).unwrap_err().kind(), ErrorKind::NotFound);
+    patched.restore(&full).unwrap();
+    run(&mut crowd, 3);
+    crowd.restore(&lean).unwrap();
+    let [first, second] = [&crowd, &patched].map(|crowd| crowd.ragdoll(id).unwrap());
+    assert_eq!((first.state(), first.bodies()), (second.state(), second.bodies()));
+    assert!(second.state().is_limp() && patched.dropped_state().is_empty());
 }
 
 #[test]

@@ -122,8 +122,25 @@ fn physics_pose_shows_on_every_update_until_it_is_cleared() {
         let tip = pole.read(Crowd::read_displayed_pose)[2].translation;
         assert!(tip.abs_diff_eq(Vec3::X * 3.0, 1e-5), "{tip}");
     }
-    pole.crowd.clear_physics_pose(pole.id).unwrap();
+    pole.crowd.clear_physics_pose_over(pole.id, 0.0).unwrap();
     assert_eq!(pole.step(DT), 1.0);
+}
+
+#[test]
+fn cleared_pose_blends_back_over_half_a_second_with_or_without_history() {
+    for feeds in [true, false] {
+        let (mut pole, mut copy, mut bytes) = (Pole::new(), Pole::new(), Vec::new());
+        pole.crowd.set_physics_history(pole.id, feeds).unwrap();
+        pole.drag_to(5.0).step(DT);
+        pole.crowd.clear_physics_pose(pole.id).unwrap();
+        // 3u² − 2u³ of the way out, with u going from 1 to 0.
+        for weight in [0.843_75, 0.5, 0.156_25, 0.0] {
+            pole.crowd.save_character(pole.id, &mut bytes).unwrap();
+            copy.crowd.restore_character(copy.id, &bytes).unwrap();
+            near(pole.step(0.125), 1.0 + 4.0 * weight);
+            near(copy.step(0.125), 1.0 + 4.0 * weight);
+        }
+    }
 }
 
 #[test]
@@ -168,11 +185,11 @@ fn clip_change_inertializes_from_the_blended_pose_and_its_velocity() {
 }
 
 #[test]
-fn cross_fade_out_of_a_physics_pose_does_not_pop_and_a_cut_cuts() {
-    for (duration, x) in [(0.3, 5.0), (0.0, 2.0)] {
+fn cross_fade_out_of_a_physics_pose_does_not_pop_and_nor_does_a_cut() {
+    for duration in [0.3, 0.0] {
         let mut pole = Pole::switching(json!({"duration": duration}));
         pole.drag_to(5.0).step(DT);
-        near(pole.let_go_and_switch().step(1e-4), x);
+        near(pole.let_go_and_switch().step(1e-4), 5.0);
     }
 }
 

@@ -11,7 +11,8 @@ use anim_runtime::{Crowd, CrowdOptions, Outputs};
 use glam::DVec3;
 use serde::Serialize;
 
-use super::trial::{always_simulated, floor};
+use super::terrain::Terrain;
+use super::trial::always_simulated;
 use crate::commands::bench::WARM_UP;
 use crate::console;
 use crate::limits::MAX_BENCH_RAGDOLLS;
@@ -50,7 +51,8 @@ pub struct Load<'a> {
 impl Load<'_> {
     pub fn time(&self, characters: usize) -> Result<Cost> {
         let mut crowd = self.spawn(characters)?;
-        let (mut world, mut bodies) = (floor(self.ragdoll, DT as f32)?, CrowdBodies::default());
+        let (mut world, mut bodies) =
+            (Terrain::Level.world(self.ragdoll, DT as f32)?, CrowdBodies::default());
         let layout = MatrixLayout::model(self.rig.skeleton(), MatrixFormat::Rows3x4);
         let mut matrices = vec![0.0; characters * layout.floats()];
         let mut cost = Cost { characters, anim_ms: 0.0, exchange_ms: 0.0, solver_ms: 0.0 };

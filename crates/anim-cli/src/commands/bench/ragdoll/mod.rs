@@ -3,6 +3,7 @@
 
 mod crowd;
 mod falls;
+mod terrain;
 mod tracking;
 mod trial;
 
@@ -14,17 +15,20 @@ use serde::Serialize;
 
 use self::crowd::{Cost, Load};
 use self::falls::{Corpse, KnockDowns};
+use self::terrain::Terrain;
 use self::tracking::{Flinch, RECOVERED, Tracking};
 use super::Args;
 use crate::console::{self, out};
 use crate::files;
 
 /// The clips to stand in and to follow, as the Quaternius library and the mannequin name them.
-const IDLE: [&str; 3] = ["Idle_Loop", "idle", "#0"];
+const IDLE: [&str; 4] = ["Idle_Loop", "idle", "Idle", "#0"];
 const VIOLENT: [&str; 3] = ["Hit_Chest", "Sword_Attack", "sprint"];
 const RATES: [f32; 3] = [30.0, 60.0, 120.0];
 /// In N·s.
 const IMPULSES: [f32; 3] = [2.0, 4.0, 8.0];
+/// As many knock-downs as on level ground are shared out among these.
+const UNEVEN: [Terrain; 3] = [Terrain::Stairs, Terrain::Slope(25.0), Terrain::Slope(12.0)];
 const USUAL_CROWD: usize = 200;
 
 #[derive(Serialize)]
@@ -32,8 +36,11 @@ struct Report {
     bodies: usize,
     idle: Vec<Tracking>,
     violent: Vec<Tracking>,
+    /// Idle at 60 Hz and the violent clips again, with an ordinary person's torque caps.
+    human_torques: Vec<Tracking>,
     hits: Vec<Flinch>,
     knock_downs: KnockDowns,
+    uneven_ground: Vec<KnockDowns>,
     corpse: Corpse,
     threads: usize,
     cost: Cost,
@@ -63,6 +70,12 @@ fn measure(args: &Args, rig: &Arc<Rig>) -> Result<Report> {
         .find_map(|&name| Some((name, &**clip(name)?)))
         .ok_or_else(|| error!(NotFound, "{} has no clip to stand in", rig.skeleton()))?;
     let violent = VIOLENT.into_iter().filter_map(clip);
+    let weaker = ragdoll.definition().clone().with_human_torques();
+    let weaker = &Arc::new(RagdollRig::compile(rig, &weaker)?);
+    let mut human_torques = each(violent.clone(), |clip| tracking::follow(weaker, idle, clip))?;
+    human_torques.insert(0, tracking::hold(weaker, idle, 60.0)?);
+    // Half of them are on the stairs.
+    let seeds = [0, 2, 3, 4].map(|quarters| (u64::from(args.falls) * quarters).div_ceil(4) as u32);
     let threads = rayon::current_num_threads();
     let load = Load { rig, ragdoll, clip: name, threads, simd: args.simd, frames: args.frames };
     let cost = load.time(args.characters.map_or(USUAL_CROWD, |count| count as usize))?;
@@ -74,7 +87,11 @@ fn measure(args: &Args, rig: &Arc<Rig>) -> Result<Report> {
         idle: each(RATES, |hertz| tracking::hold(ragdoll, idle, hertz))?,
         violent: each(violent, |clip| tracking::follow(ragdoll, idle, clip))?,
         hits: each(IMPULSES, |impulse| tracking::flinch(ragdoll, idle, impulse))?,
-        knock_downs: falls::knock_downs(ragdoll, idle, args.falls)?,
+        human_torques,
+        knock_downs: falls::knock_downs(ragdoll, idle, Terrain::Level, 0..args.falls)?,
+        uneven_ground: each(UNEVEN.into_iter().zip(seeds.windows(2)), |(terrain, seeds)| {
+            falls::knock_downs(ragdoll, idle, terrain, seeds[0]..seeds[1])
+        })?,
         corpse: falls::corpse(ragdoll, idle)?,
     })
 }
@@ -98,6 +115,9 @@ impl Report {
         };
         let rows = self.idle.iter().chain(&self.violent).map(row);
         console::table(["clip", "Hz", "mean", "worst", "sag", "bounce"], rows);
+        out!("\nWith an ordinary person's torque caps");
+        let rows = self.human_torques.iter().map(row);
+        console::table(["clip", "Hz", "mean", "worst", "sag", "bounce"], rows);
 
         out!("\nA hit on the left hand");
         let row = |hit: &Flinch| {
@@ -110,10 +130,22 @@ impl Report {
         let recovered = format!("under {RECOVERED}° after");
         console::table(["N·s", "peak", &recovered], self.hits.iter().map(row));
 
-        let KnockDowns { count, face_up, upright, stuck, slowest } = self.knock_downs;
-        out!(
-            "\nOf {count} knock-downs ({face_up} face up), {upright} end upright and {stuck} with a \
-             joint stuck; the slowest takes {slowest:.1} s"
+        out!("\nKnock-downs, with the longest move of any joint in one update");
+        let row = |falls: &KnockDowns| {
+            let [count, face_up, upright, stuck] =
+                [falls.count, falls.face_up, falls.upright, falls.stuck].map(|n| n.to_string());
+            let [sole, falling, rising] =
+                [falls.worst_sole, falls.longest_move_falling, falls.longest_move_rising]
+                    .map(|metres| format!("{:.1} cm", metres * 100.0));
+            let (ground, slowest) = (falls.ground.clone(), format!("{:.1} s", falls.slowest));
+            [ground, count, face_up, upright, stuck, slowest, sole, falling, rising]
+        };
+        let heading = [
+            "ground", "falls", "face up", "stand", "stuck", "slowest", "sole", "falling", "rising",
+        ];
+        console::table(
+            heading,
+            [&self.knock_downs].into_iter().chain(&self.uneven_ground).map(row),
         );
         let Corpse { acceleration, rests_after } = self.corpse;
         let rest =

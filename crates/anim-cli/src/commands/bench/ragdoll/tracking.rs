@@ -49,9 +49,12 @@ pub fn follow(rig: &Arc<RagdollRig>, idle: &Clip, clip: &Clip) -> Result<Trackin
     Ok(measure(rig, clip, 60.0, &trial.run((clip.duration() as f32).min(10.0))?))
 }
 
-/// A bullet's weakening, with this impulse, on the left hand from the front.
+/// A bullet's weakening, with this impulse, on the left hand, or else the last body, from the front.
 pub fn flinch(rig: &Arc<RagdollRig>, idle: &Clip, impulse: f32) -> Result<Flinch> {
-    let (mut trial, hand) = (Trial::new(rig, idle, 60.0)?, rig.find_body("left_hand")?);
+    let (mut trial, hand) = (
+        Trial::new(rig, idle, 60.0)?,
+        rig.find_body("left_hand").unwrap_or(rig.bodies().len() - 1),
+    );
     trial.run(1.0)?;
     trial.hit(hand, rig.definition().forward * -impulse, Impact::BULLET)?;
     let errors: Vec<f32> =

@@ -1,20 +1,15 @@
-//! One ragdoll on a floor, following a clip.
+//! One ragdoll on some ground, following a clip.
 
 use std::sync::Arc;
 
 use anim_core::{BonePose, Clip, Result, Transform};
-use anim_physics::{Hit, Impact, Ragdoll, RagdollRig, TraceRow, Tuning};
+use anim_physics::{Hit, Impact, PhysicsPose, Ragdoll, RagdollRig, TraceRow, Tuning};
+use anim_rapier::RagdollBodies;
+use anim_rapier::rapier3d::parry::query::contact;
 use anim_rapier::rapier3d::prelude::PhysicsWorld;
-use anim_rapier::{RagdollBodies, scenery};
 use glam::Vec3;
 
-/// Rapier's defaults, and a floor at height 0.
-pub fn floor(rig: &RagdollRig, dt: f32) -> Result<PhysicsWorld> {
-    let mut world = PhysicsWorld::new();
-    world.integration_parameters.dt = dt;
-    world.integration_parameters.length_unit = rig.size();
-    scenery::add_floor(&mut world, 0.0).map(|_| world)
-}
+use super::terrain::Terrain;
 
 pub fn always_simulated() -> Tuning {
     let mut tuning = Tuning::default();
@@ -36,10 +31,14 @@ pub struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     pub fn new(rig: &Arc<RagdollRig>, clip: &'a Clip, hertz: f32) -> Result<Self> {
+        Self::on(Terrain::Level, rig, clip, hertz)
+    }
+
+    pub fn on(terrain: Terrain, rig: &Arc<RagdollRig>, clip: &'a Clip, hertz: f32) -> Result<Self> {
         Ok(Self {
             ragdoll: Ragdoll::new(rig, always_simulated(), 1)?,
             place: Transform::IDENTITY,
-            world: floor(rig, 1.0 / hertz)?,
+            world: terrain.world(rig, 1.0 / hertz)?,
             bodies: RagdollBodies::default(),
             clip,
             pose: BonePose::rest(rig.skeleton()),
@@ -71,6 +70,26 @@ impl<'a> Trial<'a> {
         self.world.step();
         self.bodies.read(&self.world, &mut self.ragdoll)?;
         Ok(TraceRow::new(&self.ragdoll, self.time, dt))
+    }
+
+    /// Every joint as it is shown, in the world.
+    pub fn joints(&self) -> Result<Vec<Vec3>> {
+        let (mut physics, mut pose) = (PhysicsPose::new(self.pose.skeleton()), self.pose.clone());
+        self.ragdoll.write_pose(&mut physics)?;
+        physics.blend_into(&mut pose)?;
+        let (world, model) = (self.place.to_matrix(), pose.to_character());
+        Ok(model.matrices().iter().map(|joint| world.transform_point3(joint.translation)).collect())
+    }
+
+    /// How far a body is from the ground, up to `most`, or below 0 how deep in it; in metres.
+    pub fn clearance(&self, body: usize, most: f32) -> f32 {
+        let Some(handle) = self.bodies.handles().nth(body) else { return most };
+        let own = &self.world.colliders[self.world.bodies[handle].colliders()[0]];
+        let ground = self.world.all_colliders().filter(|(_, other)| other.parent().is_none());
+        let contacts = ground.filter_map(|(_, other)| {
+            contact(other.position(), other.shape(), own.position(), own.shape(), most).ok()?
+        });
+        contacts.fold(most, |least, contact| least.min(contact.dist))
     }
 
     /// Every whole step that fits in this time.
