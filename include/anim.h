@@ -80,6 +80,11 @@ typedef struct AnimRagdollRig AnimRagdollRig;
 // A skeleton with its skins and clips. Immutable.
 typedef struct AnimRig AnimRig;
 
+// Crowds of any rigs and graphs that are updated together, from one queue of jobs. They share
+// viewers, a budget of poses, the ground, a list of events and a snapshot. Between the scene's calls
+// each still takes every anim_crowd_ call.
+typedef struct AnimScene AnimScene;
+
 // An IK solver for some joints of a rig. Immutable.
 typedef struct AnimSolver AnimSolver;
 
@@ -139,6 +144,27 @@ typedef struct AnimCrowdInfo {
 // character is despawned. Its low 32 bits are its row in every output buffer, for as long as it lives.
 typedef uint64_t AnimCharacter;
 
+// An affine matrix.
+typedef struct AnimMatrix {
+  // Column by column, as in glTF: the translation is `m[12]`, `m[13]`, `m[14]`.
+  float m[16];
+} AnimMatrix;
+
+// A point or a direction.
+typedef struct AnimVec3 {
+  float x;
+  float y;
+  float z;
+} AnimVec3;
+
+// A box along the axes of some space.
+typedef struct AnimBounds {
+  // Its lowest corner.
+  struct AnimVec3 min;
+  // Its highest corner.
+  struct AnimVec3 max;
+} AnimBounds;
+
 // How a character's time passes.
 typedef struct AnimClock {
   // In seconds.
@@ -164,13 +190,6 @@ typedef struct AnimPlayOptions {
   // Seconds of the clip to skip. 0.
   double offset;
 } AnimPlayOptions;
-
-// A point or a direction.
-typedef struct AnimVec3 {
-  float x;
-  float y;
-  float z;
-} AnimVec3;
 
 // How fast a joint changes, per second, in its parent's frame.
 typedef struct AnimVelocity {
@@ -237,12 +256,6 @@ typedef struct AnimPlacement {
   // The same on every axis, and above zero.
   float scale;
 } AnimPlacement;
-
-// An affine matrix.
-typedef struct AnimMatrix {
-  // Column by column, as in glTF: the translation is `m[12]`, `m[13]`, `m[14]`.
-  float m[16];
-} AnimMatrix;
 
 // How far a character's clips took it in one update, in its own frame at the start of that update.
 typedef struct AnimRootMotion {
@@ -918,6 +931,25 @@ typedef struct AnimRagdollInfo {
   uint32_t is_face_up;
 } AnimRagdollInfo;
 
+// Hears that a zone begins or ends, on the thread that runs it. The name is static.
+typedef void (*AnimZoneFn)(void *user, const char *zone);
+
+// Hears of the zones of an update: "plan", and a "job" for every 64 characters. On each thread
+// they nest. Several threads may call it at once, and it must not call the library.
+typedef struct AnimProfiler {
+  // Set by anim_profiler_init.
+  uint32_t size;
+  // Not 0 to hear of the zones inside a job too, which are about three for each character:
+  // "decide", "pose", "solve", each stage such as "feet", and "output". Default: 0.
+  uint32_t is_detailed;
+  // A zone begins.
+  AnimZoneFn begin;
+  // The innermost zone ends.
+  AnimZoneFn end;
+  // Passed to both.
+  void *user;
+} AnimProfiler;
+
 // How a clip is compiled.
 typedef struct AnimClipOptions {
   // Set by anim_clip_options_init.
@@ -1039,6 +1071,111 @@ typedef struct AnimFile {
   size_t size;
 } AnimFile;
 
+// What the alpha of a base colour does.
+typedef uint32_t AnimAlphaMode;
+
+// A surface in glTF's metallic-roughness model. Each factor multiplies its texture.
+typedef struct AnimMaterialInfo {
+  // As the file spells it.
+  struct AnimString name;
+  // The same for all meshes that share it, or ANIM_NONE for a mesh that has at most a colour.
+  uint32_t id;
+  // Linear RGB.
+  struct AnimVec3 base_color;
+  // Of the base colour.
+  float alpha;
+  // Linear RGB.
+  struct AnimVec3 emissive;
+  // In 0..1.
+  float metallic;
+  // In 0..1.
+  float roughness;
+  // What `alpha` does.
+  AnimAlphaMode alpha_mode;
+  // Under ANIM_ALPHA_MASK, the least alpha that is drawn.
+  float alpha_cutoff;
+  // 1 if the backs of triangles are drawn too; or 0.
+  uint32_t is_double_sided;
+} AnimMaterialInfo;
+
+// What a material reads from a texture.
+typedef uint32_t AnimTextureRole;
+
+// What lies beyond a texture's edge.
+typedef uint32_t AnimWrap;
+
+// A material's use of an image.
+typedef struct AnimTextureInfo {
+  // The rig's image, or ANIM_NONE if the material has no texture in this role.
+  uint32_t image;
+  // The set of the mesh's texture coordinates that it is read at.
+  uint32_t uv_set;
+  // Its dot product with (u, v, 1) is the U that is read.
+  struct AnimVec3 u_transform;
+  // The same for V.
+  struct AnimVec3 v_transform;
+  // Along U.
+  AnimWrap wrap_u;
+  // Along V.
+  AnimWrap wrap_v;
+  // 1 if it is magnified without smoothing, as pixel art is; or 0.
+  uint32_t is_nearest;
+} AnimTextureInfo;
+
+// An image file, not decoded.
+typedef struct AnimImageInfo {
+  // As the rig's file spells it.
+  struct AnimString name;
+  // Where the rig's file says that it lies, or empty.
+  struct AnimString path;
+  // Such as "image/png", or empty if its first bytes do not tell.
+  struct AnimString media_type;
+  // The whole file.
+  const uint8_t *bytes;
+  // 0 if it is not in the rig's file and no image was found at `path`.
+  size_t byte_count;
+} AnimImageInfo;
+
+// Triangles of one material. Draw them with the matrices of anim_layout_create_skin for their
+// skin; a rigid mesh has a skin of one joint.
+typedef struct AnimMeshInfo {
+  // As the file spells it. The parts of one object share it.
+  struct AnimString name;
+  // Three vertices for each triangle, counter-clockwise from outside.
+  const uint32_t *indices;
+  // The length of `indices`.
+  uint32_t index_count;
+  // Of each attribute.
+  uint32_t vertex_count;
+  // The rig's skin.
+  uint32_t skin;
+  // The most joints that move one vertex.
+  uint32_t max_influences;
+  // The morph targets that move it.
+  uint32_t morph_count;
+  // Its sets of texture coordinates.
+  uint32_t uv_set_count;
+  // 1 if the file gives normals; or 0.
+  uint32_t has_normals;
+  // 1 if it has tangents; or 0.
+  uint32_t has_tangents;
+  // 1 if it has vertex colours; or 0.
+  uint32_t has_colors;
+} AnimMeshInfo;
+
+// Some floats for each vertex, with the meaning that they have in glTF.
+typedef uint32_t AnimVertexAttribute;
+
+// What a morph target adds to each vertex of a mesh at weight 1, before skinning.
+typedef struct AnimMeshMorph {
+  // One for each vertex.
+  const struct AnimVec3 *positions;
+  // One for each vertex, or NULL.
+  const struct AnimVec3 *normals;
+  // The rig's morph target, whose weight ANIM_OUTPUT_MORPHS gives.
+  uint32_t morph;
+} AnimMeshMorph;
+
 // How clips are retargeted.
 typedef struct AnimRetargetOptions {
   // Set by anim_retarget_options_init.
@@ -1097,6 +1234,62 @@ typedef struct AnimSkinInfo {
   // The length of `joints`.
   uint32_t joint_count;
 } AnimSkinInfo;
+
+// A socket to add: a frame that rides on a joint. The scale that the joint has at rest is taken
+// out of it, so a sword in metres keeps its size on a rig that was exported in centimetres.
+typedef struct AnimSocketSource {
+  // Not empty, and no other socket of the rig has it.
+  const char *name;
+  // What it rides on.
+  uint32_t joint;
+  // From the joint, along its axes, in the units of model space whatever the joint's scale.
+  struct AnimTransform offset;
+} AnimSocketSource;
+
+// One socket.
+typedef struct AnimSocketInfo {
+  // No other socket of the rig has it.
+  struct AnimString name;
+  // What it rides on.
+  uint32_t joint;
+  // As in AnimSocketSource.
+  struct AnimTransform offset;
+} AnimSocketInfo;
+
+// How a scene runs.
+typedef struct AnimSceneOptions {
+  // Set by anim_scene_options_init.
+  uint32_t size;
+  // Threads of the scene's pool, or 0 for one per core. Default: 1, which makes no pool, so that
+  // an update runs on the thread that calls it. The crowds' own pools are not used.
+  uint32_t threads;
+} AnimSceneOptions;
+
+// An event of one of a scene's crowds.
+typedef struct AnimSceneEvent {
+  // Its ids are those of its crowd's graph.
+  struct AnimEvent event;
+  // The id that anim_scene_add gave.
+  uint32_t crowd;
+} AnimSceneEvent;
+
+// The events of one update of a scene.
+typedef struct AnimSceneEvents {
+  // Crowd by crowd, in the order in which they were added, each as in AnimEvents.
+  const struct AnimSceneEvent *events;
+  // The length of `events`.
+  uint32_t count;
+  // 1 if a character had too many, and lost the later ones; or 0.
+  uint32_t has_dropped;
+} AnimSceneEvents;
+
+// A buffer that a scene's update writes one crowd's rows to.
+typedef struct AnimSceneOutput {
+  // The id that anim_scene_add gave.
+  uint32_t crowd;
+  // As for anim_crowd_update.
+  struct AnimOutput output;
+} AnimSceneOutput;
 
 // The call did its work.
 #define ANIM_OK 0
@@ -1201,6 +1394,13 @@ typedef struct AnimSkinInfo {
 
 // A float for each morph target.
 #define ANIM_OUTPUT_MORPHS 2
+
+// An AnimMatrix in the world for each socket of the rig, in the pose that is drawn.
+#define ANIM_OUTPUT_SOCKETS 3
+
+// One AnimBounds in the world, which holds the meshes as they are drawn. A culled character gets a
+// larger one, which needs no pose.
+#define ANIM_OUTPUT_BOUNDS 4
 
 // Any finite number.
 #define ANIM_PARAMETER_FLOAT 0
@@ -1349,6 +1549,54 @@ typedef struct AnimSkinInfo {
 // The joint's scale.
 #define ANIM_CHANNEL_SCALE 4
 
+// Nothing.
+#define ANIM_ALPHA_OPAQUE 0
+
+// Below the cutoff nothing is drawn.
+#define ANIM_ALPHA_MASK 1
+
+// It blends with what is behind.
+#define ANIM_ALPHA_BLEND 2
+
+// sRGB, with alpha.
+#define ANIM_TEXTURE_BASE_COLOR 0
+
+// In tangent space.
+#define ANIM_TEXTURE_NORMAL 1
+
+// Roughness in green and metalness in blue.
+#define ANIM_TEXTURE_METALLIC_ROUGHNESS 2
+
+// sRGB.
+#define ANIM_TEXTURE_EMISSIVE 3
+
+// In red.
+#define ANIM_TEXTURE_OCCLUSION 4
+
+// The texture again.
+#define ANIM_WRAP_REPEAT 0
+
+// Its edge.
+#define ANIM_WRAP_CLAMP 1
+
+// Its mirror image.
+#define ANIM_WRAP_MIRROR 2
+
+// 3, in mesh space.
+#define ANIM_VERTEX_POSITION 0
+
+// 3. If the file gives none, they are the means of the triangles around each vertex.
+#define ANIM_VERTEX_NORMAL 1
+
+// 4: a direction, and the sign of the bitangent.
+#define ANIM_VERTEX_TANGENT 2
+
+// 4: linear RGBA.
+#define ANIM_VERTEX_COLOR 3
+
+// 2, with (0, 0) at an image's top left. Add 1 for the second set, and so on.
+#define ANIM_VERTEX_UV 4
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -1475,6 +1723,27 @@ AnimStatus anim_crowd_set_graph(struct AnimCrowd *crowd,
 //
 // Ownership: none. Threads: changes `crowd`.
 AnimStatus anim_crowd_set_rig(struct AnimCrowd *crowd, const struct AnimRig *rig);
+
+// Gives a socket's matrix in the world for each character, culled or not. Poses are worked out
+// again, so for many characters give the update an ANIM_OUTPUT_SOCKETS.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_sockets(const struct AnimCrowd *crowd,
+                                  const AnimCharacter *characters,
+                                  uint32_t count,
+                                  uint32_t socket,
+                                  struct AnimMatrix *matrices,
+                                  size_t stride);
+
+// Gives a box in the world that holds each character's meshes, culled or not. Poses are worked out
+// again, so for many characters give the update an ANIM_OUTPUT_BOUNDS.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_bounds(const struct AnimCrowd *crowd,
+                                 const AnimCharacter *characters,
+                                 uint32_t count,
+                                 struct AnimBounds *bounds,
+                                 size_t stride);
 
 // Ownership: none. Threads: reads `crowd`.
 AnimStatus anim_crowd_get_clock(const struct AnimCrowd *crowd,
@@ -2971,6 +3240,21 @@ AnimStatus anim_pose_get_morphs(const struct AnimPose *pose, float *weights, uin
 // Ownership: none. Threads: changes `pose`.
 AnimStatus anim_pose_set_morphs(struct AnimPose *pose, const float *weights, uint32_t count);
 
+// Fills a profiler that hears nothing.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_profiler_init(struct AnimProfiler *profiler, size_t size);
+
+// Sets what hears of the zones of a crowd's updates, or with NULL nothing, as by default.
+//
+// Ownership: `user` must last until it is replaced or the crowd is gone. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_profiler(struct AnimCrowd *crowd, const struct AnimProfiler *profiler);
+
+// Sets what hears of the zones of a scene's updates, in place of its crowds' own profilers.
+//
+// Ownership: `user` must last until it is replaced or the scene is gone. Threads: changes `scene`.
+AnimStatus anim_scene_set_profiler(struct AnimScene *scene, const struct AnimProfiler *profiler);
+
 // Ownership: adds a reference; NULL is ignored. Threads: any.
 void anim_rig_retain(const struct AnimRig *rig);
 
@@ -3152,6 +3436,75 @@ AnimStatus anim_rig_load_memory(const struct AnimFile *files, uint32_t count, st
 // Ownership: the caller releases `*rig`. Threads: any.
 AnimStatus anim_rig_create_mannequin(struct AnimRig **rig);
 
+// Describes the material of a mesh.
+//
+// Ownership: the name lasts as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_material(const struct AnimRig *rig,
+                                 uint32_t mesh,
+                                 struct AnimMaterialInfo *info);
+
+// Describes the texture that a mesh's material has in a role, if any.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_get_texture(const struct AnimRig *rig,
+                                uint32_t mesh,
+                                AnimTextureRole role,
+                                struct AnimTextureInfo *info);
+
+// Gives the number of a rig's images.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_count_images(const struct AnimRig *rig, uint32_t *count);
+
+// Gives an image's file, for your own decoder.
+//
+// Ownership: the texts and the bytes last as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_image(const struct AnimRig *rig,
+                              uint32_t image,
+                              struct AnimImageInfo *info);
+
+// Gives the number of a rig's meshes. A baked file has them only if it was baked with them.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_count_meshes(const struct AnimRig *rig, uint32_t *count);
+
+// Describes a mesh, and gives its triangles.
+//
+// Ownership: the name and the indices last as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_mesh(const struct AnimRig *rig, uint32_t mesh, struct AnimMeshInfo *info);
+
+// Copies one attribute of every vertex of a mesh, into room for `capacity` vertices that lie
+// `stride` bytes apart. It gives ANIM_NOT_FOUND if the mesh lacks the attribute.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_get_vertices(const struct AnimRig *rig,
+                                 uint32_t mesh,
+                                 AnimVertexAttribute attribute,
+                                 float *values,
+                                 uint32_t capacity,
+                                 size_t stride);
+
+// Copies `per_vertex` joints of the mesh's skin, and their weights, for every vertex: the strongest
+// first, scaled to sum to 1, and then zeros. Both arrays have room for `capacity` vertices, which
+// lie `stride` bytes apart.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_get_weights(const struct AnimRig *rig,
+                                uint32_t mesh,
+                                uint32_t per_vertex,
+                                uint32_t *joints,
+                                float *weights,
+                                uint32_t capacity,
+                                size_t stride);
+
+// Gives one of the `morph_count` morph targets of a mesh.
+//
+// Ownership: the arrays last as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_mesh_morph(const struct AnimRig *rig,
+                                   uint32_t mesh,
+                                   uint32_t index,
+                                   struct AnimMeshMorph *morph);
+
 // Ownership: none. Threads: any.
 AnimStatus anim_retarget_options_init(struct AnimRetargetOptions *options, size_t size);
 
@@ -3202,6 +3555,214 @@ AnimStatus anim_rig_get_inverse_binds(const struct AnimRig *rig,
                                       uint32_t skin,
                                       struct AnimMatrix *matrices,
                                       uint32_t capacity);
+
+// Makes a rig like `rig`, sharing its clips, that has these sockets after its own. Compile graphs
+// for the new one.
+//
+// Ownership: the caller releases `*extended`; the sockets are copied. Threads: any.
+AnimStatus anim_rig_with_sockets(const struct AnimRig *rig,
+                                 const struct AnimSocketSource *sockets,
+                                 uint32_t count,
+                                 struct AnimRig **extended);
+
+// Gives the number of a rig's sockets, from its import settings and from anim_rig_with_sockets.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_count_sockets(const struct AnimRig *rig, uint32_t *count);
+
+// Finds the socket of this name. If there is none, the message lists the nearest names.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_find_socket(const struct AnimRig *rig, const char *name, uint32_t *socket);
+
+// Describes a socket.
+//
+// Ownership: the name lasts as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_socket(const struct AnimRig *rig,
+                               uint32_t socket,
+                               struct AnimSocketInfo *info);
+
+// Makes a rig like `rig` whose bounds also hold `boxes[i]`, in the own space of `joints[i]`: for a
+// mesh that only you have, or for a weapon.
+//
+// Ownership: the caller releases `*extended`; the arrays are copied. Threads: any.
+AnimStatus anim_rig_with_bounds(const struct AnimRig *rig,
+                                const uint32_t *joints,
+                                const struct AnimBounds *boxes,
+                                uint32_t count,
+                                struct AnimRig **extended);
+
+// Fills a scene's options with their defaults.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_scene_options_init(struct AnimSceneOptions *options, size_t size);
+
+// Makes an empty scene. `options` may be NULL.
+//
+// Ownership: the caller releases `*scene`. Threads: any.
+AnimStatus anim_scene_create(const struct AnimSceneOptions *options, struct AnimScene **scene);
+
+// Keeps a scene alive.
+//
+// Ownership: adds a reference; NULL is ignored. Threads: any.
+void anim_scene_retain(const struct AnimScene *scene);
+
+// Lets go of a scene. With the last reference its crowds are removed, and an update that has begun
+// is abandoned, and writes nothing more.
+//
+// Ownership: gives up a reference; NULL is ignored. Threads: any; the last changes its crowds.
+void anim_scene_release(const struct AnimScene *scene);
+
+// Adds a crowd, with any characters that it has, and gives its id. Ids count up from 0, and none is
+// used again. A snapshot knows the crowd by `name`, which no other of the scene may have. A crowd is
+// in one scene at a time.
+//
+// Ownership: the scene keeps a reference to `crowd`. Threads: changes `scene` and `crowd`.
+AnimStatus anim_scene_add(struct AnimScene *scene,
+                          const char *name,
+                          struct AnimCrowd *crowd,
+                          uint32_t *id);
+
+// Takes a crowd out of a scene. It keeps its characters, and loses the scene's ground.
+//
+// Ownership: the scene gives up its reference. Threads: changes `scene` and that crowd.
+AnimStatus anim_scene_remove(struct AnimScene *scene, uint32_t id);
+
+// Finds the id of the crowd of this name.
+//
+// Ownership: none. Threads: changes `scene`.
+AnimStatus anim_scene_find(struct AnimScene *scene, const char *name, uint32_t *id);
+
+// Finds the id of the crowd in which a character lives. It asks each crowd in turn.
+//
+// Ownership: none. Threads: changes `scene` and its crowds.
+AnimStatus anim_scene_find_character(struct AnimScene *scene,
+                                     AnimCharacter character,
+                                     uint32_t *id);
+
+// Gives the crowd that has an id.
+//
+// Ownership: the caller releases `*crowd`. Threads: changes `scene`.
+AnimStatus anim_scene_get_crowd(struct AnimScene *scene, uint32_t id, struct AnimCrowd **crowd);
+
+// Sets where the cameras are. Each update then gives the characters of every crowd that has levels
+// of detail their distance from the nearest. With none, as by default, distances stay as you set them.
+//
+// Ownership: they are copied. Threads: changes `scene`.
+AnimStatus anim_scene_set_viewers(struct AnimScene *scene,
+                                  const struct AnimDVec3 *viewers,
+                                  uint32_t count);
+
+// Sets the most poses that one update makes in all crowds together, or with ANIM_NONE no cap, as by
+// default. It works as AnimLodOptions' `max_poses` does, which each crowd still obeys.
+//
+// Ownership: none. Threads: changes `scene`.
+AnimStatus anim_scene_set_max_poses(struct AnimScene *scene, uint32_t max_poses);
+
+// Sets the function that answers the rays of every crowd that has none of its own, now or when it is
+// added. It is called as for anim_crowd_set_ground, and must not call the scene or its crowds.
+//
+// Ownership: `user` must last until it is replaced or the scene is gone.
+// Threads: changes `scene` and its crowds.
+AnimStatus anim_scene_set_ground(struct AnimScene *scene,
+                                 AnimGroundFn ground,
+                                 void *user);
+
+// Gives the last update's events, of all crowds. You may change the scene and its crowds while you
+// go through them.
+//
+// Ownership: the array lasts until this is called again, or the scene is released.
+// Threads: changes `scene` and its crowds.
+AnimStatus anim_scene_get_events(struct AnimScene *scene, struct AnimSceneEvents *events);
+
+// Writes what anim_crowd_save does for every crowd, under its name, and gives the size in bytes. With
+// a `capacity` of 0 it gives only the size. The scene's settings are not in it.
+//
+// Ownership: none. Threads: changes `scene` and its crowds.
+AnimStatus anim_scene_save(struct AnimScene *scene,
+                           void *bytes,
+                           size_t capacity,
+                           size_t *size);
+
+// Writes the form for rollback, as anim_crowd_save_lean does; otherwise like anim_scene_save.
+//
+// Ownership: none. Threads: changes `scene` and its crowds.
+AnimStatus anim_scene_save_lean(struct AnimScene *scene,
+                                void *bytes,
+                                size_t capacity,
+                                size_t *size);
+
+// Gives each crowd the state that was saved under its name, as anim_crowd_restore does. A crowd that
+// the snapshot lacks is emptied, and a saved one that the scene lacks is dropped. If any crowd
+// refuses its part, none changes.
+//
+// Ownership: none. Threads: changes `scene` and its crowds.
+AnimStatus anim_scene_restore(struct AnimScene *scene,
+                              const void *bytes,
+                              size_t size);
+
+// Lists what the last anim_scene_restore found no place for, in words for a log, such as
+// `crowd "guards"`. With a `capacity` of 0 it only counts them.
+//
+// Ownership: the text lasts until the next restore. Threads: changes `scene`.
+AnimStatus anim_scene_get_dropped_state(struct AnimScene *scene,
+                                        struct AnimString *lines,
+                                        uint32_t capacity,
+                                        uint32_t *count);
+
+// Lets `dt` seconds pass for every character of every crowd, and writes the outputs: in any order,
+// and up to 8 for each crowd. A crowd that has none is updated as by anim_crowd_update with none.
+//
+// Ownership: none. Threads: changes `scene` and its crowds.
+AnimStatus anim_scene_update(struct AnimScene *scene,
+                             double dt,
+                             const struct AnimSceneOutput *outputs,
+                             uint32_t count);
+
+// Starts anim_scene_update as `*job_count` jobs for the host's own threads. Until anim_scene_end,
+// the scene and its crowds take no call but anim_scene_run_jobs.
+//
+// Ownership: the buffers are in use until anim_scene_end. Threads: changes `scene` and its crowds.
+AnimStatus anim_scene_begin(struct AnimScene *scene,
+                            double dt,
+                            const struct AnimSceneOutput *outputs,
+                            uint32_t count,
+                            uint32_t *job_count);
+
+// Runs up to `count` of the jobs that no thread has taken yet, so ANIM_NONE runs until there are
+// none. Which thread runs which job changes no result.
+//
+// Ownership: none. Threads: any number at once, between anim_scene_begin and anim_scene_end.
+AnimStatus anim_scene_run_jobs(struct AnimScene *scene, uint32_t count);
+
+// Runs any jobs that are left, and ends the update. Every anim_scene_run_jobs must have returned.
+//
+// Ownership: none. Threads: changes `scene` and its crowds.
+AnimStatus anim_scene_end(struct AnimScene *scene);
+
+// Runs the first half of an update around your physics step, as anim_crowd_animate does.
+//
+// Ownership: none. Threads: changes `scene` and its crowds.
+AnimStatus anim_scene_animate(struct AnimScene *scene,
+                              double dt,
+                              const struct AnimSceneOutput *outputs,
+                              uint32_t count);
+
+// Starts anim_scene_animate as jobs, like anim_scene_begin.
+//
+// Ownership: the buffers are in use until anim_scene_end. Threads: changes `scene` and its crowds.
+AnimStatus anim_scene_begin_animate(struct AnimScene *scene,
+                                    double dt,
+                                    const struct AnimSceneOutput *outputs,
+                                    uint32_t count,
+                                    uint32_t *job_count);
+
+// Runs the second half, as anim_crowd_finish does.
+//
+// Ownership: none. Threads: changes `scene` and its crowds.
+AnimStatus anim_scene_finish(struct AnimScene *scene,
+                             const struct AnimSceneOutput *outputs,
+                             uint32_t count);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -17,6 +17,7 @@
 #include "anim/physics.hpp"
 #include "anim/pose.hpp"
 #include "anim/rig.hpp"
+#include "anim/scene.hpp"
 
 #pragma pop_macro("Status")
 

@@ -8,3 +8,7 @@ find_package(Threads REQUIRED)
 add_executable(jobs jobs.cpp)
 target_compile_features(jobs PRIVATE cxx_std_17)
 target_link_libraries(jobs PRIVATE anim::anim Threads::Threads)
+
+add_executable(scene scene.cpp)
+target_compile_features(scene PRIVATE cxx_std_17)
+target_link_libraries(scene PRIVATE anim::anim)

@@ -70,6 +70,12 @@ AnimStage stage(const char *name, AnimStagePlace place, Function &run, const Sta
   made.field_count = fields.count();
   return made;
 }
+inline AnimOutput sockets(Span<AnimMatrix> out, size_t stride = 0) {
+  return {ANIM_OUTPUT_SOCKETS, nullptr, reinterpret_cast<float *>(out.data()), out.size_bytes(), stride};
+}
+inline AnimOutput bounds(Span<AnimBounds> out, size_t stride = 0) {
+  return {ANIM_OUTPUT_BOUNDS, nullptr, reinterpret_cast<float *>(out.data()), out.size_bytes(), stride};
+}
 
 class Crowd : public Handle<AnimCrowd, anim_crowd_retain, anim_crowd_release> {
  public:
@@ -197,6 +203,7 @@ class Crowd : public Handle<AnimCrowd, anim_crowd_retain, anim_crowd_release> {
   }
   Status lod_outcomes(Characters who, Span<AnimLodOutcome> out) const { return each(anim_crowd_get_lod_outcomes, who, out); }
 
+  Status set_profiler(const AnimProfiler *profiler) { return anim_crowd_set_profiler(get(), profiler); }
   Status update(double dt, Span<const AnimOutput> outputs = {}) {
     return anim_crowd_update(get(), dt, outputs.data(), outputs.count());
   }
@@ -224,6 +231,8 @@ class Crowd : public Handle<AnimCrowd, anim_crowd_retain, anim_crowd_release> {
   Status world_matrices(Characters who, Span<AnimMatrix> out) const { return each(anim_crowd_get_world_matrices, who, out); }
   Status root_motions(Characters who, Span<AnimRootMotion> out) const { return each(anim_crowd_get_root_motions, who, out); }
   Status curves(Characters who, uint32_t curve, Span<float> out) const { return each(anim_crowd_get_curves, who, out, curve); }
+  Status sockets(Characters who, uint32_t socket, Span<AnimMatrix> out) const { return each(anim_crowd_get_sockets, who, out, socket); }
+  Status bounds(Characters who, Span<AnimBounds> out) const { return each(anim_crowd_get_bounds, who, out); }
   Status pose(AnimCharacter who, Pose &out) const { return anim_crowd_get_pose(get(), who, out.get()); }
   Result<AnimClock> clock(AnimCharacter who) const { return detail::get<AnimClock>(anim_crowd_get_clock, get(), who); }
   Result<AnimActivity> activity(AnimCharacter who) { return detail::get<AnimActivity>(anim_crowd_get_activity, get(), who); }

@@ -35,6 +35,13 @@ class Rig : public Handle<AnimRig, anim_rig_retain, anim_rig_release> {
     return detail::make<Rig>(anim_rig_with_human_joints, get(), roles.data(), joints.data(), joints.count());
   }
   Result<Rig> with_facing(const AnimVec3 &facing) const { return detail::make<Rig>(anim_rig_with_facing, get(), &facing); }
+  Result<Rig> with_sockets(Span<const AnimSocketSource> sockets) const {
+    return detail::make<Rig>(anim_rig_with_sockets, get(), sockets.data(), sockets.count());
+  }
+  Result<Rig> with_bounds(Span<const uint32_t> joints, Span<const AnimBounds> boxes) const {
+    if (joints.size() != boxes.size()) return {detail::unequal_lengths(), {}};
+    return detail::make<Rig>(anim_rig_with_bounds, get(), joints.data(), boxes.data(), boxes.count());
+  }
 
   Status save(const char *path) const { return anim_rig_save(get(), path); }
   Result<AnimRigInfo> info() const { return detail::get<AnimRigInfo>(anim_rig_get_info, get()); }
@@ -72,6 +79,37 @@ class Rig : public Handle<AnimRig, anim_rig_retain, anim_rig_release> {
   Result<uint32_t> find_clip(const char *name) const {
     return detail::get<uint32_t>(anim_rig_find_clip, get(), name);
   }
+
+  Result<uint32_t> socket_count() const { return detail::get<uint32_t>(anim_rig_count_sockets, get()); }
+  Result<uint32_t> find_socket(const char *name) const { return detail::get<uint32_t>(anim_rig_find_socket, get(), name); }
+  Result<AnimSocketInfo> socket(uint32_t socket) const { return detail::get<AnimSocketInfo>(anim_rig_get_socket, get(), socket); }
+
+  Result<uint32_t> mesh_count() const { return detail::get<uint32_t>(anim_rig_count_meshes, get()); }
+  Result<AnimMeshInfo> mesh(uint32_t mesh) const { return detail::get<AnimMeshInfo>(anim_rig_get_mesh, get(), mesh); }
+  Result<AnimMeshMorph> mesh_morph(uint32_t mesh, uint32_t index) const {
+    return detail::get<AnimMeshMorph>(anim_rig_get_mesh_morph, get(), mesh, index);
+  }
+  // Fills one field of your own vertices: `rig.vertices(0, ANIM_VERTEX_UV, all, &Vertex::uv)`.
+  template <class Range, class Vertex, class Field>
+  Status vertices(uint32_t mesh, AnimVertexAttribute attribute, Range &out, Field Vertex::*field) const {
+    const size_t floats = attribute >= ANIM_VERTEX_UV ? 2 : attribute >= ANIM_VERTEX_TANGENT ? 4 : 3;
+    if (sizeof(Field) < floats * sizeof(float)) return {ANIM_BUFFER_TOO_SMALL, "the field is smaller than the attribute"};
+    const Span<Vertex> all(out);
+    float *first = all.size() ? reinterpret_cast<float *>(&(all[0].*field)) : nullptr;
+    return anim_rig_get_vertices(get(), mesh, attribute, first, all.count(), sizeof(Vertex));
+  }
+  template <class Range, class Vertex, size_t N>
+  Status weights(uint32_t mesh, Range &out, uint32_t (Vertex::*joints)[N], float (Vertex::*weights)[N]) const {
+    const Span<Vertex> all(out);
+    return anim_rig_get_weights(get(), mesh, N, all.size() ? &(all[0].*joints)[0] : nullptr,
+                                all.size() ? &(all[0].*weights)[0] : nullptr, all.count(), sizeof(Vertex));
+  }
+  Result<AnimMaterialInfo> material(uint32_t mesh) const { return detail::get<AnimMaterialInfo>(anim_rig_get_material, get(), mesh); }
+  Result<AnimTextureInfo> texture(uint32_t mesh, AnimTextureRole role = ANIM_TEXTURE_BASE_COLOR) const {
+    return detail::get<AnimTextureInfo>(anim_rig_get_texture, get(), mesh, role);
+  }
+  Result<uint32_t> image_count() const { return detail::get<uint32_t>(anim_rig_count_images, get()); }
+  Result<AnimImageInfo> image(uint32_t image) const { return detail::get<AnimImageInfo>(anim_rig_get_image, get(), image); }
 };
 
 class Pack : public Handle<AnimPack, anim_pack_retain, anim_pack_release> {

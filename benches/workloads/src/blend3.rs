@@ -1,16 +1,17 @@
 //! `blend3`: a walk, a jog and a sprint at the corners of a blend space, and everybody inside it.
 
-use std::sync::Arc;
-
 use anim_core::{Result, Rig};
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
-use crate::run::{Cast, clip_name, scatter};
-use crate::{Run, Settings};
+use crate::Play;
+use crate::cast::{Cast, clip_name, scatter};
+use crate::run::Troupe;
 
-pub fn start(rig: &Arc<Rig>, settings: &Settings) -> Result<Run> {
+pub const PLAY: Play = Play { graph, direct };
+
+fn graph(rig: &Rig) -> Result<Json> {
     let player = |quaternius, mannequin| json!({"type": "clip", "clip": clip_name(rig, quaternius, mannequin), "mode": "loop"});
-    let graph = json!({
+    Ok(json!({
         "version": 2,
         "parameters": {"x": 0, "y": 0},
         "nodes": {
@@ -23,13 +24,15 @@ pub fn start(rig: &Arc<Rig>, settings: &Settings) -> Result<Run> {
                 {"x": 0, "y": 1, "node": "sprint"},
             ]},
         },
-    });
-    let cast = Cast::spawn(rig, &graph, settings)?;
+    }))
+}
+
+fn direct(cast: Cast) -> Result<Troupe> {
     for (name, purpose) in [(c"x", 1), (c"y", 2)] {
         // Both lie in 0.05..0.45, so each of the three weights is at least 0.05.
         let value = |index| [(0.05 + 0.4 * scatter(index, purpose)) as f32];
-        let values: Vec<_> = (0..settings.characters).map(value).collect();
+        let values: Vec<_> = cast.numbers().map(value).collect();
         cast.set(cast.parameter(name)?, &values)?;
     }
-    Run::new(cast, None)
+    Troupe::new(cast, None)
 }

@@ -1,14 +1,15 @@
 //! `clip`: everybody walks.
 
-use std::sync::Arc;
-
 use anim_core::{Result, Rig};
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
-use crate::run::{Cast, clip_name};
-use crate::{Run, Settings};
+use crate::Play;
+use crate::cast::clip_name;
+use crate::run::Troupe;
 
-pub fn start(rig: &Arc<Rig>, settings: &Settings) -> Result<Run> {
+pub const PLAY: Play = Play { graph, direct: |cast| Troupe::new(cast, None) };
+
+fn graph(rig: &Rig) -> Result<Json> {
     let walk = json!({"type": "clip", "clip": clip_name(rig, "Walk_Loop", "walk"), "mode": "loop"});
-    Run::new(Cast::spawn(rig, &json!({"version": 2, "nodes": {"root": walk}}), settings)?, None)
+    Ok(json!({"version": 2, "nodes": {"root": walk}}))
 }

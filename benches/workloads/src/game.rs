@@ -1,17 +1,18 @@
 //! `game`: what a character of a real game does. A state machine over synced blends, two layers, a
 //! look-at, foot placement on rolling ground, and a host that steers everybody in every frame.
+//! `server` is the same without outputs and without foot placement.
 
 use std::ffi::c_void;
 use std::ptr::{null, null_mut};
-use std::sync::Arc;
 
 use anim::*;
 use anim_core::{Result, Rig};
 use serde_json::{Value as Json, json};
 
+use crate::cast::{Cast, clip_name, scatter};
 use crate::host::Owned;
-use crate::run::{Cast, clip_name, scatter};
-use crate::{DT, Run, Settings};
+use crate::run::Troupe;
+use crate::{DT, Play};
 
 /// Frames that a character stays in a state: 2 s.
 const STAY: usize = 120;
@@ -21,30 +22,37 @@ const SPACING: f32 = 1.7;
 /// The wavelength and the height of the ground's waves along X and along Z, in metres.
 const WAVES: [[f32; 2]; 2] = [[9.0, 0.25], [13.0, 0.3]];
 
-pub fn start(rig: &Arc<Rig>, settings: &Settings) -> Result<Run> {
-    let cast = Cast::spawn(rig, &graph(rig)?, settings)?;
-    let places: Vec<_> = (0..settings.characters).map(place).collect();
-    put_on_the_ground(&cast, &places)?;
+pub const PLAY: Play = Play {
+    graph,
+    direct: |cast| place_feet(&cast).and_then(|()| steer(Troupe::new(cast, Some(0))?)),
+};
+pub const SERVER: Play = Play { graph, direct: |cast| steer(Troupe::unseen(cast)) };
+
+fn steer(mut troupe: Troupe) -> Result<Troupe> {
+    let cast = &mut troupe.cast;
+    let places: Vec<_> = cast.numbers().map(place).collect();
+    put_on_the_ground(cast, &places)?;
     // Offsets last for 0.87 s of each stay, so this many is never reached.
-    let transitions = (settings.characters / 2 + 100).min(settings.characters);
+    let transitions = (places.len() / 2 + 100).min(places.len());
     call!(anim_crowd_reserve_transitions(cast.crowd.0, transitions as u32))?;
 
     // In a cycle of two stays, each character crouches at its own frame and rises one stay later.
     let (mut due, mut crouches) = (vec![Vec::new(); 2 * STAY], Vec::new());
-    for (index, &character) in cast.characters.iter().enumerate() {
-        let frame = (scatter(index, 1) * due.len() as f64) as usize;
-        due[frame].push(character);
+    for (row, number) in cast.numbers().enumerate() {
+        let frame = (scatter(number, 1) * due.len() as f64) as usize;
+        due[frame].push(row);
         crouches.push([f32::from(frame >= STAY)]);
     }
     let (speed, target) = (cast.parameter(c"speed")?, cast.parameter(c"target")?);
     let crouching = cast.parameter(c"crouching")?;
     cast.set(crouching, &crouches)?;
 
-    let phases: Vec<_> = (0..places.len()).map(|index| scatter(index, 2) as f32).collect();
+    let phases: Vec<_> = cast.numbers().map(|number| scatter(number, 2) as f32).collect();
     let (mut speeds, mut targets) = (vec![[0.0]; places.len()], vec![[0.0; 3]; places.len()]);
     let values =
         [0.0, 1.0].map(|value: f32| vec![value; due.iter().map(Vec::len).max().unwrap_or(0)]);
-    let steer = move |cast: &Cast, frame: u64| {
+    let mut group = Vec::with_capacity(values[0].len());
+    let steer = move |cast: &mut Cast, frame: u64| {
         let cycles = (frame as f64 * DT / 5.0 % 1.0) as f32;
         for (((&[x, y, z], phase), speed), target) in
             places.iter().zip(&phases).zip(&mut speeds).zip(&mut targets)
@@ -56,7 +64,10 @@ pub fn start(rig: &Arc<Rig>, settings: &Settings) -> Result<Run> {
         cast.set(speed, &speeds)?;
         cast.set(target, &targets)?;
         for (values, offset) in values.iter().zip([STAY, 0]) {
-            let group = &due[(frame as usize + offset) % due.len()];
+            group.clear();
+            group.extend(
+                due[(frame as usize + offset) % due.len()].iter().map(|&row| cast.characters[row]),
+            );
             let (characters, count) = (group.as_ptr(), group.len() as u32);
             call!(anim_crowd_set_parameters(
                 cast.crowd.0,
@@ -70,7 +81,7 @@ pub fn start(rig: &Arc<Rig>, settings: &Settings) -> Result<Run> {
         }
         Ok(())
     };
-    Ok(Run::new(cast, Some(0))?.steered(steer))
+    Ok(troupe.steered(steer))
 }
 
 fn graph(rig: &Rig) -> Result<Json> {
@@ -123,17 +134,21 @@ fn graph(rig: &Rig) -> Result<Json> {
     }))
 }
 
-fn put_on_the_ground(cast: &Cast, places: &[[f32; 3]]) -> Result<()> {
+fn put_on_the_ground(cast: &mut Cast, places: &[[f32; 3]]) -> Result<()> {
     let placement = |(index, &[x, y, z]): (usize, &[f32; 3])| {
         let yaw = anim_core::glam::Quat::from_rotation_y(scatter(index, 3) as f32 - 0.5);
         let position = AnimDVec3 { x: x.into(), y: y.into(), z: z.into() };
         AnimPlacement { position, rotation: yaw.into(), scale: 1.0 }
     };
-    let placements: Vec<_> = places.iter().enumerate().map(placement).collect();
+    let placements: Vec<_> = cast.numbers().zip(places).map(placement).collect();
     let (crowd, characters, count) = (cast.crowd.0, cast.characters.as_ptr(), places.len() as u32);
     call!(anim_crowd_set_placements(crowd, characters, count, placements.as_ptr(), 0))?;
-    call!(anim_crowd_set_applies_root_motion(crowd, characters, count, 1))?;
-    let feet = Owned(get!(anim_feet_create(cast.rig.0, null(), 0, null()))?, anim_feet_release);
+    cast.apply_root_motion()
+}
+
+fn place_feet(cast: &Cast) -> Result<()> {
+    let (crowd, rig) = (cast.crowd.0, cast.compiled.rig.0);
+    let feet = Owned(get!(anim_feet_create(rig, null(), 0, null()))?, anim_feet_release);
     call!(anim_crowd_set_ground(crowd, Some(cast_rays), null_mut()))?;
     call!(anim_crowd_set_feet(crowd, feet.0, null()))
 }

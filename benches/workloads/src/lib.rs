@@ -19,54 +19,99 @@
 mod host;
 
 mod blend3;
+mod cast;
 mod clip;
 mod game;
 mod lod;
 mod matching;
 mod run;
+mod town;
 
 use std::sync::Arc;
 
 use anim_core::{Result, Rig, Simd, names};
 
-pub use self::run::{DT, Run};
+use self::cast::{Cast, Compiled};
+use self::run::Troupe;
+pub use self::run::{DT, Run, ZoneFn};
 
 /// Every workload.
 pub const WORKLOADS: &[Workload] = &[
-    Workload { name: "clip", about: "One looping clip", start: clip::start },
-    Workload { name: "blend3", about: "Three clips in a 2D blend space", start: blend3::start },
+    Workload::crowd("clip", "One looping clip", clip::PLAY),
+    Workload::crowd("blend3", "Three clips in a 2D blend space", blend3::PLAY),
+    Workload::crowd(
+        "game",
+        "States, synced blends, layers, look-at and foot placement",
+        game::PLAY,
+    ),
+    Workload::crowd("matching", "Motion matching, with a search every 0.1 s", matching::PLAY),
+    Workload::crowd(
+        "server",
+        "`game` with no outputs and no feet: root motion and events",
+        game::SERVER,
+    ),
     Workload {
-        name: "game",
-        about: "States, synced blends, layers, look-at and foot placement",
-        start: game::start,
-    },
-    Workload {
-        name: "matching",
-        about: "Motion matching, with a search every 0.1 s",
-        start: matching::start,
+        name: "town",
+        about: "One scene of 40 crowds, on four rigs and three graphs; 1% are replaced in each frame",
+        characters: town::CHARACTERS,
+        kind: Kind::Town,
     },
 ];
 
-/// What each character of a crowd does.
+/// What each character does.
 #[derive(Clone, Copy, Debug)]
 pub struct Workload {
     /// As `anim bench` takes it.
     pub name: &'static str,
     /// A line for a person.
     pub about: &'static str,
-    start: fn(&Arc<Rig>, &Settings) -> Result<Run>,
+    /// How many it is defined for.
+    pub characters: usize,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    Crowd(Play),
+    Town,
+    MergedTown,
+}
+
+/// What the characters of one crowd do.
+#[derive(Clone, Copy, Debug)]
+struct Play {
+    graph: fn(&Rig) -> Result<serde_json::Value>,
+    /// Sets up a crowd of that graph, and says how it is steered.
+    direct: fn(Cast) -> Result<Troupe>,
 }
 
 impl Workload {
+    const fn crowd(name: &'static str, about: &'static str, play: Play) -> Self {
+        Self { name, about, characters: 10_000, kind: Kind::Crowd(play) }
+    }
+
     /// The workload of this name.
     pub fn find(name: &str) -> Result<Self> {
         let all = WORKLOADS.iter().map(|workload| workload.name);
         names::find(all, name, "workload", "the benchmarks").map(|index| WORKLOADS[index])
     }
 
-    /// Spawns its crowd. The rig is the mannequin, or has the clips of the Quaternius library.
+    /// Spawns its characters. The rig is the mannequin, or has the clips of the Quaternius library.
     pub fn start(&self, rig: &Arc<Rig>, settings: &Settings) -> Result<Run> {
-        (self.start)(rig, settings).map_err(|e| e.at(format_args!("workload {:?}", self.name)))
+        let start = || match self.kind {
+            Kind::Crowd(Play { graph, direct }) => {
+                direct(Cast::spawn(&Compiled::new(rig, &graph(rig)?)?, 0, settings)?)
+                    .map(Run::alone)
+            }
+            Kind::Town => town::start(rig, settings),
+            Kind::MergedTown => town::start_merged(rig, settings),
+        };
+        start().map_err(|e| e.at(format_args!("workload {:?}", self.name)))
+    }
+
+    /// For a workload of many crowds: the same characters in one crowd for each graph, on one rig.
+    pub fn merged(&self) -> Option<Self> {
+        matches!(self.kind, Kind::Town).then_some(Self { kind: Kind::MergedTown, ..*self })
     }
 }
 

@@ -8,13 +8,13 @@ use anim::{
 };
 use anim_core::Result;
 
+use crate::cast::{Cast, scatter};
 use crate::host::defaults;
-use crate::run::{Cast, scatter};
 
 /// Distances are 0 to 100, and these are where each interval starts.
 const LEVELS: [(f32, u32); 3] = [(5.0, 2), (20.0, 8), (50.0, 0)];
 
-pub fn apply(cast: &Cast) -> Result<()> {
+pub fn apply(cast: &mut Cast) -> Result<()> {
     let levels = LEVELS.map(|(distance, interval)| AnimLodLevel {
         distance,
         interval,
@@ -25,9 +25,13 @@ pub fn apply(cast: &Cast) -> Result<()> {
     // Every frame writes to one buffer.
     let options = AnimLodOptions { keeps_buffers: 1, ..defaults(anim_lod_options_init)? };
     call!(anim_crowd_set_lod(cast.crowd.0, levels.as_ptr(), levels.len() as u32, &options))?;
-    // A character's slot says nothing of its level, which is the costly case.
-    let (ids, count) = (cast.characters.as_ptr(), cast.characters.len());
-    let distances: Vec<_> =
-        (0..count).map(|index| 100.0 * scatter(index, u32::MAX) as f32).collect();
-    call!(anim_crowd_set_distances(cast.crowd.0, ids, count as u32, distances.as_ptr(), 0))
+    cast.has_distances = true;
+    let (ids, count) = (cast.characters.as_ptr(), cast.characters.len() as u32);
+    let distances: Vec<_> = cast.numbers().map(distance).collect();
+    call!(anim_crowd_set_distances(cast.crowd.0, ids, count, distances.as_ptr(), 0))
+}
+
+/// A character's slot says nothing of its level, which is the costly case.
+pub fn distance(number: usize) -> f32 {
+    100.0 * scatter(number, u32::MAX) as f32
 }

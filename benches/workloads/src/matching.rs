@@ -1,14 +1,12 @@
 //! `matching`: everybody wanders by motion matching, and changes their mind every two seconds.
 
-use std::sync::Arc;
-
-use anim::anim_crowd_set_applies_root_motion;
 use anim_core::glam::{Quat, Vec3};
 use anim_core::{Result, Rig};
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
-use crate::run::{Cast, scatter};
-use crate::{Run, Settings};
+use crate::Play;
+use crate::cast::{Cast, scatter};
+use crate::run::Troupe;
 
 /// Frames for which a character keeps its velocity.
 const WHIM: u64 = 120;
@@ -16,27 +14,32 @@ const WHIM: u64 = 120;
 /// In metres per second.
 const TOP_SPEED: f64 = 2.0;
 
-pub fn start(rig: &Arc<Rig>, settings: &Settings) -> Result<Run> {
+pub const PLAY: Play = Play { graph, direct };
+
+fn graph(rig: &Rig) -> Result<Json> {
     let mut node =
         json!({"type": "motion_matching", "velocity": "velocity", "search_interval": 0.1});
     if rig.databases().is_empty() {
         node["clips"] = (0..rig.clips().len()).map(|clip| format!("#{clip}")).collect();
     }
-    let graph = json!({
+    Ok(json!({
         "version": 2,
         "root_motion": {},
         "parameters": {"velocity": {"type": "vector"}},
         "nodes": {"root": node},
-    });
-    let cast = Cast::spawn(rig, &graph, settings)?;
-    let (ids, parameter) = (&cast.characters, cast.parameter(c"velocity")?);
-    call!(anim_crowd_set_applies_root_motion(cast.crowd.0, ids.as_ptr(), ids.len() as u32, 1))?;
-    let mut velocities: Vec<_> = (0..ids.len()).map(|index| velocity(index, 0)).collect();
-    Ok(Run::new(cast, None)?.steered(move |cast, frame| {
-        for (index, own) in
-            velocities.iter_mut().enumerate().skip((frame % WHIM) as usize).step_by(WHIM as usize)
+    }))
+}
+
+fn direct(mut cast: Cast) -> Result<Troupe> {
+    cast.apply_root_motion()?;
+    let parameter = cast.parameter(c"velocity")?;
+    let mut velocities: Vec<_> = cast.numbers().map(|number| velocity(number, 0)).collect();
+    Ok(Troupe::new(cast, None)?.steered(move |cast, frame| {
+        let start = (frame % WHIM + WHIM - cast.first as u64 % WHIM) % WHIM;
+        for (row, own) in
+            velocities.iter_mut().enumerate().skip(start as usize).step_by(WHIM as usize)
         {
-            *own = velocity(index, (1 + frame / WHIM) as u32);
+            *own = velocity(cast.first + row, (1 + frame / WHIM) as u32);
         }
         cast.set(parameter, &velocities)
     }))

@@ -1,157 +1,192 @@
-//! A workload's crowd, and its frames.
+//! A workload's crowds, and their frames.
 
-use std::ffi::CStr;
-use std::ptr::null;
-use std::sync::Arc;
+use std::ffi::{CStr, c_char, c_void};
 
 use anim::*;
-use anim_core::{Result, Rig, Simd, ensure};
+use anim_core::Result;
 
-use crate::Settings;
+use crate::cast::Cast;
 use crate::host::{Owned, defaults};
 
 /// Seconds of one frame.
 pub const DT: f64 = 1.0 / 60.0;
 
-/// Characters start at times up to this, in seconds: longer than any of their cycles.
-const PHASE_SPAN: f64 = 4.0;
+/// The zone of what the host does in a frame: steering, spawning and reading results.
+const HOST: &CStr = c"host";
 
-/// More than a crowd takes, and refused before memory is set aside for their ids.
-const TOO_MANY_CHARACTERS: usize = 1 << 25;
+/// Without matrices, a row is root motion's translation and yaw, and the number of events.
+const REPORT_FLOATS: usize = 5;
 
 /// What the host does before each update. It is given the frame's number, from 0.
-type Steering = Box<dyn FnMut(&Cast, u64) -> Result<()>>;
+type Steering = Box<dyn FnMut(&mut Cast, u64) -> Result<()>>;
 
-/// A crowd that is ready for its next frame.
-pub struct Run {
-    cast: Cast,
-    layout: Owned<AnimLayout>,
+/// Hears that a zone begins (`true`) or ends, on the thread that runs it.
+pub type ZoneFn = fn(zone: &'static CStr, begins: bool);
+
+/// One crowd, and what the host does with it.
+pub(crate) struct Troupe {
+    pub cast: Cast,
+    layout: Option<Owned<AnimLayout>>,
     floats_per_character: usize,
-    info: AnimCrowdInfo,
     steering: Option<Steering>,
+}
+
+impl Troupe {
+    /// It writes model matrices, or with a skin that skin's skinning matrices.
+    pub fn new(cast: Cast, skin: Option<u32>) -> Result<Self> {
+        let rig = cast.compiled.rig.0;
+        let layout = match skin {
+            Some(skin) => get!(anim_layout_create_skin(rig, skin, ANIM_MATRIX_3X4)),
+            None => get!(anim_layout_create_model(rig, ANIM_MATRIX_3X4)),
+        };
+        let layout = Owned(layout?, anim_layout_release);
+        let floats_per_character = get!(anim_layout_get_size(layout.0))? / size_of::<f32>();
+        Ok(Self { cast, layout: Some(layout), floats_per_character, steering: None })
+    }
+
+    /// Its updates have no output, and the host reads root motion and events after each.
+    pub fn unseen(cast: Cast) -> Self {
+        Self { cast, layout: None, floats_per_character: REPORT_FLOATS, steering: None }
+    }
+
+    pub fn steered(self, steering: impl FnMut(&mut Cast, u64) -> Result<()> + 'static) -> Self {
+        Self { steering: Some(Box::new(steering)), ..self }
+    }
+
+    fn output(&self, matrices: &mut [f32]) -> Option<AnimOutput> {
+        self.layout.as_ref().map(|layout| AnimOutput {
+            kind: ANIM_OUTPUT_MATRICES,
+            layout: layout.0,
+            size: size_of_val(matrices),
+            data: matrices.as_mut_ptr(),
+            stride: 0,
+        })
+    }
+}
+
+/// A workload that is ready for its next frame.
+pub struct Run {
+    /// With a scene, a crowd's id is its place here. Without, there is one.
+    troupes: Vec<Troupe>,
+    scene: Option<Owned<AnimScene>>,
+    /// What the host does to all crowds before it steers each.
+    turnover: fn(&mut [Troupe], u64) -> Result<()>,
+    on_zone: Option<ZoneFn>,
+    outputs: Vec<AnimSceneOutput>,
+    motions: Vec<AnimRootMotion>,
     frame: u64,
 }
 
 impl Run {
-    /// It writes model matrices, or with a skin that skin's skinning matrices.
-    pub(crate) fn new(cast: Cast, skin: Option<u32>) -> Result<Self> {
-        let layout = match skin {
-            Some(skin) => get!(anim_layout_create_skin(cast.rig.0, skin, ANIM_MATRIX_3X4)),
-            None => get!(anim_layout_create_model(cast.rig.0, ANIM_MATRIX_3X4)),
-        };
-        let layout = Owned(layout?, anim_layout_release);
-        let floats_per_character = get!(anim_layout_get_size(layout.0))? / size_of::<f32>();
-        let info = get!(anim_crowd_get_info(cast.crowd.0))?;
-        Ok(Self { cast, layout, floats_per_character, info, steering: None, frame: 0 })
+    pub(crate) fn alone(troupe: Troupe) -> Self {
+        Self::new(vec![troupe], None, |_, _| Ok(()))
     }
 
-    pub(crate) fn steered(self, steering: impl FnMut(&Cast, u64) -> Result<()> + 'static) -> Self {
-        Self { steering: Some(Box::new(steering)), ..self }
+    pub(crate) fn new(
+        troupes: Vec<Troupe>,
+        scene: Option<Owned<AnimScene>>,
+        turnover: fn(&mut [Troupe], u64) -> Result<()>,
+    ) -> Self {
+        Self { troupes, scene, turnover, on_zone: None, outputs: vec![], motions: vec![], frame: 0 }
     }
 
     /// From now on 5% of the characters are posed in every frame, 15% in every second and 30% in
     /// every eighth. The others are culled.
     pub fn use_lod(&mut self) -> Result<()> {
-        crate::lod::apply(&self.cast)?;
-        self.info = get!(anim_crowd_get_info(self.cast.crowd.0))?;
+        self.troupes.iter_mut().try_for_each(|troupe| crate::lod::apply(&mut troupe.cast))
+    }
+
+    /// From now on `on_zone` hears of every zone of an update in detail, and of the zone `host`.
+    pub fn profile(&mut self, on_zone: ZoneFn) -> Result<()> {
+        unsafe extern "C" fn tell<const BEGINS: bool>(user: *mut c_void, zone: *const c_char) {
+            // SAFETY: `user` is the function that was cast below, and a zone's name is static.
+            unsafe {
+                std::mem::transmute::<*mut c_void, ZoneFn>(user)(CStr::from_ptr(zone), BEGINS)
+            }
+        }
+        let mut profiler = defaults(anim_profiler_init)?;
+        (profiler.is_detailed, profiler.user) = (1, on_zone as *mut c_void);
+        profiler.begin = Some(tell::<true>);
+        profiler.end = Some(tell::<false>);
+        self.on_zone = Some(on_zone);
+        match &self.scene {
+            Some(scene) => call!(anim_scene_set_profiler(scene.0, &profiler)),
+            None => call!(anim_crowd_set_profiler(self.troupes[0].cast.crowd.0, &profiler)),
+        }
+    }
+
+    /// Floats that a frame needs for each character.
+    pub fn floats_per_character(&self) -> usize {
+        self.troupes.iter().map(|troupe| troupe.floats_per_character).max().unwrap_or(0)
+    }
+
+    /// Bytes that the crowds keep for each character, on average.
+    pub fn state_bytes_per_character(&self) -> usize {
+        let infos = self.troupes.iter().flat_map(|own| get!(anim_crowd_get_info(own.cast.crowd.0)));
+        let (bytes, count) = infos.fold((0, 0), |(bytes, count), info| {
+            let own = info.character_count as usize;
+            (bytes + own * info.state_size, count + own)
+        });
+        bytes / count.max(1)
+    }
+
+    /// Does the host's work for one frame, and updates every character by [`DT`].
+    pub fn frame(&mut self, matrices: &mut [f32]) -> Result<()> {
+        self.as_host(|run| {
+            (run.turnover)(&mut run.troupes, run.frame)?;
+            run.troupes.iter_mut().try_for_each(|Troupe { cast, steering, .. }| {
+                steering.iter_mut().try_for_each(|steering| steering(cast, run.frame))
+            })
+        })?;
+        self.frame += 1;
+        if let Some(scene) = &self.scene {
+            let (floats, mut rest) = (self.floats_per_character(), matrices);
+            self.outputs.clear();
+            for (troupe, crowd) in self.troupes.iter().zip(0..) {
+                let own;
+                (own, rest) =
+                    rest.split_at_mut((floats * troupe.cast.characters.len()).min(rest.len()));
+                self.outputs
+                    .extend(troupe.output(own).map(|output| AnimSceneOutput { crowd, output }));
+            }
+            return call!(anim_scene_update(
+                scene.0,
+                DT,
+                self.outputs.as_ptr(),
+                self.outputs.len() as u32
+            ));
+        }
+        let (crowd, output) = (self.troupes[0].cast.crowd.0, self.troupes[0].output(matrices));
+        let outputs = output.as_slice();
+        call!(anim_crowd_update(crowd, DT, outputs.as_ptr(), outputs.len() as u32))?;
+        if output.is_none() { self.as_host(|run| run.report(matrices)) } else { Ok(()) }
+    }
+
+    /// Reads root motion and events, as a server does.
+    fn report(&mut self, floats: &mut [f32]) -> Result<()> {
+        let Cast { crowd, characters, .. } = &self.troupes[0].cast;
+        self.motions.resize(characters.len(), AnimRootMotion::default());
+        let (ids, count, motions) =
+            (characters.as_ptr(), characters.len() as u32, &mut self.motions);
+        call!(anim_crowd_get_root_motions(crowd.0, ids, count, motions.as_mut_ptr(), 0))?;
+        let rows = floats.as_chunks_mut::<REPORT_FLOATS>().0;
+        for (row, &AnimRootMotion { translation: AnimDVec3 { x, y, z }, yaw }) in
+            rows.iter_mut().zip(&*motions)
+        {
+            *row = [x, y, z, yaw, 0.0].map(|number| number as f32);
+        }
+        let found = get!(anim_crowd_get_events(crowd.0))?;
+        // SAFETY: the array lasts until the next such call.
+        for event in unsafe { std::slice::from_raw_parts(found.events, found.count as usize) } {
+            rows[event.character as u32 as usize][REPORT_FLOATS - 1] += 1.0;
+        }
         Ok(())
     }
 
-    /// Floats that a frame writes for each character.
-    pub fn floats_per_character(&self) -> usize {
-        self.floats_per_character
+    fn as_host(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.on_zone.inspect(|on_zone| on_zone(HOST, true));
+        let result = work(self);
+        self.on_zone.inspect(|on_zone| on_zone(HOST, false));
+        result
     }
-
-    /// Bytes that the crowd keeps for each character.
-    pub fn state_bytes_per_character(&self) -> usize {
-        self.info.state_size
-    }
-
-    /// Does the host's work for one frame, and updates the crowd by [`DT`].
-    pub fn frame(&mut self, matrices: &mut [f32]) -> Result<()> {
-        if let Some(steering) = &mut self.steering {
-            steering(&self.cast, self.frame)?;
-        }
-        self.frame += 1;
-        let output = AnimOutput {
-            kind: ANIM_OUTPUT_MATRICES,
-            layout: self.layout.0,
-            size: size_of_val(matrices),
-            data: matrices.as_mut_ptr(),
-            stride: 0,
-        };
-        call!(anim_crowd_update(self.cast.crowd.0, DT, &output, 1))
-    }
-}
-
-/// The characters, and the handles that they come from.
-pub(crate) struct Cast {
-    pub rig: Owned<AnimRig>,
-    pub graph: Owned<AnimGraph>,
-    pub crowd: Owned<AnimCrowd>,
-    pub characters: Vec<AnimCharacter>,
-}
-
-impl Cast {
-    /// Compiles the graph and spawns its characters, each at its own time.
-    pub fn spawn(rig: &Arc<Rig>, graph: &serde_json::Value, settings: &Settings) -> Result<Self> {
-        let (rig, json) =
-            (Owned(AnimRig::handle(Arc::clone(rig)), anim_rig_release), graph.to_string());
-        let graph = get!(anim_graph_compile(rig.0, json.as_ptr().cast(), json.len(), null()))?;
-        let graph = Owned(graph, anim_graph_release);
-
-        let mut options = defaults(anim_crowd_options_init)?;
-        options.threads = settings.threads.try_into().unwrap_or(u32::MAX);
-        if settings.simd.name() == Simd::baseline().name() {
-            options.simd = ANIM_SIMD_BASELINE;
-        }
-        let crowd = Owned(get!(anim_crowd_create(graph.0, &options))?, anim_crowd_release);
-
-        let count = settings.characters;
-        ensure!(
-            count < TOO_MANY_CHARACTERS,
-            LimitExceeded,
-            "{count} characters are too many for a crowd"
-        );
-        let mut characters = vec![0; count];
-        call!(anim_crowd_spawn(crowd.0, characters.as_mut_ptr(), count as u32))?;
-        let times: Vec<_> = (0..count).map(|index| PHASE_SPAN * scatter(index, 0)).collect();
-        call!(anim_crowd_seek(crowd.0, characters.as_ptr(), count as u32, times.as_ptr(), 0))?;
-        Ok(Self { rig, graph, crowd, characters })
-    }
-
-    pub fn parameter(&self, name: &CStr) -> Result<u32> {
-        get!(anim_graph_find(self.graph.0, ANIM_NAME_PARAMETER, name.as_ptr()))
-    }
-
-    /// Sets a parameter of every character.
-    pub fn set<const WIDTH: usize>(&self, parameter: u32, values: &[[f32; WIDTH]]) -> Result<()> {
-        assert_eq!(values.len(), self.characters.len());
-        let (characters, count) = (self.characters.as_ptr(), values.len() as u32);
-        let (values, width) = (values.as_ptr().cast(), WIDTH as u32);
-        call!(anim_crowd_set_parameters(
-            self.crowd.0,
-            characters,
-            count,
-            parameter,
-            values,
-            width,
-            0
-        ))
-    }
-}
-
-/// A clip's name in the Quaternius library or, if the rig has only that, in the mannequin.
-pub(crate) fn clip_name<'a>(rig: &Rig, quaternius: &'a str, mannequin: &'a str) -> &'a str {
-    let has = |name| rig.find_clip(name).is_ok();
-    if !has(quaternius) && has(mannequin) { mannequin } else { quaternius }
-}
-
-/// A number in 0..1 that looks random, for each character and each use. It is SplitMix64.
-pub(crate) fn scatter(character: usize, purpose: u32) -> f64 {
-    let seed = (u64::from(purpose) << 32) + character as u64 + 1;
-    let mut bits = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    ((bits ^ bits >> 31) >> 11) as f64 / (1_u64 << 53) as f64
 }

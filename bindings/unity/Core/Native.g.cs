@@ -83,6 +83,13 @@ namespace Anim
         protected override bool ReleaseHandle() { Native.anim_rig_release(handle); return true; }
     }
 
+    /// <summary>Crowds of any rigs and graphs that are updated together, from one queue of jobs. They share viewers, a budget of poses, the ground, a list of events and a snapshot. Between the scene's calls each still takes every anim_crowd_ call.</summary>
+    public sealed partial class AnimScene : AnimHandle
+    {
+        internal AnimScene(IntPtr owned) : base(owned) { }
+        protected override bool ReleaseHandle() { Native.anim_scene_release(handle); return true; }
+    }
+
     /// <summary>An IK solver for some joints of a rig. Immutable.</summary>
     public sealed partial class AnimSolver : AnimHandle
     {
@@ -202,6 +209,48 @@ namespace Anim
     {
     }
 
+    /// <summary>An affine matrix.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimMatrix
+    {
+        /// <summary>Column by column, as in glTF: the translation is `m[12]`, `m[13]`, `m[14]`.</summary>
+        public float M0;
+        public float M1;
+        public float M2;
+        public float M3;
+        public float M4;
+        public float M5;
+        public float M6;
+        public float M7;
+        public float M8;
+        public float M9;
+        public float M10;
+        public float M11;
+        public float M12;
+        public float M13;
+        public float M14;
+        public float M15;
+    }
+
+    /// <summary>A point or a direction.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimVec3
+    {
+        public float X;
+        public float Y;
+        public float Z;
+    }
+
+    /// <summary>A box along the axes of some space.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimBounds
+    {
+        /// <summary>Its lowest corner.</summary>
+        public AnimVec3 Min;
+        /// <summary>Its highest corner.</summary>
+        public AnimVec3 Max;
+    }
+
     /// <summary>How a character's time passes.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimClock
@@ -237,15 +286,6 @@ namespace Anim
         {
             get { AnimPlayOptions value; Native.Check(Native.anim_play_options_init(&value, sizeof(AnimPlayOptions))); return value; }
         }
-    }
-
-    /// <summary>A point or a direction.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AnimVec3
-    {
-        public float X;
-        public float Y;
-        public float Z;
     }
 
     /// <summary>How fast a joint changes, per second, in its parent's frame.</summary>
@@ -337,29 +377,6 @@ namespace Anim
         public AnimQuat Rotation;
         /// <summary>The same on every axis, and above zero.</summary>
         public float Scale;
-    }
-
-    /// <summary>An affine matrix.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AnimMatrix
-    {
-        /// <summary>Column by column, as in glTF: the translation is `m[12]`, `m[13]`, `m[14]`.</summary>
-        public float M0;
-        public float M1;
-        public float M2;
-        public float M3;
-        public float M4;
-        public float M5;
-        public float M6;
-        public float M7;
-        public float M8;
-        public float M9;
-        public float M10;
-        public float M11;
-        public float M12;
-        public float M13;
-        public float M14;
-        public float M15;
     }
 
     /// <summary>How far a character's clips took it in one update, in its own frame at the start of that update.</summary>
@@ -605,6 +622,10 @@ namespace Anim
         Transforms = 1,
         /// <summary>A float for each morph target.</summary>
         Morphs = 2,
+        /// <summary>An AnimMatrix in the world for each socket of the rig, in the pose that is drawn.</summary>
+        Sockets = 3,
+        /// <summary>One AnimBounds in the world, which holds the meshes as they are drawn. A culled character gets a larger one, which needs no pose.</summary>
+        Bounds = 4,
     }
 
     /// <summary>A buffer that an update writes to, with AnimCrowdInfo's `row_count` rows. Rows that no character has stay as they are. Nothing between the rows is touched, so outputs with the same stride may be fields of one array of your own structs.</summary>
@@ -1291,6 +1312,31 @@ namespace Anim
         internal int IsFaceUpFlag;
     }
 
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    internal unsafe delegate void AnimZoneFn(void* @user, byte* @zone);
+
+    /// <summary>Hears of the zones of an update: "plan", and a "job" for every 64 characters. On each thread they nest. Several threads may call it at once, and it must not call the library.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimProfiler
+    {
+        /// <summary>Set by anim_profiler_init.</summary>
+        internal int Size;
+        /// <summary>Not 0 to hear of the zones inside a job too, which are about three for each character: "decide", "pose", "solve", each stage such as "feet", and "output". Default: 0.</summary>
+        public bool IsDetailed { get => IsDetailedFlag != 0; set => IsDetailedFlag = (int)(value ? 1 : 0); }
+        internal int IsDetailedFlag;
+        /// <summary>A zone begins.</summary>
+        internal IntPtr Begin;
+        /// <summary>The innermost zone ends.</summary>
+        internal IntPtr End;
+        /// <summary>Passed to both.</summary>
+        internal void* User;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimProfiler Default
+        {
+            get { AnimProfiler value; Native.Check(Native.anim_profiler_init(&value, sizeof(AnimProfiler))); return value; }
+        }
+    }
+
     /// <summary>How a clip is compiled.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimClipOptions
@@ -1459,6 +1505,165 @@ namespace Anim
         public nint Size;
     }
 
+    /// <summary>What the alpha of a base colour does.</summary>
+    public enum AnimAlphaMode : uint
+    {
+        /// <summary>Nothing.</summary>
+        Opaque = 0,
+        /// <summary>Below the cutoff nothing is drawn.</summary>
+        Mask = 1,
+        /// <summary>It blends with what is behind.</summary>
+        Blend = 2,
+    }
+
+    /// <summary>A surface in glTF's metallic-roughness model. Each factor multiplies its texture.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimMaterialInfo
+    {
+        /// <summary>As the file spells it.</summary>
+        internal AnimString Name;
+        /// <summary>The same for all meshes that share it, or ANIM_NONE for a mesh that has at most a colour.</summary>
+        public int Id;
+        /// <summary>Linear RGB.</summary>
+        public AnimVec3 BaseColor;
+        /// <summary>Of the base colour.</summary>
+        public float Alpha;
+        /// <summary>Linear RGB.</summary>
+        public AnimVec3 Emissive;
+        /// <summary>In 0..1.</summary>
+        public float Metallic;
+        /// <summary>In 0..1.</summary>
+        public float Roughness;
+        /// <summary>What `alpha` does.</summary>
+        public AnimAlphaMode AlphaMode;
+        /// <summary>Under ANIM_ALPHA_MASK, the least alpha that is drawn.</summary>
+        public float AlphaCutoff;
+        /// <summary>1 if the backs of triangles are drawn too; or 0.</summary>
+        public bool IsDoubleSided { get => IsDoubleSidedFlag != 0; set => IsDoubleSidedFlag = (int)(value ? 1 : 0); }
+        internal int IsDoubleSidedFlag;
+    }
+
+    /// <summary>What a material reads from a texture.</summary>
+    public enum AnimTextureRole : uint
+    {
+        /// <summary>sRGB, with alpha.</summary>
+        BaseColor = 0,
+        /// <summary>In tangent space.</summary>
+        Normal = 1,
+        /// <summary>Roughness in green and metalness in blue.</summary>
+        MetallicRoughness = 2,
+        /// <summary>sRGB.</summary>
+        Emissive = 3,
+        /// <summary>In red.</summary>
+        Occlusion = 4,
+    }
+
+    /// <summary>What lies beyond a texture's edge.</summary>
+    public enum AnimWrap : uint
+    {
+        /// <summary>The texture again.</summary>
+        Repeat = 0,
+        /// <summary>Its edge.</summary>
+        Clamp = 1,
+        /// <summary>Its mirror image.</summary>
+        Mirror = 2,
+    }
+
+    /// <summary>A material's use of an image.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimTextureInfo
+    {
+        /// <summary>The rig's image, or ANIM_NONE if the material has no texture in this role.</summary>
+        public int Image;
+        /// <summary>The set of the mesh's texture coordinates that it is read at.</summary>
+        public int UvSet;
+        /// <summary>Its dot product with (u, v, 1) is the U that is read.</summary>
+        public AnimVec3 UTransform;
+        /// <summary>The same for V.</summary>
+        public AnimVec3 VTransform;
+        /// <summary>Along U.</summary>
+        public AnimWrap WrapU;
+        /// <summary>Along V.</summary>
+        public AnimWrap WrapV;
+        /// <summary>1 if it is magnified without smoothing, as pixel art is; or 0.</summary>
+        public bool IsNearest { get => IsNearestFlag != 0; set => IsNearestFlag = (int)(value ? 1 : 0); }
+        internal int IsNearestFlag;
+    }
+
+    /// <summary>An image file, not decoded.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimImageInfo
+    {
+        /// <summary>As the rig's file spells it.</summary>
+        internal AnimString Name;
+        /// <summary>Where the rig's file says that it lies, or empty.</summary>
+        internal AnimString Path;
+        /// <summary>Such as "image/png", or empty if its first bytes do not tell.</summary>
+        internal AnimString MediaType;
+        /// <summary>The whole file.</summary>
+        internal byte* Bytes;
+        /// <summary>0 if it is not in the rig's file and no image was found at `path`.</summary>
+        public nint ByteCount;
+    }
+
+    /// <summary>Triangles of one material. Draw them with the matrices of anim_layout_create_skin for their skin; a rigid mesh has a skin of one joint.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimMeshInfo
+    {
+        /// <summary>As the file spells it. The parts of one object share it.</summary>
+        internal AnimString Name;
+        /// <summary>Three vertices for each triangle, counter-clockwise from outside.</summary>
+        internal int* Indices;
+        /// <summary>The length of `indices`.</summary>
+        public int IndexCount;
+        /// <summary>Of each attribute.</summary>
+        public int VertexCount;
+        /// <summary>The rig's skin.</summary>
+        public int Skin;
+        /// <summary>The most joints that move one vertex.</summary>
+        public int MaxInfluences;
+        /// <summary>The morph targets that move it.</summary>
+        public int MorphCount;
+        /// <summary>Its sets of texture coordinates.</summary>
+        public int UvSetCount;
+        /// <summary>1 if the file gives normals; or 0.</summary>
+        public bool HasNormals { get => HasNormalsFlag != 0; set => HasNormalsFlag = (int)(value ? 1 : 0); }
+        internal int HasNormalsFlag;
+        /// <summary>1 if it has tangents; or 0.</summary>
+        public bool HasTangents { get => HasTangentsFlag != 0; set => HasTangentsFlag = (int)(value ? 1 : 0); }
+        internal int HasTangentsFlag;
+        /// <summary>1 if it has vertex colours; or 0.</summary>
+        public bool HasColors { get => HasColorsFlag != 0; set => HasColorsFlag = (int)(value ? 1 : 0); }
+        internal int HasColorsFlag;
+    }
+
+    /// <summary>Some floats for each vertex, with the meaning that they have in glTF.</summary>
+    public enum AnimVertexAttribute : uint
+    {
+        /// <summary>3, in mesh space.</summary>
+        Position = 0,
+        /// <summary>3. If the file gives none, they are the means of the triangles around each vertex.</summary>
+        Normal = 1,
+        /// <summary>4: a direction, and the sign of the bitangent.</summary>
+        Tangent = 2,
+        /// <summary>4: linear RGBA.</summary>
+        Color = 3,
+        /// <summary>2, with (0, 0) at an image's top left. Add 1 for the second set, and so on.</summary>
+        Uv = 4,
+    }
+
+    /// <summary>What a morph target adds to each vertex of a mesh at weight 1, before skinning.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimMeshMorph
+    {
+        /// <summary>One for each vertex.</summary>
+        internal AnimVec3* Positions;
+        /// <summary>One for each vertex, or NULL.</summary>
+        internal AnimVec3* Normals;
+        /// <summary>The rig's morph target, whose weight ANIM_OUTPUT_MORPHS gives.</summary>
+        public int Morph;
+    }
+
     /// <summary>How clips are retargeted.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimRetargetOptions
@@ -1533,6 +1738,78 @@ namespace Anim
         public int JointCount;
     }
 
+    /// <summary>A socket to add: a frame that rides on a joint. The scale that the joint has at rest is taken out of it, so a sword in metres keeps its size on a rig that was exported in centimetres.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimSocketSource
+    {
+        /// <summary>Not empty, and no other socket of the rig has it.</summary>
+        internal byte* Name;
+        /// <summary>What it rides on.</summary>
+        public int Joint;
+        /// <summary>From the joint, along its axes, in the units of model space whatever the joint's scale.</summary>
+        public AnimTransform Offset;
+    }
+
+    /// <summary>One socket.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimSocketInfo
+    {
+        /// <summary>No other socket of the rig has it.</summary>
+        internal AnimString Name;
+        /// <summary>What it rides on.</summary>
+        public int Joint;
+        /// <summary>As in AnimSocketSource.</summary>
+        public AnimTransform Offset;
+    }
+
+    /// <summary>How a scene runs.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimSceneOptions
+    {
+        /// <summary>Set by anim_scene_options_init.</summary>
+        internal int Size;
+        /// <summary>Threads of the scene's pool, or 0 for one per core. Default: 1, which makes no pool, so that an update runs on the thread that calls it. The crowds' own pools are not used.</summary>
+        public int Threads;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimSceneOptions Default
+        {
+            get { AnimSceneOptions value; Native.Check(Native.anim_scene_options_init(&value, sizeof(AnimSceneOptions))); return value; }
+        }
+    }
+
+    /// <summary>An event of one of a scene's crowds.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimSceneEvent
+    {
+        /// <summary>Its ids are those of its crowd's graph.</summary>
+        public AnimEvent Event;
+        /// <summary>The id that anim_scene_add gave.</summary>
+        public int Crowd;
+    }
+
+    /// <summary>The events of one update of a scene.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimSceneEvents
+    {
+        /// <summary>Crowd by crowd, in the order in which they were added, each as in AnimEvents.</summary>
+        internal AnimSceneEvent* Events;
+        /// <summary>The length of `events`.</summary>
+        public int Count;
+        /// <summary>1 if a character had too many, and lost the later ones; or 0.</summary>
+        public bool HasDropped { get => HasDroppedFlag != 0; set => HasDroppedFlag = (int)(value ? 1 : 0); }
+        internal int HasDroppedFlag;
+    }
+
+    /// <summary>A buffer that a scene's update writes one crowd's rows to.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimSceneOutput
+    {
+        /// <summary>The id that anim_scene_add gave.</summary>
+        public int Crowd;
+        /// <summary>As for anim_crowd_update.</summary>
+        internal AnimOutput Output;
+    }
+
     internal static unsafe partial class Native
     {
         internal const int ANIM_ABI_LEVEL = unchecked((int)1);
@@ -1600,6 +1877,12 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_set_rig(AnimCrowd @crowd, AnimRig @rig);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_sockets(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @socket, AnimMatrix* @matrices, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_bounds(AnimCrowd @crowd, AnimCharacter* @characters, int @count, AnimBounds* @bounds, nint @stride);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_get_clock(AnimCrowd @crowd, AnimCharacter @character, AnimClock* @clock);
@@ -2220,6 +2503,15 @@ namespace Anim
         internal static extern AnimStatus anim_pose_set_morphs(AnimPose @pose, float* @weights, int @count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_profiler_init(AnimProfiler* @profiler, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_profiler(AnimCrowd @crowd, AnimProfiler* @profiler);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_set_profiler(AnimScene @scene, AnimProfiler* @profiler);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern void anim_rig_retain(IntPtr @rig);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -2301,6 +2593,33 @@ namespace Anim
         internal static extern AnimStatus anim_rig_create_mannequin(IntPtr* @rig);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_material(AnimRig @rig, int @mesh, AnimMaterialInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_texture(AnimRig @rig, int @mesh, AnimTextureRole @role, AnimTextureInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_count_images(AnimRig @rig, int* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_image(AnimRig @rig, int @image, AnimImageInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_count_meshes(AnimRig @rig, int* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_mesh(AnimRig @rig, int @mesh, AnimMeshInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_vertices(AnimRig @rig, int @mesh, AnimVertexAttribute @attribute, float* @values, int @capacity, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_weights(AnimRig @rig, int @mesh, int @perVertex, int* @joints, float* @weights, int @capacity, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_mesh_morph(AnimRig @rig, int @mesh, int @index, AnimMeshMorph* @morph);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_retarget_options_init(AnimRetargetOptions* @options, nint @size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -2329,5 +2648,92 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_rig_get_inverse_binds(AnimRig @rig, int @skin, AnimMatrix* @matrices, int @capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_with_sockets(AnimRig @rig, AnimSocketSource* @sockets, int @count, IntPtr* @extended);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_count_sockets(AnimRig @rig, int* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_find_socket(AnimRig @rig, byte[] @name, int* @socket);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_socket(AnimRig @rig, int @socket, AnimSocketInfo* @info);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_with_bounds(AnimRig @rig, int* @joints, AnimBounds* @boxes, int @count, IntPtr* @extended);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_options_init(AnimSceneOptions* @options, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_create(AnimSceneOptions* @options, IntPtr* @scene);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_scene_retain(IntPtr @scene);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void anim_scene_release(IntPtr @scene);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_add(AnimScene @scene, byte[] @name, AnimCrowd @crowd, int* @id);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_remove(AnimScene @scene, int @id);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_find(AnimScene @scene, byte[] @name, int* @id);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_find_character(AnimScene @scene, AnimCharacter @character, int* @id);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_get_crowd(AnimScene @scene, int @id, IntPtr* @crowd);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_set_viewers(AnimScene @scene, AnimDVec3* @viewers, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_set_max_poses(AnimScene @scene, int @maxPoses);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_set_ground(AnimScene @scene, IntPtr @ground, void* @user);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_get_events(AnimScene @scene, AnimSceneEvents* @events);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_save(AnimScene @scene, void* @bytes, nint @capacity, nint* @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_save_lean(AnimScene @scene, void* @bytes, nint @capacity, nint* @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_restore(AnimScene @scene, void* @bytes, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_get_dropped_state(AnimScene @scene, AnimString* @lines, int @capacity, int* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_update(AnimScene @scene, double @dt, AnimSceneOutput* @outputs, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_begin(AnimScene @scene, double @dt, AnimSceneOutput* @outputs, int @count, int* @jobCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_run_jobs(AnimScene @scene, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_end(AnimScene @scene);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_animate(AnimScene @scene, double @dt, AnimSceneOutput* @outputs, int @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_begin_animate(AnimScene @scene, double @dt, AnimSceneOutput* @outputs, int @count, int* @jobCount);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_scene_finish(AnimScene @scene, AnimSceneOutput* @outputs, int @count);
     }
 }

@@ -23,7 +23,10 @@ pub fn rig_quietly(paths: &[PathBuf]) -> Result<Rig> {
     paths.iter().for_each(|path| output::protect(path));
     match paths {
         [] => Ok(anim_import::mannequin()),
-        _ => anim_import::load(paths),
+        [first, ..] => anim_import::load(paths).inspect(|rig| {
+            let images = rig.images().iter().filter(|image| !image.path.is_empty());
+            images.for_each(|image| output::protect(&first.with_file_name(&image.path)));
+        }),
     }
 }
 

@@ -14,7 +14,7 @@ use serde::de::IgnoredAny;
 const HEAD_BYTES: u64 = 4 << 20;
 
 /// The files that this run has read. Those that a reader opens by itself, such as buffers, settings
-/// and sub-graphs, are of no kind that is written.
+/// and sub-graphs, are of no kind that is written; textures are, and are listed.
 static INPUTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
 

@@ -105,7 +105,7 @@ impl MatrixLayout {
         self.entries.len() * self.format.floats()
     }
 
-    fn new<'a>(
+    pub(crate) fn new<'a>(
         skeleton: &Arc<Skeleton>,
         matrices: impl Iterator<Item = (JointId, Option<&'a Affine3>)>,
         format: MatrixFormat,

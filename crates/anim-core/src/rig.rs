@@ -5,10 +5,11 @@ use std::sync::Arc;
 use crate::bounds::RigBounds;
 use crate::humanoid::RigBody;
 use crate::matching::MotionDatabase;
+use crate::socket::RigSockets;
 use crate::source::{SourceClip, SourceRig};
 use crate::{
-    Clip, ClipId, HumanBone, Image, JointId, Material, Mesh, Result, Skeleton, Skin, Socket,
-    SpringSet, Tolerance, ensure, names,
+    Clip, ClipId, HumanBone, Image, JointId, Material, Mesh, Result, Skeleton, Skin, SpringSet,
+    Tolerance, ensure, names,
 };
 
 /// Everything that characters of one kind share. Immutable; hold it in an `Arc`.
@@ -19,7 +20,7 @@ pub struct Rig {
     pub(crate) meshes: Vec<Mesh>,
     pub(crate) materials: Vec<Material>,
     pub(crate) images: Vec<Image>,
-    pub(crate) sockets: Vec<Socket>,
+    pub(crate) sockets: RigSockets,
     pub(crate) bounds: RigBounds,
     pub(crate) clips: Vec<Arc<Clip>>,
     pub(crate) humanoid: Vec<(HumanBone, JointId)>,
@@ -90,7 +91,7 @@ impl Rig {
             meshes: meshes.clone(),
             materials: self.materials.clone(),
             images: self.images.clone(),
-            sockets: self.sockets.clone(),
+            sockets: self.sockets().to_vec(),
             bounds: self.bounds.given.clone(),
             clips: clips.iter().map(clip).collect(),
             humanoid: humanoid.clone(),
@@ -135,7 +136,7 @@ impl Rig {
             meshes,
             materials: Vec::new(),
             images: Vec::new(),
-            sockets: Vec::new(),
+            sockets: RigSockets::default(),
             bounds: RigBounds::default(),
             clips,
             humanoid: Vec::new(),

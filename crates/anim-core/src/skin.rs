@@ -117,6 +117,13 @@ impl Mesh {
         sums.into_iter().map(|sum| sum.normalize_or(DVec3::Y).as_vec3()).collect()
     }
 
+    /// The most joints that move one vertex.
+    pub fn max_influences(&self) -> usize {
+        let mut counts = vec![0; self.positions.len()];
+        self.influences.iter().for_each(|share| counts[share.vertex as usize] += 1);
+        counts.into_iter().max().unwrap_or(0)
+    }
+
     /// For each vertex in turn, `count` joints of the skin with their weights, as a vertex shader
     /// takes them: the strongest first, scaled to sum to 1, and then joint 0 at weight 0.
     pub fn strongest_influences(&self, count: usize) -> Vec<(u32, f32)> {

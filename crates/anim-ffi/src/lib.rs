@@ -31,7 +31,9 @@ mod pack;
 mod physics;
 mod plain;
 mod pose;
+mod profiler;
 mod rig;
+mod scene;
 
 pub use self::baked_graph::*;
 pub use self::boundary::status::*;
@@ -45,4 +47,6 @@ pub use self::pack::*;
 pub use self::physics::*;
 pub use self::plain::*;
 pub use self::pose::*;
+pub use self::profiler::*;
 pub use self::rig::*;
+pub use self::scene::*;

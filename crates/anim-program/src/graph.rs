@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anim_core::schema::Schema;
 use anim_core::{BoneMask, ClipId, Result, Rig, Skeleton, ensure, index_type, names};
@@ -84,6 +84,7 @@ pub struct Graph {
     pub(crate) mirrored_events: Vec<usize>,
     pub(crate) mirrored_curves: Vec<usize>,
     pub(crate) needs: Needs,
+    pub(crate) reach: OnceLock<f32>,
 }
 
 /// The names that a graph shares with those that [`Graph::with_clips`] makes of it.
@@ -123,6 +124,13 @@ impl Graph {
     /// The rig that it was compiled for.
     pub fn rig(&self) -> &Arc<Rig> {
         &self.rig
+    }
+
+    /// How far from its origin a character can be drawn at scale 1: the [`Rig::reach`] of the clips
+    /// that it plays, without the travel that root motion takes out of them.
+    #[inline]
+    pub fn reach(&self) -> f32 {
+        *self.reach.get_or_init(|| self.rig.reach(self.clips.iter().map(|clip| &*clip.poses)))
     }
 
     /// The rig's skeleton.

@@ -23,6 +23,7 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod attached;
 mod block;
 mod crowd;
 mod custom_stage;
@@ -33,6 +34,8 @@ mod lod;
 mod memory;
 mod packs;
 mod physics;
+mod profile;
+mod scene;
 mod snapshot;
 mod springs;
 mod stage;
@@ -57,9 +60,19 @@ pub use self::custom_stage::{
 pub use self::feet::GroundFn;
 pub use self::id::CharacterId;
 pub use self::lod::{LodLevel, LodOutcome, LodSettings};
+pub use self::profile::Profiler;
+pub use self::scene::{CrowdId, Scene, SceneOptions, SceneUpdate};
 pub use self::snapshot::SnapshotForm;
-pub use self::update::{Outputs, TRANSFORM_FLOATS, Update};
+pub use self::update::{BOUNDS_FLOATS, Outputs, SOCKET_FLOATS, TRANSFORM_FLOATS, Update};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/lod.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/scenes.md")]
+struct SceneManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/sockets-and-bounds.md")]
+struct SocketManual;

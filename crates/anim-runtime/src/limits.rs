@@ -3,7 +3,13 @@
 /// Characters in one crowd.
 pub const MAX_CHARACTERS: usize = 1 << 24;
 
-/// Threads of a crowd's own pool.
+/// Crowds in one scene.
+pub const MAX_CROWDS: usize = 4096;
+
+/// Viewers of a scene.
+pub const MAX_VIEWERS: usize = 1024;
+
+/// Threads of a crowd's or a scene's own pool.
 pub const MAX_THREADS: usize = 256;
 
 /// Buffers that one update writes to.

@@ -57,3 +57,25 @@ fn game_changes_every_pose_in_every_frame() {
         assert_eq!(poses.len(), 3 * 70);
     }
 }
+
+#[test]
+fn the_server_reports_root_motion_and_footsteps() {
+    let (rig, settings) =
+        (anim_import::mannequin().into(), Settings { characters: 70, ..Settings::default() });
+    let mut run = Workload::find("server").unwrap().start(&rig, &settings).unwrap();
+    let (mut rows, mut events) = (vec![[f32::NAN; 5]; 70], 0.0);
+    for _ in 0..120 {
+        run.frame(rows.as_flattened_mut()).unwrap();
+        assert!(rows.as_flattened().iter().all(|number| number.is_finite()));
+        events += rows.iter().map(|row| row[4]).sum::<f32>();
+    }
+    // People take 1 to 4 steps a second, each of which two blended clips report.
+    assert!((1.0..8.0).contains(&(events / 70.0 / 2.0)), "{events}");
+}
+
+#[test]
+fn the_town_writes_a_pose_of_its_own_for_everyone_after_all_were_replaced() {
+    let poses: HashSet<_> =
+        rows("town", &anim_import::mannequin().into(), 110).into_iter().collect();
+    assert_eq!(poses.len(), 70);
+}

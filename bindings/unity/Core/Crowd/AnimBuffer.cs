@@ -31,5 +31,13 @@ namespace Anim
         /// <summary>Each morph target's weight.</summary>
         public static AnimBuffer Morphs(Span<float> rows, int stride = 0) =>
             new AnimBuffer(AnimOutputKind.Morphs, null, rows, stride);
+
+        /// <summary>Each socket's matrix in the world.</summary>
+        public static AnimBuffer Sockets(Span<AnimMatrix> rows, int stride = 0) =>
+            new AnimBuffer(AnimOutputKind.Sockets, null, MemoryMarshal.Cast<AnimMatrix, float>(rows), stride);
+
+        /// <summary>A box in the world around each character. A culled one gets a larger box, which needs no pose.</summary>
+        public static AnimBuffer Bounds(Span<AnimBounds> rows, int stride = 0) =>
+            new AnimBuffer(AnimOutputKind.Bounds, null, MemoryMarshal.Cast<AnimBounds, float>(rows), stride);
     }
 }

@@ -9,6 +9,11 @@ namespace Anim
         KeptGround ground;
         AnimGroundRay[] rays;
 
+        /// <summary>That of the scene that it is in.</summary>
+        internal KeptGround SceneGround;
+
+        internal KeptGround UsedGround => ground ?? SceneGround;
+
         /// <summary>
         /// Answers rays during an update, on several threads at once if it has them. If it throws,
         /// its rays miss, and the update throws that when it is done. With null, as by default, use

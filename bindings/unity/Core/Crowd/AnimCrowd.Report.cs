@@ -45,6 +45,22 @@ namespace Anim
         /// <summary>Works a character's last pose out again. For many, give the update a buffer.</summary>
         public void GetPose(AnimCharacter character, AnimPose pose) => Check(anim_crowd_get_pose(this, character, pose));
 
+        /// <summary>A socket's matrix in the world, culled or not. For many, give the update a buffer.</summary>
+        public AnimMatrix GetSocket(AnimCharacter character, int socket)
+        {
+            AnimMatrix matrix;
+            Check(anim_crowd_get_sockets(this, &character, 1, socket, &matrix, 0));
+            return matrix;
+        }
+
+        /// <summary>A box in the world that holds a character's meshes, culled or not. For many, give the update a buffer.</summary>
+        public AnimBounds GetBounds(AnimCharacter character)
+        {
+            AnimBounds bounds;
+            Check(anim_crowd_get_bounds(this, &character, 1, &bounds, 0));
+            return bounds;
+        }
+
         /// <summary>Lays a character's pose over yours: channels that the graph does not set stay.</summary>
         public void OverlayPose(AnimCharacter character, AnimPose pose) =>
             Check(anim_crowd_overlay_pose(this, character, pose));

@@ -164,7 +164,7 @@ namespace Anim
                 Check(anim_crowd_set_stage_states(this, who, characters.Length, stage, given, sizeof(T), 0));
         }
 
-        void ThrowStageFailure()
+        internal void ThrowStageFailure()
         {
             foreach (var call in stageCalls)
             {

@@ -43,7 +43,7 @@ namespace Anim
                 if (b.IsGiven) outputs[count++] = Output(b, ofB, toB);
                 if (c.IsGiven) outputs[count++] = Output(c, ofC, toC);
                 if (d.IsGiven) outputs[count++] = Output(d, ofD, toD);
-                var lent = ground;
+                var lent = UsedGround;
                 lent?.Begin();
                 try
                 {

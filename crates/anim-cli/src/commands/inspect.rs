@@ -32,6 +32,8 @@ struct Report<'a> {
     morphs: Vec<&'a str>,
     skins: Vec<SkinReport<'a>>,
     meshes: Vec<MeshReport<'a>>,
+    /// The joint of each.
+    sockets: IndexMap<&'a str, usize>,
     clips: Vec<ClipReport<'a>>,
     motion_root: Option<usize>,
     /// The joint in each role.
@@ -124,6 +126,7 @@ impl<'a> Report<'a> {
             morphs: skeleton.morphs().iter().map(|morph| &*morph.name).collect(),
             skins: skins.collect(),
             meshes: meshes.collect(),
+            sockets: rig.sockets().iter().map(|own| (&*own.name, own.joint.index())).collect(),
             clips: rig.clips().iter().map(|clip| ClipReport::new(clip)).collect(),
             motion_root: rig.motion_root().map(|joint| joint.index()),
             humanoid: rig.humanoid().ok().map(|humanoid| {
@@ -168,6 +171,10 @@ impl<'a> Report<'a> {
             [name.into(), format!("#{skin}"), vertices.to_string(), triangles.to_string()]
         });
         section("Meshes", ["name", "skin", "vertices", "triangles"], meshes);
+        let sockets = self.sockets.iter().map(|(&name, &joint)| {
+            [name.into(), format!("#{joint}"), rig.skeleton().joints()[joint].name.clone()]
+        });
+        section("Sockets", ["name", "", "joint"], sockets);
         let heading = ["", "name", "seconds", "frames", "bytes", "worst error", "annotations"];
         section("Clips", heading, self.clips.iter().enumerate().map(|(n, clip)| clip.row(n)));
         if !self.clips.is_empty() {

@@ -25,6 +25,7 @@ impl<'a> Run<'a> {
         }
         each("set", &step.set, |name, value| self.set(name, value))?;
         self.place(step)?;
+        self.apply_controller(step)?;
         each("velocity", &step.velocity, |name, joints| self.set_velocity(name, joints.as_ref()))?;
         each("host_pose", &step.host_pose, |name, pose| self.set_host_pose(name, pose.as_ref()))?;
         if let Some(pose) = &step.base_pose {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anim_core::{BonePose, CharacterPose, Result, Rig};
+use anim_core::{BonePose, CharacterPose, Result, Rig, SocketId};
 use anim_graph::{Activity, CurveId, Event, Graph, Ownership, RootMotion};
 use anim_runtime::{CharacterId, Crowd};
 use glam::{Affine3, Mat4, Vec3};
@@ -27,6 +27,10 @@ pub struct Frame {
     pub curves: Vec<f64>,
     pub activity: Activity,
     pub ownership: Ownership,
+    /// In the world, by id.
+    pub sockets: Vec<Affine3>,
+    /// The lowest and the highest corner in the world, if the scenario asks for them.
+    pub bounds: Option<[[f32; 3]; 2]>,
     /// Points of the world that a picture marks, such as IK targets.
     pub targets: Vec<Vec3>,
 }
@@ -42,6 +46,8 @@ impl Frame {
             *matrix = Affine3::from_mat4(Mat4::from_cols_array(columns));
         }
         let curves = (0..graph.curves().len()).map(|curve| crowd.curve(id, CurveId::new(curve)));
+        let sockets =
+            (0..graph.rig().sockets().len()).map(|socket| crowd.socket(id, SocketId::new(socket)));
         let activity = crowd.activity(id)?;
         Ok(Self {
             time: 0.0,
@@ -56,7 +62,8 @@ impl Frame {
             events: crowd.events().iter().map(|fired| fired.event).collect(),
             root_motion: crowd.root_motion(id)?,
             curves: curves.collect::<Result<_>>()?,
-
+            sockets: sockets.collect::<Result<_>>()?,
+            bounds: None,
             ownership: crowd.ownership(id)?,
             targets: activity.targets.iter().map(|target| target.as_vec3()).collect(),
             activity,

@@ -15,9 +15,11 @@ impl Scenario {
     pub(super) fn first_graph(&self) -> Result<Arc<Graph>> {
         let baked = self.baked(self.graph.as_ref());
         let rig = match (self.given_rig.as_slice(), &self.rig, &baked) {
-            ([], None, Some(baked)) => Arc::new(files::rig(std::slice::from_ref(&baked.file))?),
+            ([], None, Some(baked)) => {
+                self.with_sockets(files::rig(std::slice::from_ref(&baked.file))?)?
+            }
             ([], rig, _) => self.load_rig(rig.as_ref())?,
-            (paths, ..) => Arc::new(files::rig(paths)?),
+            (paths, ..) => self.with_sockets(files::rig(paths)?)?,
         };
         if let Some(baked) = baked {
             return self.as_baked(baked.load(&rig), self.clip_set.as_deref());
@@ -69,7 +71,14 @@ impl Scenario {
     }
 
     fn load_rig(&self, rig: Option<&RigFiles>) -> Result<Arc<Rig>> {
-        files::rig(&self.rig_paths(rig)).map(Arc::new).map_err(|e| e.at("rig"))
+        self.with_sockets(files::rig(&self.rig_paths(rig)).map_err(|e| e.at("rig"))?)
+    }
+
+    fn with_sockets(&self, rig: Rig) -> Result<Arc<Rig>> {
+        let sockets =
+            self.sockets.iter().map(|(name, socket)| socket.resolve(name, rig.skeleton()));
+        let sockets = sockets.collect::<Result<Vec<_>>>()?;
+        rig.with_sockets(sockets).map(Arc::new)
     }
 
     fn load_graph(

@@ -6,6 +6,7 @@
 mod acceleration;
 mod apply;
 mod args;
+mod controller;
 mod frame;
 mod graph;
 mod ground;
@@ -32,7 +33,7 @@ use self::step::Step;
 use crate::files;
 use crate::limits::{MAX_TEXT_BYTES, MAX_UPDATES};
 
-const VERSION: f64 = 1.0;
+const VERSION: f64 = 2.0;
 /// The length of a scenario that lists no steps.
 const DEFAULT_UPDATES: f64 = 120.0;
 
@@ -61,6 +62,10 @@ pub struct Scenario {
     foot_placement: Option<anim_runtime::FootConfig>,
     springs: Option<bool>,
     lod: Option<Vec<lod::Level>>,
+    /// Added to those of every rig that it loads.
+    #[serde(deserialize_with = "or_default")]
+    sockets: indexmap::IndexMap<String, anim_import::SocketSettings>,
+    bounds: Option<bool>,
     steps: Option<Vec<Step>>,
 }
 
@@ -112,9 +117,9 @@ impl Scenario {
         }
         let version = anim_json::parse::<Versioned>(bytes)?.version.unwrap_or(VERSION);
         ensure!(
-            version == VERSION,
+            [1.0, VERSION].contains(&version),
             BadData,
-            "version: it is {version}, and only {VERSION} is known"
+            "version: it is {version}, and only 1 and {VERSION} are known"
         );
 
         let mut scenario: Self = anim_json::parse(bytes)?;

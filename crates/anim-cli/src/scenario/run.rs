@@ -18,6 +18,7 @@ pub struct Run<'a> {
     pub(super) base_pose: Option<&'a HostPose>,
     pub(super) engine: Option<super::physics::Engine>,
     pub(super) trace: Option<anim_physics::TraceWriter>,
+    pub(super) controller: super::controller::Controller,
     /// The matrices of the last update that wrote any.
     pub(super) written: Vec<f32>,
     /// Steps whose commands have been applied.
@@ -57,6 +58,7 @@ impl<'a> Run<'a> {
             base_pose: None,
             engine: None,
             trace: None,
+            controller: Default::default(),
             written: Vec::new(),
             steps_begun: 0,
             updates_left: 0,
@@ -82,18 +84,24 @@ impl<'a> Run<'a> {
     fn update(&mut self, step: &Step) -> Result<Frame> {
         let dt = step.dt();
         self.time += dt;
+        self.run_controller(dt)?;
         let from = self.crowd.placement(self.id)?.position;
         let skeleton = Arc::clone(self.rig().skeleton());
         let layout = MatrixLayout::model(&skeleton, MatrixFormat::Columns4x4);
         let mut matrices = vec![0.0; layout.floats()];
+        let mut bounds = (self.scenario.bounds == Some(true)).then_some([[0.0; 3]; 2]);
+        let mut outputs = Outputs::new().matrices(&layout, &mut matrices);
+        if let Some(bounds) = &mut bounds {
+            outputs = outputs.bounds(bounds.as_flattened_mut());
+        }
 
-        self.update_crowd(dt, Outputs::new().matrices(&layout, &mut matrices))?;
+        self.update_crowd(dt, outputs)?;
         self.hold_skipped(&mut matrices)?;
         let mut frame = Frame::read(&self.crowd, self.id, &matrices)?;
         self.overlay(&mut frame)?;
         frame.animated = self.animated()?;
         self.trace_step(self.time, dt)?;
         self.follow_ground(from.x)?;
-        Ok(Frame { time: self.time, dt, step: self.steps_begun - 1, ..frame })
+        Ok(Frame { time: self.time, dt, step: self.steps_begun - 1, bounds, ..frame })
     }
 }

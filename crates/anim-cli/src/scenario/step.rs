@@ -38,6 +38,11 @@ pub struct Step {
     /// About +Y, in radians.
     pub yaw: Option<f32>,
     pub scale: Option<f32>,
+    /// In the world, in metres per second, until another step changes it.
+    #[serde(rename = "move")]
+    pub movement: Option<DVec3>,
+    /// About +Y, in radians per second, until another step changes it.
+    pub turn: Option<f64>,
     /// By input, then by joint. `null` clears an input.
     #[serde(deserialize_with = "or_default")]
     pub velocity: IndexMap<String, Option<IndexMap<String, JointVelocity>>>,

@@ -39,3 +39,24 @@ fn a_rig_without_the_clips_is_bad_input_and_an_unknown_choice_is_a_wrong_call() 
         sandbox.exit(&["bench", "clip", option[0], option[1]], 2);
     }
 }
+
+#[test]
+fn the_report_names_the_stages_that_ran_and_no_others() {
+    let stages = |workload| -> Vec<String> {
+        bench(workload, &["--frames", "1"])["stages"].as_object().unwrap().keys().cloned().collect()
+    };
+    let (game, server) = (stages("game"), stages("server"));
+    for stage in ["host", "plan", "decide", "pose", "solve", "feet", "output"].map(String::from) {
+        assert!(game.contains(&stage), "{game:?}");
+    }
+    assert!(!game.iter().any(|stage| ["job", "springs"].contains(&&**stage)), "{game:?}");
+    assert!(server.contains(&"decide".into()) && !server.contains(&"pose".into()), "{server:?}");
+}
+
+#[test]
+fn the_town_is_compared_with_large_crowds_and_with_two_threads() {
+    let report = bench("town", &["--frames", "1", "--compare"]);
+    for field in ["cost_against_large_crowds", "speed_on_two_threads"] {
+        assert!(report[field].as_f64().unwrap() > 0.0, "{field}");
+    }
+}

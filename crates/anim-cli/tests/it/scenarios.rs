@@ -208,7 +208,7 @@ fn a_faulty_scenario_is_refused_with_the_place_of_its_fault() {
     let cases: [(Value, &[&str]); 14] = [
         (json!([1, 2]), &["scenario object"]),
         (json!({}), &["\"graph\"", "\"clip\""]),
-        (json!({"version": 2, "new": 1}), &["version", "only 1"]),
+        (json!({"version": 3, "new": 1}), &["version", "only 1"]),
         (json!({"clip": "wlak"}), &["clip:", "\"walk\""]),
         (json!({"clip": "walk", "stpes": []}), &["stpes"]),
         (json!({"clip": "walk", "rig": "absent.glb"}), &["rig:", "absent.glb"]),
@@ -239,4 +239,40 @@ fn a_version_1_graph_lets_a_parameter_be_set_that_no_node_reads() {
     let graph = json!({"nodes": {"root": {"type": "animation", "animation": "walk"}}});
     let play = |set| Sandbox::new().play(json!({"graph": graph, "steps": [{"set": set}]}));
     assert_eq!(play(json!({"unread": 1})), play(json!({})));
+}
+
+#[test]
+fn a_controller_moves_and_turns_the_character_over_the_ground_until_it_is_stopped() {
+    let steps = json!([
+        {"position": [0, 0.25, 0], "move": [2, 0, 1], "turn": 1, "frames": 2, "dt": 0.25},
+        {"turn": 0, "dt": 0.5},
+        {"move": [0, 0, 0], "dt": 0.5},
+    ]);
+    let ground = json!({"profile": [[0, 0], [4, 2]]});
+    let lines = with_pole()
+        .play(json!({"rig": "pole.gltf", "clip": "rise", "ground": ground, "steps": steps}));
+    assert_eq!(lines.len(), 4);
+    for (line, (x, yaw)) in lines.iter().zip([(0.5, 0.25), (1.0, 0.5), (2.0, 0.5), (2.0, 0.5)]) {
+        let place = Vec3::new(x, 0.25 + x / 2.0, x / 2.0);
+        let expected = Mat4::from_rotation_translation(Quat::from_rotation_y(yaw), place);
+        assert!(matrix(&line["world"]).abs_diff_eq(expected, 1e-5), "{}", line["world"]);
+    }
+}
+
+#[test]
+fn a_scenario_prints_its_sockets_and_its_bounds_in_the_world() {
+    let sockets = json!({"hat": {"joint": "head", "translation": [0, 0.25, 0]}});
+    let steps = json!([{"position": [10, 0, 0]}, {"importance": 0}]);
+    let graph = json!({"version": 2, "nodes": {"root": {"type": "rest"}}});
+    let lines = Sandbox::new()
+        .play(json!({"graph": graph, "sockets": sockets, "bounds": true, "steps": steps}));
+    let rig = anim_import::mannequin();
+    let head = rig.skeleton().joint(rig.skeleton().find_joint("head").unwrap()).rest_model;
+    for line in &lines {
+        let hat = translation(&line["sockets"]["hat"]);
+        assert!(hat.abs_diff_eq(head.translation + Vec3::new(10.0, 0.25, 0.0), 1e-5), "{hat}");
+    }
+    // The mannequin is 1.8 m tall, and once it is culled its bounds allow for any pose.
+    let [shown, culled] = [0, 1].map(|line| lines[line]["bounds"]["max"][1].as_f64().unwrap());
+    assert!((shown - 1.8).abs() < 1e-3 && (2.0..3.0).contains(&culled), "{shown} {culled}");
 }

@@ -27,7 +27,8 @@ pub(super) fn read_sockets(input: &mut Reader) -> Result<Vec<Socket>> {
 pub(super) fn write_bounds(out: &mut Writer, boxes: &[JointBox]) {
     let corners =
         |out: &mut Writer, own: &Aabb| [own.min, own.max].into_iter().for_each(|at| out.floats(at));
-    out.list(boxes, |out, JointBox { joint, bounds, morphs }| {
+    out.list(boxes, |out, JointBox { joint, bounds, morphs, is_weak }| {
+        out.flag(*is_weak);
         out.index(joint.index());
         corners(out, bounds);
         out.list(morphs, |out, (morph, moves)| {
@@ -41,6 +42,7 @@ pub(super) fn read_bounds(input: &mut Reader) -> Result<Vec<JointBox>> {
     let corners = |input: &mut Reader| Ok(Aabb { min: vector(input)?, max: vector(input)? });
     input.list(|input| {
         Ok(JointBox {
+            is_weak: input.flag()?,
             joint: JointId(input.index()?),
             bounds: corners(input)?,
             morphs: input.list(|input| Ok((MorphId(input.index()?), corners(input)?)))?,

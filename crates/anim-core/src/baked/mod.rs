@@ -119,8 +119,8 @@ impl Rig {
         for image in self.images.iter().filter(|_| options.meshes) {
             file.add(IMAGE, |out| surface::write_image(out, image));
         }
-        if !self.sockets.is_empty() {
-            file.add(SOCKETS, |out| attachments::write_sockets(out, &self.sockets));
+        if !self.sockets().is_empty() {
+            file.add(SOCKETS, |out| attachments::write_sockets(out, self.sockets()));
         }
         let bounds = if options.meshes { self.bounds.given.clone() } else { self.known_bounds() };
         if !bounds.is_empty() {

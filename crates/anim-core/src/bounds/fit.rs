@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3, Vec3};
 
-use super::{Aabb, JointBox};
+use super::{Aabb, JointBox, WEAK_SHARE};
 use crate::lanes::FloatMode;
 use crate::limits::MAX_MAGNITUDE;
 use crate::{JointId, Mesh, MorphId, Rig, Skeleton};
 
-/// A box is split while a corner stands out from its joint's vertices by more than this share of
-/// the rig's size, up to this many boxes on a joint.
+/// A box is split while a corner stands out from its joint's vertices, or a morph target
+/// parts its own, by more than this share of the rig's size, up to this many boxes on a joint.
 const SLACK: f32 = 0.02;
-const MOST_BOXES: usize = 8;
+const MOST_BOXES: usize = 16;
 
 /// Without a mesh, flesh is taken to reach this share of the skeleton's size from each joint. A
 /// person's skull ends that far above the head joint.
@@ -30,25 +30,40 @@ struct Point<'a> {
 pub(super) fn around_meshes(rig: &Rig) -> Vec<JointBox> {
     let _mode = FloatMode::standard();
     let skeleton = rig.skeleton();
-    let mut points = vec![Vec::new(); skeleton.joint_count()];
+    // By joint, and whether they are weak.
+    let mut points = BTreeMap::<(JointId, bool), Vec<Point>>::new();
     for mesh in rig.meshes() {
-        let skin = &rig.skins()[mesh.skin];
-        for share in mesh.influences.iter().filter(|share| share.weight != 0.0) {
-            let (vertex, bone) = (share.vertex as usize, share.joint as usize);
-            let inverse_bind = &skin.inverse_binds[bone];
-            let position = limited(inverse_bind.transform_point3(mesh.positions[vertex]));
-            points[skin.joints[bone].index()].push(Point { position, mesh, vertex, inverse_bind });
+        let (skin, mut shares) = (&rig.skins()[mesh.skin], mesh.influences.clone());
+        shares.sort_by(|a, b| a.vertex.cmp(&b.vertex).then(a.weight.total_cmp(&b.weight)));
+        for own in shares.chunk_by(|a, b| a.vertex == b.vertex) {
+            let mut sum = 0.0;
+            for share in own.iter().filter(|share| share.weight != 0.0) {
+                let (vertex, bone) = (share.vertex as usize, share.joint as usize);
+                let inverse_bind = &skin.inverse_binds[bone];
+                let position = limited(inverse_bind.transform_point3(mesh.positions[vertex]));
+                sum += share.weight;
+                let list = points.entry((skin.joints[bone], sum <= WEAK_SHARE)).or_default();
+                list.push(Point { position, mesh, vertex, inverse_bind });
+            }
         }
     }
-    let at_rest = skeleton.joints().iter().zip(&points).flat_map(|(joint, points)| {
-        points.iter().map(|point| joint.rest_model.transform_point3(point.position))
+    let at_rest = points.iter().flat_map(|((joint, _), points)| {
+        let matrix = skeleton.joint(*joint).rest_model;
+        points.iter().map(move |point| matrix.transform_point3(point.position))
     });
     let slack = SLACK * Aabb::around(at_rest).size().max_element();
 
     let mut boxes = Vec::new();
-    for (joint, points) in skeleton.joint_ids().zip(points).filter(|(_, all)| !all.is_empty()) {
-        let clusters = split(points, slack / unit(skeleton, joint));
-        boxes.extend(clusters.iter().map(|cluster| joint_box(joint, cluster)));
+    for ((joint, is_weak), points) in points {
+        let pull = if is_weak { WEAK_SHARE } else { 1.0 };
+        for cluster in split(points, slack / (pull * unit(skeleton, joint))) {
+            boxes.push(JointBox {
+                joint,
+                bounds: bounds(&cluster),
+                morphs: morphs(&cluster),
+                is_weak,
+            });
+        }
     }
     boxes
 }
@@ -92,7 +107,8 @@ fn split(points: Vec<Point>, slack: f32) -> Vec<Vec<Point>> {
         let beyond = |&(way, reach): &(Vec3, f32)| {
             way.dot(own.center()) + 0.5 * way.abs().dot(own.size()) - reach
         };
-        hull.iter().map(beyond).fold(0.0, f32::max)
+        let spreads = morphs(cluster).into_iter().map(|(_, moves)| moves.size().max_element());
+        hull.iter().map(beyond).chain(spreads).fold(0.0, f32::max)
     };
 
     let mut clusters = vec![(excess(&points), points)];
@@ -102,24 +118,30 @@ fn split(points: Vec<Point>, slack: f32) -> Vec<Vec<Point>> {
         let is_low = |point: &Point| point.position[axis] < own.center()[axis];
         let (low, high): (Vec<_>, Vec<_>) = clusters[0].1.iter().copied().partition(is_low);
         if low.is_empty() || high.is_empty() {
-            break;
+            // Its vertices lie in one place, and only their morph targets part them.
+            clusters[0].0 = f32::MIN;
+        } else {
+            clusters.splice(..1, [low, high].map(|half| (excess(&half), half)));
         }
-        clusters.splice(..1, [low, high].map(|half| (excess(&half), half)));
         clusters.sort_by(|a, b| b.0.total_cmp(&a.0));
     }
     clusters.into_iter().map(|(_, cluster)| cluster).collect()
 }
 
-fn joint_box(joint: JointId, points: &[Point]) -> JointBox {
-    let mut morphs = BTreeMap::<MorphId, Aabb>::new();
+/// The range of the moves of each morph target that has any.
+fn morphs(points: &[Point]) -> Vec<(MorphId, Aabb)> {
+    let mut ranges = BTreeMap::<MorphId, (Aabb, usize)>::new();
     for Point { mesh, vertex, inverse_bind, .. } in points {
         for (morph, moves) in mesh.morph_targets.iter().filter(|(_, by)| by[*vertex] != Vec3::ZERO)
         {
             let by = limited(inverse_bind.transform_vector3(moves[*vertex]));
-            // From zero, as the box may also hold vertices that this target leaves alone.
-            let range = morphs.entry(*morph).or_insert(Aabb::around([Vec3::ZERO]));
-            *range = Aabb::around([range.min, range.max, by]);
+            let (range, moved) = ranges.entry(*morph).or_insert((Aabb::around([by]), 0));
+            (*range, *moved) = (Aabb::around([range.min, range.max, by]), *moved + 1);
         }
     }
-    JointBox { joint, bounds: bounds(points), morphs: morphs.into_iter().collect() }
+    let with_those_that_stay = |(morph, (Aabb { min, max }, moved))| {
+        let stay = (moved < points.len()).then_some(Vec3::ZERO);
+        (morph, Aabb::around([min, max].into_iter().chain(stay)))
+    };
+    ranges.into_iter().map(with_those_that_stay).collect()
 }

@@ -2,15 +2,23 @@
 //!
 //! A skinned vertex is a weighted mean of points that each ride on one joint. Every such point
 //! lies in a box of its joint, so whatever is convex and holds all the boxes holds the vertex.
+//!
+//! A joint that has a small weight in a far vertex would swing a large box around. So a vertex's
+//! smallest weights go into weak boxes, which pull the bounds only that share of their way.
 
 mod fit;
+mod reach;
 
 use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
+use crate::lanes::FloatMode;
 use crate::limits::{MAX_JOINT_BOXES, MAX_MAGNITUDE};
-use crate::{JointId, MorphId, Result, Rig, Skeleton, ensure};
+use crate::{JointId, MatrixFormat, MatrixLayout, MorphId, Result, Rig, Skeleton, ensure};
+
+/// The most of a vertex's weight that weak boxes stand for. Baked files depend on it.
+pub(crate) const WEAK_SHARE: f32 = 0.25;
 
 /// A box along the axes of some space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,12 +70,13 @@ pub struct JointBox {
     pub bounds: Aabb,
     /// For each morph target that moves what is in it, the range of those moves at weight 1.
     pub morphs: Vec<(MorphId, Aabb)>,
+    pub(crate) is_weak: bool,
 }
 
 impl JointBox {
     /// A box that no morph target changes.
     pub fn new(joint: JointId, bounds: Aabb) -> Self {
-        Self { joint, bounds, morphs: Vec::new() }
+        Self { joint, bounds, morphs: Vec::new(), is_weak: false }
     }
 
     fn check(&self, skeleton: &Skeleton) -> Result<()> {
@@ -87,7 +96,14 @@ pub(crate) struct RigBounds {
     /// Those of the host, and those of meshes that were left out of a baked file.
     pub given: Vec<JointBox>,
     /// Made on first use, so that loading does not pay for them.
-    all: OnceLock<Arc<[JointBox]>>,
+    all: OnceLock<Arc<Fitted>>,
+}
+
+#[derive(Debug)]
+struct Fitted {
+    boxes: Vec<JointBox>,
+    /// The model matrix of each one's joint.
+    layout: MatrixLayout,
 }
 
 impl Rig {
@@ -109,13 +125,24 @@ impl Rig {
 
     /// The boxes that a character's bounds go around, by joint: those that were given and those
     /// that hold the meshes. A rig with neither gets a cube around each joint.
-    pub fn bounds(&self) -> &Arc<[JointBox]> {
+    pub fn bounds(&self) -> &[JointBox] {
+        &self.fitted_bounds().boxes
+    }
+
+    pub(crate) fn bounds_layout(&self) -> &MatrixLayout {
+        &self.fitted_bounds().layout
+    }
+
+    fn fitted_bounds(&self) -> &Fitted {
         self.bounds.all.get_or_init(|| {
-            let mut all = self.known_bounds();
-            if all.is_empty() {
-                all = fit::around_joints(&self.skeleton);
+            let _mode = FloatMode::standard();
+            let mut boxes = self.known_bounds();
+            if boxes.iter().all(|own| own.is_weak) {
+                boxes = fit::around_joints(&self.skeleton);
             }
-            all.into()
+            let joints = boxes.iter().map(|own| (own.joint, None));
+            let layout = MatrixLayout::new(&self.skeleton, joints, MatrixFormat::Rows3x4);
+            Arc::new(Fitted { boxes, layout })
         })
     }
 

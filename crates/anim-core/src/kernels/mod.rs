@@ -18,7 +18,7 @@ pub use self::additive::add;
 pub use self::blend::blend;
 pub use self::displace::displace;
 pub use self::hermite::{hermite, hermite_basis};
-pub use self::hierarchy::{Hierarchy, MatrixRows};
+pub use self::hierarchy::{Hierarchy, MatrixRows, WorldFrame};
 pub use self::input::Input;
 pub use self::mix::{copy, mix, mix_any};
 pub use self::output::{Footprint, OutputBuffer};

@@ -87,6 +87,12 @@ pub struct Footprint {
 }
 
 impl Footprint {
+    /// From its first float to past its last.
+    #[inline]
+    pub fn span(&self) -> std::ops::Range<usize> {
+        self.start..self.end
+    }
+
     /// Whether the two lie apart, or are different fields of one array of structs.
     #[inline]
     pub fn avoids(&self, other: &Self) -> bool {

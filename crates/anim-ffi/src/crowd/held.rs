@@ -3,6 +3,7 @@
 
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, RwLockReadGuard, RwLockWriteGuard};
 
 use anim_core::{MatrixLayout, PoseDelta, Result, Simd, ensure, error};
@@ -16,6 +17,9 @@ use crate::boundary::Guarded;
 pub struct AnimCrowd {
     held: Guarded<Held>,
     pub(super) simd: Simd,
+    /// Whether a scene is using it, and so holds the only borrow.
+    is_lent: AtomicBool,
+    is_in_scene: AtomicBool,
 }
 
 pub(crate) struct Held {
@@ -54,17 +58,49 @@ impl AnimCrowd {
     pub(super) fn new(crowd: Crowd, simd: Simd) -> Self {
         let crowd = NonNull::from(Box::leak(Box::new(crowd)));
         let held = Held { update: None, crowd, scratch: Scratch::default() };
-        Self { held: Guarded::new("the crowd", held), simd }
+        Self {
+            held: Guarded::new("the crowd", held),
+            simd,
+            is_lent: false.into(),
+            is_in_scene: false.into(),
+        }
     }
 
     #[inline]
     pub(crate) fn read(&self) -> Result<Reading<'_>> {
-        self.held.read().and_then(Turn::new)
+        self.held.read().and_then(|held| self.turn(held))
     }
 
     #[inline]
     pub(crate) fn write(&self) -> Result<Changing<'_>> {
-        self.held.write().and_then(Turn::new)
+        self.held.write().and_then(|held| self.turn(held))
+    }
+
+    /// Keeps every call out until [`AnimCrowd::take_back`], and gives the place where the crowd lies
+    /// for as long as it lives.
+    pub(crate) fn lend(&self) -> Result<NonNull<Crowd>> {
+        let turn = self.write()?;
+        self.is_lent.store(true, Ordering::Relaxed);
+        Ok(turn.0.crowd)
+    }
+
+    pub(crate) fn take_back(&self) {
+        self.is_lent.store(false, Ordering::Release);
+    }
+
+    /// Only one to whom the crowd is lent asks or says so.
+    pub(crate) fn is_in_scene(&self) -> bool {
+        self.is_in_scene.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn set_in_scene(&self, is_in_scene: bool) {
+        self.is_in_scene.store(is_in_scene, Ordering::Relaxed);
+    }
+
+    #[inline]
+    fn turn<Guard: Deref<Target = Held>>(&self, held: Guard) -> Result<Turn<Guard>> {
+        ensure!(!self.is_lent.load(Ordering::Acquire), WrongState, "its scene is using the crowd");
+        Turn::new(held)
     }
 
     /// Lends the update that has begun.

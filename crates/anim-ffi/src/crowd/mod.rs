@@ -1,5 +1,6 @@
 //! Crowds: making one, and who is in it.
 
+mod attached;
 mod control;
 mod held;
 mod inputs;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use anim_core::{Simd, ensure};
 use anim_runtime::{CharacterId, Crowd, CrowdOptions};
 
+pub use self::attached::*;
 pub use self::control::*;
 pub use self::held::AnimCrowd;
 pub(crate) use self::held::{check_each, living};

@@ -18,6 +18,11 @@ pub const ANIM_OUTPUT_MATRICES: AnimOutputKind = 0;
 pub const ANIM_OUTPUT_TRANSFORMS: AnimOutputKind = 1;
 /// A float for each morph target.
 pub const ANIM_OUTPUT_MORPHS: AnimOutputKind = 2;
+/// An AnimMatrix in the world for each socket of the rig, in the pose that is drawn.
+pub const ANIM_OUTPUT_SOCKETS: AnimOutputKind = 3;
+/// One AnimBounds in the world, which holds the meshes as they are drawn. A culled character gets a
+/// larger one, which needs no pose.
+pub const ANIM_OUTPUT_BOUNDS: AnimOutputKind = 4;
 
 /// A buffer that an update writes to, with AnimCrowdInfo's `row_count` rows. Rows that no character
 /// has stay as they are. Nothing between the rows is touched, so outputs with the same stride may be
@@ -46,8 +51,8 @@ pub(crate) unsafe fn gather<'a>(given: &[AnimOutput]) -> Result<Outputs<'a>> {
     let mut outputs = Outputs::new();
     for (index, output) in given.iter().enumerate() {
         // SAFETY: the caller vouches for it, and the update refuses rows that overlap.
-        outputs =
-            unsafe { add(outputs, output) }.map_err(|e| e.at(format_args!("output {index}")))?;
+        outputs = unsafe { add_output(outputs, output) }
+            .map_err(|e| e.at(format_args!("output {index}")))?;
     }
     Ok(outputs)
 }
@@ -55,7 +60,10 @@ pub(crate) unsafe fn gather<'a>(given: &[AnimOutput]) -> Result<Outputs<'a>> {
 /// # Safety
 /// As for [`gather`].
 #[inline]
-unsafe fn add<'a>(outputs: Outputs<'a>, output: &AnimOutput) -> Result<Outputs<'a>> {
+pub(crate) unsafe fn add_output<'a>(
+    outputs: Outputs<'a>,
+    output: &AnimOutput,
+) -> Result<Outputs<'a>> {
     let AnimOutput { kind, layout, data, size, stride } = *output;
     ensure!(
         stride.is_multiple_of(size_of::<f32>()) && stride <= u32::MAX as usize,
@@ -67,6 +75,8 @@ unsafe fn add<'a>(outputs: Outputs<'a>, output: &AnimOutput) -> Result<Outputs<'
         ANIM_OUTPUT_MATRICES => outputs.matrices(&borrow!(layout).layout, &mut []),
         ANIM_OUTPUT_TRANSFORMS => outputs.transforms(&mut []),
         ANIM_OUTPUT_MORPHS => outputs.morphs(&mut []),
+        ANIM_OUTPUT_SOCKETS => outputs.sockets(&mut []),
+        ANIM_OUTPUT_BOUNDS => outputs.bounds(&mut []),
         _ => return Err(error!(InvalidArgument, "{kind} is no AnimOutputKind")),
     };
     Ok(outputs.in_buffer(buffer).stride(stride / size_of::<f32>()))

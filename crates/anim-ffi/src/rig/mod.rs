@@ -5,8 +5,11 @@ mod builder;
 mod clips;
 mod database;
 mod load;
+mod materials;
+mod meshes;
 mod retarget;
 mod skeleton;
+mod sockets;
 
 use std::sync::Arc;
 
@@ -17,8 +20,11 @@ pub use self::builder::*;
 pub use self::clips::*;
 pub use self::database::*;
 pub use self::load::*;
+pub use self::materials::*;
+pub use self::meshes::*;
 pub use self::retarget::*;
 pub use self::skeleton::*;
+pub use self::sockets::*;
 use crate::boundary::handle;
 
 /// A skeleton with its skins and clips. Immutable.

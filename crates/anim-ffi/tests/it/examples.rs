@@ -162,3 +162,16 @@ fn the_hosts_log_gets_warnings_and_failures() {
 fn the_cpp_wrappers_reach_solvers_and_ragdolls() {
     output(&mut host("crates/anim-ffi/tests/it/solvers_and_ragdolls.cpp"));
 }
+
+#[cfg(feature = "import")]
+#[test]
+fn a_cpp_host_runs_a_scene_with_sockets_and_bounds_and_rolls_it_back() {
+    let report = output(&mut host("examples/cpp/scene.cpp"));
+    let [vertices, footsteps, grip, near, culled] = figures(&report)[..] else {
+        panic!("{report}")
+    };
+    // 200 walkers take one to three steps each. A hanging hand is at the hip of a 1.8 m body.
+    assert!(vertices > 500.0 && (200.0..=600.0).contains(&footsteps), "{report}");
+    assert!((0.7..1.0).contains(&grip) && (1.7..1.9).contains(&near), "{report}");
+    assert!((2.0..3.0).contains(&culled), "{report}");
+}

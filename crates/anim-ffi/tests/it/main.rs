@@ -18,6 +18,8 @@ mod ik_crowd;
 mod interleaved;
 mod lod;
 mod memory;
+#[cfg(feature = "import")]
+mod meshes;
 mod physics;
 mod poses;
 #[cfg(feature = "import")]
@@ -26,4 +28,5 @@ mod refusals;
 #[cfg(feature = "import")]
 mod retarget;
 mod rigs;
+mod scenes;
 mod troupe;

@@ -165,3 +165,32 @@ fn churn(frames: usize) -> [isize; 2] {
     }
     peaks
 }
+
+#[test]
+fn a_steady_frame_of_a_scene_allocates_nothing() {
+    let ((scene, troupes), mut floats, mut bytes) =
+        (crate::scenes::scene(), [0.0; 3 * ROW], [0_u8; 8192]);
+    let outputs = crate::scenes::outputs(&troupes, &mut floats);
+    ok!(anim_scene_set_max_poses(scene.0, 2));
+    let mut frame = || {
+        ok!(anim_scene_set_viewers(scene.0, &AnimDVec3::default(), 1));
+        let size = get!(anim_scene_save_lean(scene.0, bytes.as_mut_ptr().cast(), bytes.len()));
+        ok!(anim_scene_update(scene.0, 0.3, outputs.as_ptr(), 2));
+        ok!(anim_scene_restore(scene.0, bytes.as_ptr().cast(), size));
+        get!(anim_scene_begin_animate(scene.0, 0.3, outputs.as_ptr(), 2));
+        ok!(anim_scene_end(scene.0));
+        ok!(anim_scene_finish(scene.0, outputs.as_ptr(), 2));
+        get!(anim_scene_get_events(scene.0));
+        ok!(anim_crowd_get_bounds(
+            troupes[0].crowd.0,
+            &troupes[0].ids[0],
+            1,
+            &mut AnimBounds::default(),
+            0
+        ));
+    };
+    (0..10).for_each(|_| frame());
+    let before = ALLOCATIONS.get();
+    (0..20).for_each(|_| frame());
+    assert_eq!(ALLOCATIONS.get(), before);
+}

@@ -32,7 +32,7 @@ fn image(file: &File, source: &ufbx::TextureFile, budget: &mut Budget) -> Image 
 
 fn material(source: &ufbx::Material) -> Material {
     let (maps, mut material) = (&source.pbr, Material::default());
-    material.name = source.element.name.to_string();
+    material.name = super::names::of(&source.element).into_owned();
     // A texture takes the place of a colour here, where in glTF they multiply.
     let tint = |map: &MaterialMap, unset| match texture(map) {
         Some(_) => [1.0; 3],

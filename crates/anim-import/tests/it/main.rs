@@ -4,6 +4,7 @@ mod baked_corpus;
 mod bedrock;
 mod bedrock_corpus;
 mod binding;
+mod bounds_corpus;
 mod bvh;
 mod damaged;
 mod encodings;

@@ -189,6 +189,14 @@ impl Evaluator {
         &self.notes.current_states
     }
 
+    /// From now on transitions take their buffers from `pool`, which is another crowd's.
+    #[inline]
+    pub fn use_pool(&mut self, pool: &Arc<BufferPool>) {
+        if !Arc::ptr_eq(&self.runner.pool, pool) {
+            self.runner.pool = Arc::clone(pool);
+        }
+    }
+
     /// What it runs.
     #[inline]
     pub fn graph(&self) -> &Graph {

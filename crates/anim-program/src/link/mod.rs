@@ -120,6 +120,7 @@ impl<'a> Linker<'a> {
             mirrored_events: Vec::new(),
             mirrored_curves: Vec::new(),
             needs: Needs::default(),
+            reach: Default::default(),
         };
         let used = vec![Base::default(); tree.group_count];
         let doubles = vec![false; tree.inputs.len()];

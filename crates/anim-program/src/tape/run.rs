@@ -51,7 +51,7 @@ pub(crate) struct Runner {
     /// Joints past this many lane groups need not be made.
     pub groups: u32,
     scratch: Scratch,
-    pool: Arc<BufferPool>,
+    pub pool: Arc<BufferPool>,
 }
 
 impl Runner {

@@ -22,7 +22,7 @@ use crate::memory::{pose_bytes, probe, reserve};
 use crate::snapshot::Scratch;
 use crate::stage::Stages;
 use crate::update::Pipeline;
-use crate::{CharacterEvent, CharacterId, GroundFn};
+use crate::{CharacterEvent, CharacterId, GroundFn, Profiler};
 
 /// How a crowd runs. Nothing here but `applies_root_motion` changes a pose.
 #[derive(Clone, Copy, Debug)]
@@ -92,6 +92,7 @@ pub struct Crowd {
     pub(crate) events: Vec<CharacterEvent>,
     pub(crate) has_dropped_events: bool,
     pub(crate) dropped: Vec<String>,
+    pub(crate) profiler: Option<Arc<dyn Profiler>>,
     /// From the first restore on.
     pub(crate) scratch: Option<Box<Scratch>>,
 }
@@ -111,7 +112,7 @@ impl Crowd {
                 graph,
                 Stages::default(),
                 options.simd,
-                threads.as_ref().map_or(1, |pool| pool.rayon.current_num_threads()),
+                threads.as_ref().map_or(1, Pool::len),
             ),
             options,
             threads,
@@ -126,6 +127,7 @@ impl Crowd {
             events: Vec::new(),
             has_dropped_events: false,
             dropped: Vec::new(),
+            profiler: None,
             scratch: None,
         })
     }

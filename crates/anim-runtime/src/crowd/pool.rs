@@ -1,4 +1,4 @@
-//! A crowd's own threads.
+//! A crowd's or a scene's own threads.
 
 use std::thread::JoinHandle;
 
@@ -25,8 +25,26 @@ impl Pool {
                 builder.spawn(|| thread.run()).map(|handle| threads.0.push(handle))
             })
             .build()
-            .map_err(|e| error!(Io, "cannot start the crowd's threads: {e}"))?;
+            .map_err(|e| error!(Io, "cannot start the threads: {e}"))?;
         Ok(Self { rayon, _threads: threads })
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.rayon.current_num_threads()
+    }
+
+    /// Runs `work` on every thread at once, or on `most` of them.
+    pub(crate) fn spread(&self, most: usize, work: &(impl Fn() + Sync)) {
+        self.rayon.install(|| fork(self.len().min(most), work));
+    }
+}
+
+/// rayon's iterators would allocate.
+fn fork(threads: usize, work: &(impl Fn() + Sync)) {
+    if threads > 1 {
+        rayon::join(|| fork(threads / 2, work), || fork(threads - threads / 2, work));
+    } else {
+        work();
     }
 }
 

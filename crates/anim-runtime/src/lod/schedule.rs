@@ -13,7 +13,7 @@ use super::row::{Kept, KeptPoses, PosePool};
 use super::{LodLevel, LodOutcome, LodRow, LodSettings};
 use crate::block::Block;
 use crate::limits::MAX_LOD_INTERVAL;
-use crate::update::Pipeline;
+use crate::update::{Outputs, Pipeline};
 
 /// The first of a scheduler's levels, which are there without settings.
 const UNIMPORTANT: u8 = 0;
@@ -39,6 +39,10 @@ pub(crate) struct Scheduler {
     pub(super) subsets: Arc<[Option<JointSubset>]>,
     /// Under a cap, the rank of each character that is due.
     ranks: Vec<u64>,
+    /// The lowest rank that the crowd's own cap refuses in this update.
+    first_refused: u64,
+    /// Whether this update writes the rows of held characters.
+    holds: bool,
     pub poses: PosePool,
 }
 
@@ -50,6 +54,8 @@ impl Scheduler {
             levels: levels.iter().map(Level::new).collect(),
             subsets: [None, None, None].into(),
             ranks: Vec::new(),
+            first_refused: u64::MAX,
+            holds: false,
             poses: PosePool::default(),
         }
     }
@@ -64,13 +70,6 @@ impl Scheduler {
             subsets.push(subset.transpose().map_err(|e| e.at(format!("levels[{index}].joints")))?);
             scheduler.levels.push(Level::new(level));
         }
-        for level in &mut scheduler.levels[usize::from(FULL)..] {
-            let may_hold =
-                level.interval > 1 || (level.interval == 1 && settings.max_poses.is_some());
-            if may_hold && !settings.keeps_buffers {
-                level.keeps = level.keeps.max(Kept::Shown);
-            }
-        }
         Ok(Self { settings: settings.clone(), subsets: subsets.into(), ..scheduler })
     }
 
@@ -83,11 +82,27 @@ impl Scheduler {
         !self.settings.keeps_buffers
     }
 
-    /// Sets every character's level and outcome. None is posed unless an output or a stage wants it.
-    pub fn plan(&mut self, pipeline: &Pipeline, blocks: &mut [Block], has_outputs: bool) {
+    /// Sets every character's level, and finds who is due. None is unless an output or a stage wants
+    /// poses. `is_budgeted` says that a scene's cap may refuse some of them.
+    pub fn survey_all(
+        &mut self,
+        pipeline: &Pipeline,
+        blocks: &mut [Block],
+        outputs: &Outputs<'_>,
+        is_budgeted: bool,
+    ) {
         let _mode = FloatMode::standard();
-        let wants_poses = has_outputs || pipeline.stages.needs_poses();
-        let cap = if wants_poses { self.settings.max_poses } else { Some(0) };
+        let wants_poses = !outputs.is_empty() || pipeline.stages.needs_poses();
+        let cap = self.settings.max_poses.or(is_budgeted.then_some(usize::MAX));
+        // What is in the world follows a held character as it moves, whatever the host keeps.
+        self.holds = self.writes_held_rows() || outputs.is_in_world();
+        for level in &mut self.levels[usize::from(FULL)..] {
+            let may_hold = level.interval > 1 || (level.interval == 1 && cap.is_some());
+            if level.keeps != Kept::Both {
+                level.keeps = if may_hold && self.holds { Kept::Shown } else { Kept::Nothing };
+            }
+        }
+        let cap = if wants_poses { cap } else { Some(0) };
         self.ranks.clear();
         self.ranks
             .reserve(cap.map_or(0, |_| blocks.iter().map(|block| block.controls.len()).sum()));
@@ -105,10 +120,30 @@ impl Scheduler {
         }
 
         let required = self.levels[usize::from(REQUIRED)].count as usize;
-        let first_refused = match cap.map(|cap| cap.saturating_sub(required)) {
-            Some(cap) if cap < self.ranks.len() => *self.ranks.select_nth_unstable(cap).1,
-            _ => u64::MAX,
-        };
+        self.first_refused = u64::MAX;
+        if let Some(cap) =
+            cap.map(|cap| cap.saturating_sub(required)).filter(|&cap| cap < self.ranks.len())
+        {
+            self.first_refused = *self.ranks.select_nth_unstable(cap).1;
+            self.ranks.truncate(cap);
+        }
+    }
+
+    /// After a survey under a cap: how many must be posed, and the ranks of those that may be.
+    pub fn demand(&self) -> (usize, &[u64]) {
+        (self.levels[usize::from(REQUIRED)].count as usize, &self.ranks)
+    }
+
+    /// After a survey, sets every character's outcome. No rank from `first_refused` on is posed.
+    pub fn settle_all(
+        &mut self,
+        pipeline: &Pipeline,
+        blocks: &mut [Block],
+        has_outputs: bool,
+        first_refused: u64,
+    ) {
+        let _mode = FloatMode::standard();
+        let first_refused = first_refused.min(self.first_refused);
         let skeleton = pipeline.graph.skeleton();
         for block in blocks {
             let rows = block.lod.rows.iter_mut().zip(&mut block.lod.poses).zip(&block.controls);
@@ -189,7 +224,7 @@ impl Scheduler {
         }
         let kept = match row.outcome {
             LodOutcome::Posed => keeps,
-            LodOutcome::Held if has_outputs && self.writes_held_rows() => Kept::Shown,
+            LodOutcome::Held if has_outputs && self.holds => Kept::Shown,
             _ => return,
         };
         if row.kept < kept {

@@ -35,6 +35,7 @@ use crate::{CharacterId, Crowd};
 
 const CHARACTER: [u8; 8] = *b"ANIMCHAR";
 const CROWD: [u8; 8] = *b"ANIMCRWD";
+pub(crate) const SCENE: [u8; 8] = *b"ANIMSCEN";
 const VERSION: u32 = 2;
 
 /// What a snapshot is for. Either is restored by the same call.
@@ -199,6 +200,12 @@ impl Crowd {
         self.has_dropped_events = false;
     }
 
+    /// Becomes the crowd that it was when it was made.
+    pub(crate) fn restore_empty(&mut self) {
+        let header = [self.ids.ordinal, self.ids.first, 0].map(u32::to_le_bytes);
+        self.restore_checked(&Checked(Opened { layout: None, body: header.as_flattened().into() }));
+    }
+
     /// Runs `walk` over a snapshot's body, with a function that reads a character and forgets it.
     fn try_out<T>(
         &mut self,
@@ -251,6 +258,7 @@ impl Crowd {
         let (mut bytes, checksum) =
             all.split_last_chunk().ok_or_else(|| error!(BadData, "it is cut short"))?;
         let (sealed, found) = (bytes, take(&mut bytes)?);
+        ensure!(found != SCENE, BadData, "it is that of a scene");
         ensure!([CHARACTER, CROWD].contains(&found), BadData, "these bytes are not one");
         ensure!(
             found == magic,

@@ -15,6 +15,7 @@ use crate::custom_stage::CustomStages;
 use crate::feet::FootStage;
 use crate::packs::Library;
 use crate::physics::PhysicsStage;
+use crate::profile::{Zones, zone};
 use crate::snapshot::Source;
 use crate::springs::SpringStage;
 
@@ -37,6 +38,15 @@ macro_rules! stages {
             /// The same settings for another graph, and its rig.
             pub fn rebind(&self, old: &Graph, new: &Graph) -> Result<Self> {
                 Ok(Self { $($name: self.$name.rebound(old, new)?,)* })
+            }
+
+            /// Takes a tile through each. Its name in the list is its zone for a profiler.
+            #[inline]
+            pub fn run(&self, block: &mut Block, tile: &mut Tile, step: Step<'_>, zones: &mut Zones) {
+                $(if let Some(stage) = self.$name.on() {
+                    zones.enter(const { zone(concat!(stringify!($name), "\0")) });
+                    stage.run(block, tile, step);
+                })*
             }
 
             pub fn columns(&self) -> Columns<Arc<ColumnSpec>> {
@@ -144,11 +154,6 @@ impl Stages {
     #[inline]
     pub fn begin_row(&self, evaluator: &Evaluator, block: &mut Block, row: usize, dt: f64) {
         each!(self, |_, stage| stage.begin_row(evaluator, block, row, dt));
-    }
-
-    #[inline]
-    pub fn run(&self, block: &mut Block, tile: &mut Tile, step: Step<'_>) {
-        each!(self, |_, stage| stage.run(block, tile, step));
     }
 
     #[inline]

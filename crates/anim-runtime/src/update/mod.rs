@@ -6,23 +6,26 @@ mod reduced;
 mod split;
 mod worker;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anim_core::{Result, ensure};
 
-pub use self::outputs::{Outputs, TRANSFORM_FLOATS};
+pub use self::outputs::{BOUNDS_FLOATS, Outputs, SOCKET_FLOATS, TRANSFORM_FLOATS};
 pub(crate) use self::pipeline::Pipeline;
+use self::worker::Worker;
 use crate::block::{BLOCK, Block};
+use crate::crowd::Pool;
 use crate::limits::MAX_STEP_SECONDS;
-use crate::{CharacterEvent, Crowd};
+use crate::profile::{self, Span, Zones};
+use crate::{CharacterEvent, Crowd, Profiler};
 
 impl Crowd {
     /// Lets `dt` seconds pass for every character, and writes the outputs. A negative `dt` plays
     /// in reverse.
     pub fn update(&mut self, dt: f64, outputs: Outputs<'_>) -> Result<()> {
-        let (update, threads) = self.prepare(dt, outputs)?;
-        if let Some(threads) = threads.filter(|_| update.job_count > 1) {
-            threads.install(|| update.spread(threads.current_num_threads().min(update.job_count)));
+        let update = self.prepare(dt, outputs)?;
+        if let Some(pool) = update.threads.filter(|_| update.job_count > 1) {
+            pool.spread(update.job_count, &|| _ = update.run_jobs(usize::MAX));
         }
         update.end();
         Ok(())
@@ -31,26 +34,44 @@ impl Crowd {
     /// Like [`Crowd::update`], for a host with a job system of its own: its threads call
     /// [`Update::run_jobs`], and then one calls [`Update::end`].
     pub fn begin<'a>(&'a mut self, dt: f64, outputs: Outputs<'a>) -> Result<Update<'a>> {
-        self.prepare(dt, outputs).map(|(update, _)| update)
+        self.prepare(dt, outputs)
     }
 
     #[inline]
-    fn prepare<'a>(
-        &'a mut self,
-        dt: f64,
-        mut outputs: Outputs<'a>,
-    ) -> Result<(Update<'a>, Option<&'a rayon::ThreadPool>)> {
-        ensure!(
-            dt.abs() <= MAX_STEP_SECONDS,
-            InvalidArgument,
-            "dt of {dt} s is not within {MAX_STEP_SECONDS} of zero"
-        );
-        outputs.check(self.graph().skeleton(), self.slot_count())?;
-        let job_count = self.slot_count().div_ceil(BLOCK);
-        let blocks = &mut self.blocks[..job_count];
+    fn prepare<'a>(&'a mut self, dt: f64, mut outputs: Outputs<'a>) -> Result<Update<'a>> {
+        check_step(dt)?;
+        outputs.check(self.graph().rig(), self.slot_count())?;
+        let profiler = self.profiler.clone();
+        let _span = Span::new(profiler.as_deref(), profile::PLAN);
+        self.survey(&outputs, false);
+        Ok(self.start(dt, outputs, u64::MAX, None))
+    }
+
+    /// The first step of an update whose arguments are sound: finds who is due for a pose.
+    /// `is_budgeted` says that a scene's cap may refuse some of them.
+    #[inline]
+    pub(crate) fn survey(&mut self, outputs: &Outputs<'_>, is_budgeted: bool) {
+        let used = self.slot_count().div_ceil(BLOCK);
+        let blocks = &mut self.blocks[..used];
         self.pipeline.stages.prepare(blocks);
         if let Some(scheduler) = &mut self.lod {
-            scheduler.plan(&self.pipeline, blocks, !outputs.is_empty());
+            scheduler.survey_all(&self.pipeline, blocks, outputs, is_budgeted);
+        }
+    }
+
+    /// The second: refuses poses from the rank `first_refused` on, and makes the jobs.
+    #[inline]
+    pub(crate) fn start<'a>(
+        &'a mut self,
+        dt: f64,
+        outputs: Outputs<'a>,
+        first_refused: u64,
+        profiler: Option<&'a Arc<dyn Profiler>>,
+    ) -> Update<'a> {
+        let job_count = self.slot_count().div_ceil(BLOCK);
+        if let Some(scheduler) = &mut self.lod {
+            let blocks = &mut self.blocks[..job_count];
+            scheduler.settle_all(&self.pipeline, blocks, !outputs.is_empty(), first_refused);
         }
         self.events.clear();
         self.has_dropped_events = false;
@@ -61,16 +82,26 @@ impl Crowd {
             events,
             has_dropped_events,
         });
-        Ok((
-            Update { pipeline: &self.pipeline, dt, job_count, queue },
-            self.threads.as_ref().map(|pool| &pool.rayon),
-        ))
+        let (threads, profiler) = (self.threads.as_ref(), profiler.or(self.profiler.as_ref()));
+        Update { pipeline: &self.pipeline, threads, profiler, dt, job_count, queue }
     }
+}
+
+#[inline]
+pub(crate) fn check_step(dt: f64) -> Result<()> {
+    ensure!(
+        dt.abs() <= MAX_STEP_SECONDS,
+        InvalidArgument,
+        "dt of {dt} s is not within {MAX_STEP_SECONDS} of zero"
+    );
+    Ok(())
 }
 
 /// An update that has begun. Which thread runs which job changes no result. Dropping it ends it.
 pub struct Update<'a> {
     pipeline: &'a Pipeline,
+    threads: Option<&'a Pool>,
+    profiler: Option<&'a Arc<dyn Profiler>>,
     dt: f64,
     job_count: usize,
     queue: Mutex<Queue<'a>>,
@@ -93,30 +124,31 @@ impl<'a> Update<'a> {
     /// Runs up to `count` of the jobs that are left, and gives how many that was. Any number of
     /// threads may call it at once.
     pub fn run_jobs(&self, count: usize) -> usize {
-        self.pipeline.with_worker(|worker| {
-            let mut done = 0;
-            while done < count
-                && let Some((block, mut outputs)) = self.take_job()
-            {
-                worker.run(self.pipeline, block, &mut outputs, self.dt);
-                if !block.events.is_empty() {
-                    self.queue().report(block);
-                }
-                done += 1;
-            }
-            done
-        })
+        self.pipeline.with_worker(|worker| (0..count).take_while(|_| self.run_job(worker)).count())
     }
 
     /// Runs any jobs that are left, and makes the events ready.
     pub fn end(self) {}
 
-    fn spread(&self, threads: usize) {
-        if threads > 1 {
-            rayon::join(|| self.spread(threads / 2), || self.spread(threads - threads / 2));
-        } else {
-            self.run_jobs(usize::MAX);
+    pub(crate) fn pipeline(&self) -> &'a Pipeline {
+        self.pipeline
+    }
+
+    /// Runs the next job with a worker of `lender`, which has the same graph and instruction set.
+    pub(crate) fn run_job_on(&self, lender: &Pipeline) {
+        lender.lend_worker(self.pipeline, |worker| self.run_job(worker));
+    }
+
+    /// False if none is left.
+    #[inline]
+    fn run_job(&self, worker: &mut Worker) -> bool {
+        let Some((block, mut outputs)) = self.take_job() else { return false };
+        let _span = Span::new(self.profiler.map(Arc::as_ref), profile::JOB);
+        worker.run(self.pipeline, block, &mut outputs, self.dt, &mut Zones::new(self.profiler));
+        if !block.events.is_empty() {
+            self.queue().report(block);
         }
+        true
     }
 
     fn take_job(&self) -> Option<(&'a mut Block, Outputs<'a>)> {

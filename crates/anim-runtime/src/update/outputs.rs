@@ -1,13 +1,25 @@
 //! The host's buffers that an update writes to.
 
-use anim_core::kernels::{Footprint, Hierarchy, MatrixRows, OutputBuffer};
-use anim_core::{BonePose, MatrixLayout, Result, Simd, Skeleton, ensure, error};
+use anim_core::glam::Mat4;
+use anim_core::kernels::{Footprint, Hierarchy, MatrixRows, OutputBuffer, WorldFrame};
+use anim_core::lanes::LANES;
+use anim_core::{Aabb, BonePose, MatrixLayout, Result, Rig, Simd, ensure, error};
+use anim_graph::Placement;
 use arrayvec::ArrayVec;
 
+use super::Pipeline;
+use crate::block::Block;
 use crate::limits::MAX_OUTPUTS;
+use crate::{LodOutcome, attached};
 
 /// Floats of one joint's transform: translation x, y, z; rotation x, y, z, w; scale x, y, z.
 pub const TRANSFORM_FLOATS: usize = 10;
+
+/// Floats of one socket: its matrix in the world, column by column.
+pub const SOCKET_FLOATS: usize = 16;
+
+/// Floats of a character's bounds: the lowest corner of a box in the world, then the highest.
+pub const BOUNDS_FLOATS: usize = 6;
 
 /// What an update writes, and where. Each buffer has one row per slot; rows of empty slots stay
 /// as they are. With no output, no pose is made.
@@ -31,6 +43,8 @@ enum Content<'a> {
     Matrices(&'a MatrixLayout),
     Transforms,
     Morphs,
+    Sockets,
+    Bounds,
 }
 
 impl<'a> Outputs<'a> {
@@ -57,6 +71,20 @@ impl<'a> Outputs<'a> {
     #[must_use]
     pub fn morphs(self, buffer: &'a mut [f32]) -> Self {
         self.with(Content::Morphs, buffer)
+    }
+
+    /// Adds each socket of the rig, by id, as [`SOCKET_FLOATS`] floats. It is that of the pose that
+    /// is drawn; [`crate::Crowd::socket`] has a culled character's.
+    #[must_use]
+    pub fn sockets(self, buffer: &'a mut [f32]) -> Self {
+        self.with(Content::Sockets, buffer)
+    }
+
+    /// Adds a box that holds the meshes as they are drawn, as [`BOUNDS_FLOATS`] floats. A culled
+    /// character gets a larger one, which needs no pose.
+    #[must_use]
+    pub fn bounds(self, buffer: &'a mut [f32]) -> Self {
+        self.with(Content::Bounds, buffer)
     }
 
     /// Sets the floats from one row to the next, for the buffer that was added last. By default,
@@ -105,8 +133,28 @@ impl<'a> Outputs<'a> {
         self.all.is_empty()
     }
 
-    /// Settles the strides. An error unless each buffer holds this many rows, apart from the others.
-    pub(crate) fn check(&mut self, skeleton: &Skeleton, rows: usize) -> Result<()> {
+    /// Whether any depends on the characters' placements.
+    #[inline]
+    pub(crate) fn is_in_world(&self) -> bool {
+        self.all.iter().any(|output| matches!(output.content, Content::Sockets | Content::Bounds))
+    }
+
+    /// Adds all of `other`.
+    pub(crate) fn append(&mut self, other: Self) {
+        self.has_too_many |= other.has_too_many;
+        for output in other.all {
+            self.has_too_many |= self.all.try_push(output).is_err();
+        }
+    }
+
+    /// Settles the strides, and gives the memory that each output takes.
+    /// An error unless each buffer holds this many rows, apart from the others.
+    pub(crate) fn check(
+        &mut self,
+        rig: &Rig,
+        rows: usize,
+    ) -> Result<ArrayVec<Footprint, MAX_OUTPUTS>> {
+        let skeleton = rig.skeleton();
         ensure!(
             !self.has_too_many,
             LimitExceeded,
@@ -124,6 +172,8 @@ impl<'a> Outputs<'a> {
                 }
                 Content::Transforms => TRANSFORM_FLOATS * skeleton.joint_count(),
                 Content::Morphs => skeleton.morphs().len(),
+                Content::Sockets => SOCKET_FLOATS * rig.sockets().len(),
+                Content::Bounds => BOUNDS_FLOATS,
             };
             *stride = if *stride == 0 { floats } else { *stride };
             ensure!(
@@ -147,7 +197,7 @@ impl<'a> Outputs<'a> {
             }
             taken.push(own);
         }
-        Ok(())
+        Ok(taken)
     }
 
     /// Splits off the first rows of each buffer.
@@ -166,9 +216,13 @@ impl<'a> Outputs<'a> {
         &mut self,
         simd: Simd,
         hierarchy: &mut Hierarchy,
+        (rig, placements): (&Rig, &[Placement]),
         poses: &[BonePose],
         rows: &[usize],
     ) {
+        let frames = || -> ArrayVec<WorldFrame, LANES> {
+            rows.iter().map(|&row| attached::frame(&placements[row])).collect()
+        };
         for Output { content, buffer, stride } in &mut self.all {
             let starts = poses.iter().zip(rows.iter().map(|row| row * *stride));
             match *content {
@@ -185,9 +239,37 @@ impl<'a> Outputs<'a> {
                 Content::Morphs => starts.for_each(|(pose, start)| {
                     buffer.row(start, pose.morphs().len()).copy_from_slice(pose.morphs())
                 }),
+                Content::Sockets => {
+                    hierarchy.sockets(simd, rig, poses, &frames(), |lane, socket, matrix| {
+                        let start = rows[lane] * *stride + socket.index() * SOCKET_FLOATS;
+                        Mat4::from(matrix).write_cols_to_slice(buffer.row(start, SOCKET_FLOATS));
+                    })
+                }
+                Content::Bounds => hierarchy.bounds(simd, rig, poses, &frames(), |lane, bounds| {
+                    write_bounds(bounds, buffer.row(rows[lane] * *stride, BOUNDS_FLOATS));
+                }),
             }
         }
     }
+
+    /// Writes what a block's culled characters get too: their bounds.
+    #[inline]
+    pub(crate) fn write_culled(&mut self, pipeline: &Pipeline, block: &Block) {
+        let is_bounds = |output: &&mut Output| matches!(output.content, Content::Bounds);
+        for Output { buffer, stride, .. } in self.all.iter_mut().filter(is_bounds) {
+            for (row, lod) in block.lod.rows.iter().enumerate() {
+                if lod.outcome == LodOutcome::Culled && block.controls[row].is_alive {
+                    let graph = block.packs.graph(row).unwrap_or(&pipeline.graph);
+                    let cube = attached::cube(&block.placements[row], graph.reach());
+                    write_bounds(cube, buffer.row(row * *stride, BOUNDS_FLOATS));
+                }
+            }
+        }
+    }
+}
+
+fn write_bounds(Aabb { min, max }: Aabb, row: &mut [f32]) {
+    row.copy_from_slice([min, max].map(<[f32; 3]>::from).as_flattened());
 }
 
 fn write_transforms(pose: &BonePose, row: &mut [f32]) {

@@ -62,14 +62,28 @@ impl Pipeline {
     /// Lends a worker, with the thread's floating-point settings at their standard.
     #[inline]
     pub fn with_worker<T>(&self, body: impl FnOnce(&mut Worker) -> T) -> T {
+        self.lend_worker(self, body)
+    }
+
+    /// The same for `user`'s characters. It has this graph and instruction set.
+    #[inline]
+    pub fn lend_worker<T>(&self, user: &Self, body: impl FnOnce(&mut Worker) -> T) -> T {
         let _mode = FloatMode::standard();
         let idle = || self.workers.lock().unwrap_or_else(PoisonError::into_inner);
         let worker = idle().pop();
         let mut worker = worker.unwrap_or_else(|| Worker::new(self));
+        worker.evaluator.use_pool(&user.buffers);
         let result = body(&mut worker);
         // An idle worker must not keep a pack alive.
         worker.evaluator.use_clips_of(&self.graph);
         idle().push(worker);
         result
+    }
+
+    /// Makes workers until there are this many. None is in use.
+    pub fn reserve_workers(&self, count: usize) {
+        let mut idle = self.workers.lock().unwrap_or_else(PoisonError::into_inner);
+        let count = count.max(idle.len());
+        idle.resize_with(count, || Worker::new(self));
     }
 }

@@ -41,15 +41,14 @@ impl Worker {
         outputs: &mut Outputs<'_>,
     ) {
         let has_outputs = !outputs.is_empty();
+        let writes_held_rows = block.lod.writes_held_rows || outputs.is_in_world();
         for row in 0..block.lod.rows.len() {
             let lod = &block.lod.rows[row];
             match lod.outcome {
                 LodOutcome::Interpolated => {
                     block.lod.interpolate(self.simd, row, self.tile.spare())
                 }
-                LodOutcome::Held
-                    if has_outputs && (block.lod.writes_held_rows || !lod.is_written) =>
-                {
+                LodOutcome::Held if has_outputs && (writes_held_rows || !lod.is_written) => {
                     self.hold(stages, block, row)
                 }
                 _ => continue,
@@ -57,10 +56,10 @@ impl Worker {
             block.lod.rows[row].is_written = has_outputs;
             self.tile.rows.push(row);
             if self.tile.rows.is_full() {
-                self.write_tile(outputs);
+                self.write_tile(block, outputs);
             }
         }
-        self.write_tile(outputs);
+        self.write_tile(block, outputs);
     }
 
     /// Makes the tile's next pose the one that a character keeps or, if it has none, its current one.

@@ -4,7 +4,9 @@ use std::sync::{Mutex, PoisonError};
 
 use anim_core::Result;
 
+use super::Pipeline;
 use crate::block::{BLOCK, Block};
+use crate::crowd::Pool;
 use crate::{Crowd, Outputs, Update};
 
 impl Crowd {
@@ -23,38 +25,43 @@ impl Crowd {
     /// The second half: blends physics into the characters that waited for it, and into any whose
     /// physics pose was set since, and writes their rows.
     pub fn finish(&mut self, mut outputs: Outputs<'_>) -> Result<()> {
-        outputs.check(self.graph().skeleton(), self.slot_count())?;
+        outputs.check(self.graph().rig(), self.slot_count())?;
         let used = self.slot_count().div_ceil(BLOCK);
-        let pipeline = &self.pipeline;
-        let waits = |block: &Block| {
-            (0..block.controls.len()).any(|row| pipeline.stages.is_waiting(block, row))
-        };
-        let jobs = self.blocks[..used]
-            .iter_mut()
-            .map(|block| (block, outputs.take_rows(BLOCK)))
-            .filter(|(block, _)| waits(block));
-        let mut jobs = jobs.peekable();
-        let is_shared = used > 1 && jobs.peek().is_some();
-        let jobs = Mutex::new(jobs);
-        let take = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let work = || {
-            while let Some((block, mut outputs)) = take() {
-                pipeline.with_worker(|worker| worker.resume(pipeline, block, &mut outputs));
-            }
-        };
-        match self.threads.as_ref().filter(|_| is_shared) {
-            Some(pool) => pool.rayon.install(|| spread(pipeline.threads.min(used), &work)),
-            None => work(),
-        }
+        resume(&self.pipeline, &mut self.blocks[..used], self.threads.as_ref(), outputs);
         Ok(())
+    }
+
+    /// [`Crowd::finish`] on a scene's threads. The outputs have been checked.
+    pub(crate) fn finish_on(&mut self, threads: Option<&Pool>, outputs: Outputs<'_>) {
+        let used = self.slot_count().div_ceil(BLOCK);
+        resume(&self.pipeline, &mut self.blocks[..used], threads, outputs);
     }
 }
 
-/// Runs `work` on this many threads at once. rayon's iterators would allocate.
-fn spread(threads: usize, work: &(impl Fn() + Sync)) {
-    if threads > 1 {
-        rayon::join(|| spread(threads / 2, work), || spread(threads - threads / 2, work));
-    } else {
-        work();
+fn resume(
+    pipeline: &Pipeline,
+    blocks: &mut [Block],
+    threads: Option<&Pool>,
+    mut outputs: Outputs<'_>,
+) {
+    let used = blocks.len();
+    let waits =
+        |block: &Block| (0..block.controls.len()).any(|row| pipeline.stages.is_waiting(block, row));
+    let jobs = blocks
+        .iter_mut()
+        .map(|block| (block, outputs.take_rows(BLOCK)))
+        .filter(|(block, _)| waits(block));
+    let mut jobs = jobs.peekable();
+    let is_shared = used > 1 && jobs.peek().is_some();
+    let jobs = Mutex::new(jobs);
+    let take = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let work = || {
+        while let Some((block, mut outputs)) = take() {
+            pipeline.with_worker(|worker| worker.resume(pipeline, block, &mut outputs));
+        }
+    };
+    match threads.filter(|_| is_shared) {
+        Some(pool) => pool.spread(used, &work),
+        None => work(),
     }
 }

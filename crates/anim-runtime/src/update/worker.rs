@@ -10,6 +10,7 @@ use anim_program::{Graph, RootMotion};
 
 use super::{Outputs, Pipeline};
 use crate::block::Block;
+use crate::profile::{self, Zones};
 use crate::stage::{Stages, Step, Tile};
 use crate::{CharacterEvent, LodOutcome};
 
@@ -49,6 +50,7 @@ impl Worker {
         block: &mut Block,
         outputs: &mut Outputs<'_>,
         dt: f64,
+        zones: &mut Zones,
     ) {
         block.events.clear();
         block.has_dropped_events = false;
@@ -64,6 +66,7 @@ impl Worker {
             if !block.controls[row].is_alive {
                 continue;
             }
+            zones.enter(profile::DECIDE);
             let outcome = block.lod.rows.get(row).map(|row| row.outcome);
             let is_posed = match outcome {
                 Some(outcome) => outcome == LodOutcome::Posed,
@@ -77,17 +80,22 @@ impl Worker {
             self.use_clips_of(block, row);
             self.decide(stages, block, row, dt, is_posed);
             stages.begin_row(&self.evaluator, block, row, dt);
+            if is_posed {
+                zones.enter(profile::POSE);
+            }
             if outcome.is_none() {
                 self.pose(block, row, is_posed);
             } else {
                 self.pose_if_due(block, row, has_outputs);
             }
             if self.tile.rows.is_full() {
-                self.finish_tile(stages, block, outputs, step);
+                self.finish_tile(stages, block, outputs, step, zones);
             }
         }
-        self.finish_tile(stages, block, outputs, step);
+        self.finish_tile(stages, block, outputs, step, zones);
+        zones.enter(profile::OUTPUT);
         self.write_between_poses(stages, block, outputs);
+        outputs.write_culled(pipeline, block);
     }
 
     /// The second half of a split update, for the block's characters that waited for it.
@@ -100,7 +108,7 @@ impl Worker {
             }
             if self.tile.rows.is_full() || (row + 1 == rows && !self.tile.rows.is_empty()) {
                 pipeline.stages.resume(block, &mut self.tile, step);
-                self.write_tile(outputs);
+                self.write_tile(block, outputs);
             }
         }
     }
@@ -115,6 +123,18 @@ impl Worker {
     ) {
         self.use_clips_of(at.0, at.1);
         Self::replay_with(&mut self.evaluator, self.simd, stages, at, before, pose);
+    }
+
+    /// The same, whole and into a pose of its own, with the memory to walk that.
+    pub fn replay_spare(
+        &mut self,
+        stages: &Stages,
+        at: (&Block, usize),
+    ) -> (&mut Hierarchy, &BonePose) {
+        self.use_clips_of(at.0, at.1);
+        let pose = self.tile.spare();
+        Self::replay_with(&mut self.evaluator, self.simd, stages, at, None, pose);
+        (&mut self.hierarchy, pose)
     }
 
     pub(super) fn replay_with(
@@ -177,22 +197,26 @@ impl Worker {
         block: &mut Block,
         outputs: &mut Outputs<'_>,
         step: Step<'_>,
+        zones: &mut Zones,
     ) {
         let tile = &mut self.tile;
         if tile.rows.is_empty() {
             return;
         }
+        zones.enter(profile::SOLVE);
         self.evaluator.solve_tile(&mut tile.poses[..tile.rows.len()]);
-        stages.run(block, tile, step);
+        stages.run(block, tile, step, zones);
+        zones.enter(profile::OUTPUT);
         block.lod.accept(self.simd, tile);
-        self.write_tile(outputs);
+        self.write_tile(block, outputs);
     }
 
     #[inline]
-    pub(super) fn write_tile(&mut self, outputs: &mut Outputs<'_>) {
+    pub(super) fn write_tile(&mut self, block: &Block, outputs: &mut Outputs<'_>) {
         let Tile { poses, rows } = &mut self.tile;
         if !rows.is_empty() {
-            outputs.write(self.simd, &mut self.hierarchy, &poses[..rows.len()], rows);
+            let source = (&**self.evaluator.graph().rig(), &block.placements[..]);
+            outputs.write(self.simd, &mut self.hierarchy, source, &poses[..rows.len()], rows);
             rows.clear();
         }
     }

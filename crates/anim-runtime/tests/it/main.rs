@@ -1,6 +1,7 @@
 //! Graphs, as a crowd runs them.
 
 mod actor;
+mod attached;
 mod bedrock;
 mod blend_spaces;
 mod characters;
@@ -22,6 +23,7 @@ mod players;
 mod replacing;
 mod root_motion;
 mod same_bits;
+mod scenes;
 mod snapshots;
 mod stored_stages;
 mod sync;

@@ -1,8 +1,10 @@
 //! `anim bench`: times a workload's crowd through the C ABI.
 
+mod compare;
 mod output;
 #[cfg(feature = "rapier")]
 mod ragdoll;
+mod stages;
 mod times;
 
 use std::path::PathBuf;
@@ -14,6 +16,7 @@ use anim_runtime::limits::{MAX_CHARACTERS, MAX_THREADS};
 use anim_workloads::{Settings, WORKLOADS, Workload};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::value_parser;
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use self::output::Output;
@@ -33,7 +36,7 @@ pub struct Args {
     /// In place of the mannequin. The first gives the skeleton and the others add clips
     #[arg(long, value_name = "FILE")]
     rig: Vec<PathBuf>,
-    /// The size of the crowd [default: 10000; for `ragdoll` 200, and then the most at 60 Hz]
+    /// How many there are [default: 10000; for `town` 2000; for `ragdoll` 200, and then the most at 60 Hz]
     #[arg(long, value_name = "N")]
     #[arg(value_parser = value_parser!(u32).range(1..=MAX_CHARACTERS as i64))]
     characters: Option<u32>,
@@ -51,6 +54,10 @@ pub struct Args {
     /// cull the rest
     #[arg(long)]
     lod: bool,
+    /// Also run it in turn on one thread and on two and, for `town`, with the same characters in
+    /// large crowds, and print the ratios
+    #[arg(long)]
+    compare: bool,
     /// Seeded knock-downs, for `ragdoll`
     #[cfg(feature = "rapier")]
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(..=100_000))]
@@ -69,6 +76,10 @@ struct Report {
     state_bytes_per_character: usize,
     simd: &'static str,
     hash: String,
+    /// Nanoseconds a character, on all threads together.
+    stages: IndexMap<String, f64>,
+    #[serde(flatten)]
+    ratios: Option<compare::Ratios>,
     median_ns_per_character: f64,
     worst_ns_per_character: f64,
     output_bytes_per_character: usize,
@@ -104,9 +115,10 @@ fn workload_names() -> PossibleValuesParser {
 
 fn measure(args: &Args) -> Result<Report> {
     let (workload, rig) = (Workload::find(&args.workload)?, Arc::new(files::rig(&args.rig)?));
-    let characters = args.characters.unwrap_or(10_000) as usize;
+    let characters = args.characters.map_or(workload.characters, |count| count as usize);
     let threads = if args.threads == 0 { cores() } else { args.threads as usize };
-    let mut run = workload.start(&rig, &Settings { characters, threads, simd: args.simd })?;
+    let settings = Settings { characters, threads, simd: args.simd };
+    let mut run = workload.start(&rig, &settings)?;
     if args.lod {
         run.use_lod()?;
     }
@@ -122,6 +134,9 @@ fn measure(args: &Args) -> Result<Report> {
         times.add(start.elapsed());
     }
     let hash = output.hash();
+    let stages = stages::measure(&mut run, output.floats(), characters)?;
+    let compare = || compare::measure(&workload, &rig, &settings, args.frames, args.lod);
+    let ratios = args.compare.then(compare).transpose()?;
 
     let each = |update: Duration| update.as_nanos() as f64 / characters as f64;
     Ok(Report {
@@ -130,6 +145,8 @@ fn measure(args: &Args) -> Result<Report> {
         state_bytes_per_character: run.state_bytes_per_character(),
         simd: args.simd.name(),
         hash,
+        stages,
+        ratios,
         median_ns_per_character: each(times.median()),
         worst_ns_per_character: each(times.worst()),
         output_bytes_per_character: size_of::<f32>() * run.floats_per_character(),
@@ -162,8 +179,12 @@ impl Report {
             [title.into(), format!("{ns:14.1}"), format!("{:12.3}", ns * *characters as f64 / 1e6)]
         };
         console::table(["", "ns a character", "ms an update"], rows.into_iter().map(row));
+        out!("");
+        let stages = self.stages.iter().map(|(stage, &ns)| row((stage, ns)));
+        console::table(["stage", "ns a character", "ms an update"], stages);
         let (state, output) = (self.state_bytes_per_character, self.output_bytes_per_character);
         out!("\nBytes a character: {state} of state, {output} of output");
         out!("Hash of the last output: {}", self.hash);
+        self.ratios.iter().for_each(compare::Ratios::print);
     }
 }

@@ -35,6 +35,10 @@ struct Line<'a> {
     root_motion: Option<Motion>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     curves: IndexMap<&'a str, f64>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    sockets: IndexMap<&'a str, Matrix>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bounds: Option<Json>,
     #[serde(flatten)]
     activity: Option<Json>,
 }
@@ -89,6 +93,14 @@ impl<'a> Line<'a> {
                 .has_root_motion()
                 .then_some(Motion { translation: motion.translation, yaw: motion.yaw }),
             curves: graph.curves().zip(frame.curves.iter().copied()).collect(),
+            sockets: frame
+                .rig()
+                .sockets()
+                .iter()
+                .map(|socket| &*socket.name)
+                .zip(frame.sockets.iter().map(report::matrix))
+                .collect(),
+            bounds: frame.bounds.map(|[min, max]| json!({"min": min, "max": max})),
             activity: with_activity.then(|| activity(frame)),
         }
     }

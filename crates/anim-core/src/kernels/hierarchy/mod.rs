@@ -1,11 +1,13 @@
 //! From bone poses to matrices in the host's buffer.
 
+mod attached;
 mod single;
 mod sink;
 mod tile;
 
 use std::sync::Arc;
 
+pub use self::attached::WorldFrame;
 use self::single::Single;
 use self::sink::Sink;
 use self::tile::Tile;

@@ -6,7 +6,7 @@ use super::{rotation_rows, scaled};
 use crate::lanes::{self, LANES, Lanes, Row, SimdBase, Wide, f32x8};
 use crate::layout::Entry;
 use crate::pose::Channel;
-use crate::{BonePose, MatrixFormat, Simd, Skeleton, each, with_lanes};
+use crate::{BonePose, MatrixFormat, MatrixLayout, Simd, Skeleton, each, with_lanes};
 
 /// A 3x4 matrix, row by row.
 type Matrix = [[Row; 4]; 3];
@@ -37,12 +37,17 @@ impl Tile {
     }
 
     #[inline]
-    pub fn write(&mut self, simd: Simd, poses: [&BonePose; LANES], sink: Sink<'_>) {
+    pub fn fill(&mut self, simd: Simd, poses: [&BonePose; LANES]) {
         with_lanes!(simd, l => {
             self.rotations.fill(l, each!(LANES, i => &poses[i].channels.rotations));
             self.translations.fill(l, each!(LANES, i => &poses[i].channels.translations));
             self.scales.fill(l, each!(LANES, i => &poses[i].channels.scales));
         });
+    }
+
+    #[inline]
+    pub fn write(&mut self, simd: Simd, poses: [&BonePose; LANES], sink: Sink<'_>) {
+        self.fill(simd, poses);
         let layout = sink.layout;
         if layout.format() != MatrixFormat::Rows3x4 || layout.has_repeats {
             with_lanes!(simd, l => self.walk::<_, AFTERWARDS>(l, sink));
@@ -50,6 +55,31 @@ impl Tile {
             with_lanes!(simd, l => self.walk::<_, SKIN_ROWS>(l, sink));
         } else {
             with_lanes!(simd, l => self.walk::<_, MODEL_ROWS>(l, sink));
+        }
+    }
+
+    /// Gives `visit` each entry of a layout, with `root` times its joint's model matrix.
+    #[inline(always)]
+    pub fn visit<L: Lanes>(
+        &mut self,
+        l: L,
+        layout: &MatrixLayout,
+        root: &Matrix,
+        mut visit: impl FnMut(&Entry, [Wide<L, 4>; 3]),
+    ) {
+        for step in &layout.steps {
+            let (slot, depth) = (step.slot as usize, step.depth as usize);
+            let local = rotation_rows(l, lanes::load(l, &self.rotations.slots[slot]));
+            let local = scaled(local, lanes::load(l, &self.scales.slots[slot]));
+            let moved = lanes::load(l, &self.translations.slots[slot]);
+            let parent = if depth == 0 { root } else { &self.path[depth] };
+            let matrix = each!(3, row => times(lanes::load(l, &parent[row]), local, moved));
+            for (values, row) in matrix.into_iter().zip(&mut self.path[depth + 1]) {
+                lanes::store(values, row);
+            }
+            for entry in &layout.entries[step.start as usize..][..step.entries as usize] {
+                visit(entry, matrix);
+            }
         }
     }
 
@@ -120,7 +150,11 @@ fn times<L: Lanes>(row: Wide<L, 4>, [x, y, z]: [Wide<L, 3>; 3], moved: Wide<L, 3
 
 /// One row of a matrix, times an inverse bind.
 #[inline(always)]
-fn bound<L: Lanes>(l: L, row: Wide<L, 4>, Entry { inverse_bind, .. }: &Entry) -> Wide<L, 4> {
+pub(super) fn bound<L: Lanes>(
+    l: L,
+    row: Wide<L, 4>,
+    Entry { inverse_bind, .. }: &Entry,
+) -> Wide<L, 4> {
     let turn = each!(3, r => each!(3, c => lanes::splat(l, inverse_bind[r][c])));
     times(row, turn, each!(3, r => lanes::splat(l, inverse_bind[r][3])))
 }
