@@ -492,6 +492,23 @@ typedef uint32_t AnimLogLevel;
 // Takes one line of UTF-8, which ends in NUL and lasts until it returns.
 typedef void (*AnimLogFn)(void *user, AnimLogLevel level, const char *line);
 
+// How a joint follows its source.
+typedef uint32_t AnimConstraintKind;
+
+// Sets a joint's rotation from another joint, in place of its animation.
+typedef struct AnimConstraint {
+  // How.
+  AnimConstraintKind kind;
+  // The joint that turns.
+  uint32_t joint;
+  // The joint that it follows.
+  uint32_t source;
+  // In the frame of the joint that turns. A copy has none.
+  struct AnimVec3 axis;
+  // The share of the turn that it makes from its rest rotation, in -1..1.
+  float weight;
+} AnimConstraint;
+
 // What of a crowd's graph decides when feet are placed.
 typedef struct AnimFootGate {
   // Set by anim_foot_gate_init.
@@ -568,7 +585,7 @@ typedef struct AnimFootOptions {
   float engage_time;
   // Least time that the animation weight takes from 0 to 1, in seconds. 0.05.
   float min_transition_time;
-  // How far ahead a swinging foot looks for a step, in seconds. 0.1.
+  // Rays scout a stride ahead of a walker, and further by its way in this many seconds. 0.1.
   float look_ahead;
   // Furthest that a planted foot is held from its animated place, in metres; 0 for no lock. 0.2.
   float max_lock_distance;
@@ -614,6 +631,62 @@ typedef struct AnimLimb {
   uint32_t toes;
 } AnimLimb;
 
+// How far a joint of a chain or a body may turn from its rest rotation, in radians.
+typedef struct AnimChainLimit {
+  // One of the joints that the chain turns.
+  uint32_t joint;
+  // A hinge's axis, in the rest pose's model space; zero for a ball joint.
+  struct AnimVec3 axis;
+  // A hinge's least angle.
+  float min;
+  // A hinge's greatest angle.
+  float max;
+  // The furthest that a ball joint's bone leans.
+  float swing;
+  // The furthest that it turns about itself, either way.
+  float twist;
+} AnimChainLimit;
+
+// What full-body IK does beside reaching.
+typedef struct AnimFullBodyOptions {
+  // Set by anim_full_body_options_init.
+  uint32_t size;
+  // Not 0 to keep the feet where they are animated. Default: 1.
+  uint32_t plants_feet;
+  // The most passes that a solve takes. Default: 48.
+  uint32_t iterations;
+  // The number of `limits`. Default: 0.
+  uint32_t limit_count;
+  // Limits for joints, in place of a human's.
+  const struct AnimChainLimit *limits;
+  // The number of `stiff_joints` and of `stiffnesses`. Default: 0.
+  uint32_t stiffness_count;
+  // Joints whose stiffness is set.
+  const uint32_t *stiff_joints;
+  // How much each leaves the work to others, in 0..1. At 1 it keeps its animation.
+  const float *stiffnesses;
+  // How much each effector counts where not all can reach, in 0.01..100. Default: NULL, for 1 each.
+  const float *priorities;
+} AnimFullBodyOptions;
+
+// A point to reach or look at.
+typedef struct AnimTarget {
+  // Set by anim_target_init.
+  uint32_t size;
+  // In metres.
+  struct AnimVec3 position;
+  // How far the pose goes from the animation to the target, clamped to 0..1. 1 by default.
+  float weight;
+  // Not 0 to use `rotation`.
+  uint32_t has_rotation;
+  // For two-bone IK: the rotation that the end joint gets.
+  struct AnimQuat rotation;
+  // Not 0 to use `pole`; otherwise a limb keeps the plane that it is animated in.
+  uint32_t has_pole;
+  // For two-bone IK: a point that the knee or elbow turns towards.
+  struct AnimVec3 pole;
+} AnimTarget;
+
 // The main joints of a human body, and its directions in model space as it stands.
 typedef struct AnimHumanoid {
   uint32_t hips;
@@ -655,40 +728,6 @@ typedef struct AnimLookAtOptions {
   // The furthest turn up or down, in radians. 50 degrees.
   float max_pitch;
 } AnimLookAtOptions;
-
-// How far a joint of a chain may turn from its rest rotation, in radians.
-typedef struct AnimChainLimit {
-  // One of the joints that the chain turns.
-  uint32_t joint;
-  // A hinge's axis, in the rest pose's model space; zero for a ball joint.
-  struct AnimVec3 axis;
-  // A hinge's least angle.
-  float min;
-  // A hinge's greatest angle.
-  float max;
-  // The furthest that a ball joint's bone leans.
-  float swing;
-  // The furthest that it turns about itself, either way.
-  float twist;
-} AnimChainLimit;
-
-// A point to reach or look at.
-typedef struct AnimTarget {
-  // Set by anim_target_init.
-  uint32_t size;
-  // In metres.
-  struct AnimVec3 position;
-  // How far the pose goes from the animation to the target, clamped to 0..1. 1 by default.
-  float weight;
-  // Not 0 to use `rotation`.
-  uint32_t has_rotation;
-  // For two-bone IK: the rotation that the end joint gets.
-  struct AnimQuat rotation;
-  // Not 0 to use `pole`; otherwise a limb keeps the plane that it is animated in.
-  uint32_t has_pole;
-  // For two-bone IK: a point that the knee or elbow turns towards.
-  struct AnimVec3 pole;
-} AnimTarget;
 
 // A joint that turns to follow a mass at its tail. The settings mean what they do in VRM.
 typedef struct AnimSpringJoint {
@@ -1461,6 +1500,15 @@ typedef struct AnimSceneOutput {
 
 // A call succeeded, but skipped or approximated something, as in a rig that it loaded.
 #define ANIM_LOG_WARNING 1
+
+// It rolls about its axis as far as the source has from rest.
+#define ANIM_CONSTRAINT_TWIST 0
+
+// It points its axis at the source, by the shortest turn.
+#define ANIM_CONSTRAINT_AIM 1
+
+// It turns about its own axes as the source has about its own.
+#define ANIM_CONSTRAINT_COPY 2
 
 // 12 floats: three rows, each ending in its translation. The fastest, and what shaders want.
 #define ANIM_MATRIX_3X4 0
@@ -2307,6 +2355,55 @@ AnimStatus anim_set_allocator(AnimAllocateFn allocate, AnimFreeFn deallocate, vo
 // Ownership: `user` must last until it is replaced. Threads: while no other call runs.
 AnimStatus anim_set_log(AnimLogFn log, void *user);
 
+// Makes a rig like `rig`, sharing its clips, that has these constraints too. One for a joint that
+// has one takes its place. Compile graphs for the new rig.
+//
+// Ownership: the caller releases `*extended`; the constraints are copied. Threads: any.
+AnimStatus anim_rig_with_constraints(const struct AnimRig *rig,
+                                     const struct AnimConstraint *constraints,
+                                     uint32_t count,
+                                     struct AnimRig **extended);
+
+// Gives the number of a rig's expressions. Only VRM files have any.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_count_expressions(const struct AnimRig *rig, uint32_t *count);
+
+// Finds the expression of this name, as VRM 1.0 spells it. If there is none, the message lists the
+// nearest names.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_rig_find_expression(const struct AnimRig *rig,
+                                    const char *name,
+                                    uint32_t *expression);
+
+// Gives the name of an expression.
+//
+// Ownership: the name lasts as long as `rig`. Threads: any.
+AnimStatus anim_rig_get_expression_name(const struct AnimRig *rig,
+                                        uint32_t expression,
+                                        struct AnimString *name);
+
+// Sets the value of an expression for each of these characters, in 0..1; by default 0. A curve of
+// the graph that has the expression's name adds to it.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_expression(struct AnimCrowd *crowd,
+                                     const AnimCharacter *characters,
+                                     uint32_t count,
+                                     uint32_t expression,
+                                     const float *values);
+
+// Sets the point of the world that each of these characters' eyes follow, and how much, in 0..1; by
+// default 0. The head is a `look_at` node's to turn.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_gaze(struct AnimCrowd *crowd,
+                               const AnimCharacter *characters,
+                               uint32_t count,
+                               const struct AnimDVec3 *targets,
+                               float weight);
+
 // Ownership: none. Threads: any.
 AnimStatus anim_foot_gate_init(struct AnimFootGate *gate, size_t size);
 
@@ -2324,6 +2421,13 @@ AnimStatus anim_crowd_set_feet(struct AnimCrowd *crowd,
 //
 // Ownership: `user` must last until it is replaced or the crowd is gone. Threads: changes `crowd`.
 AnimStatus anim_crowd_set_ground(struct AnimCrowd *crowd, AnimGroundFn ground, void *user);
+
+// Sets the point of the world that rays and hits are measured from; by default zero. They are in
+// 32 bits, so a host whose world is many kilometres wide keeps it near the characters. Rays that
+// wait, and their answers, are moved to it.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_ground_origin(struct AnimCrowd *crowd, const struct AnimDVec3 *origin);
 
 // The rays that wait for an answer, by row and leg: at most one for each leg of each character.
 // With a `capacity` of 0 it only counts them.
@@ -2420,6 +2524,34 @@ AnimStatus anim_feet_place(const struct AnimFeet *feet,
                            const struct AnimFootStep *step,
                            AnimGroundFn ground,
                            void *user);
+
+// Fills in the defaults.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_full_body_options_init(struct AnimFullBodyOptions *options, size_t size);
+
+// Makes a solver that moves the pelvis and turns every joint from there to the `effectors`, with
+// the feet planted and a human's joint limits. With an `effector_count` of 0 they are a humanoid's
+// left and right hand. `options` may be NULL. Solve with anim_solver_solve_many.
+//
+// Ownership: the caller releases `*solver`; the arrays are copied. Threads: any.
+AnimStatus anim_solver_create_full_body(const struct AnimRig *rig,
+                                        const uint32_t *effectors,
+                                        uint32_t effector_count,
+                                        const struct AnimFullBodyOptions *options,
+                                        struct AnimSolver **solver);
+
+// Solves full-body IK in place, with a target for each effector. With a `world` matrix the targets
+// are in global space; with NULL, in character space. `reached` may be NULL; it gets 1 if every
+// target is met, and 0 if not.
+//
+// Ownership: none. Threads: changes `pose`.
+AnimStatus anim_solver_solve_many(const struct AnimSolver *solver,
+                                  struct AnimPose *pose,
+                                  const struct AnimTarget *targets,
+                                  uint32_t count,
+                                  const struct AnimMatrix *world,
+                                  uint32_t *reached);
 
 // Gives the rig's human body, or fails and says which part is missing.
 //

@@ -145,6 +145,15 @@ class Crowd : public Handle<AnimCrowd, anim_crowd_retain, anim_crowd_release> {
     if (rays.size() != hits.size()) return detail::unequal_lengths();
     return anim_crowd_answer_ground(get(), rays.data(), hits.data(), rays.count());
   }
+  Status set_ground_origin(const AnimDVec3 &origin) { return anim_crowd_set_ground_origin(get(), &origin); }
+  Status set_expression(Characters who, uint32_t expression, Span<const float> values) {
+    if (who.size() != values.size()) return detail::unequal_lengths();
+    return anim_crowd_set_expression(get(), who.data(), who.count(), expression, values.data());
+  }
+  Status set_gaze(Characters who, Span<const AnimDVec3> targets, float weight = 1) {
+    if (who.size() != targets.size()) return detail::unequal_lengths();
+    return anim_crowd_set_gaze(get(), who.data(), who.count(), targets.data(), weight);
+  }
   Status set_foot_weight(Characters who, float weight, float seconds) {
     return anim_crowd_set_foot_weight(get(), who.data(), who.count(), weight, seconds);
   }

@@ -24,7 +24,17 @@ class Solver : public Handle<AnimSolver, anim_solver_retain, anim_solver_release
                               uint32_t iterations = 0) {
     return detail::make<Solver>(anim_solver_create_chain, rig.get(), root, tip, limits.data(), limits.count(), iterations);
   }
+  // Without effectors it moves a humanoid's hands.
+  static Result<Solver> full_body(const Rig &rig, Span<const uint32_t> effectors = {}, const AnimFullBodyOptions *options = nullptr) {
+    return detail::make<Solver>(anim_solver_create_full_body, rig.get(), effectors.data(), effectors.count(), options);
+  }
 
+  // For full-body IK. Gives whether every target is met.
+  Result<bool> solve_many(Pose &pose, Span<const AnimTarget> targets, const AnimMatrix *world = nullptr) const {
+    uint32_t reached = 0;
+    const AnimStatus code = anim_solver_solve_many(get(), pose.get(), targets.data(), targets.count(), world, &reached);
+    return {code, reached != 0};
+  }
   // Gives whether the end is on the target.
   Result<bool> solve(Pose &pose, const AnimTarget &target, const AnimMatrix *world = nullptr) const {
     uint32_t reached = 0;

@@ -76,6 +76,14 @@ class Rig : public Handle<AnimRig, anim_rig_retain, anim_rig_release> {
   Result<uint32_t> find_morph(const char *name) const {
     return detail::get<uint32_t>(anim_rig_find_morph, get(), name);
   }
+  Result<Rig> with_constraints(Span<const AnimConstraint> constraints) const {
+    return detail::make<Rig>(anim_rig_with_constraints, get(), constraints.data(), constraints.count());
+  }
+  Result<uint32_t> expression_count() const { return detail::get<uint32_t>(anim_rig_count_expressions, get()); }
+  Result<AnimString> expression_name(uint32_t expression) const {
+    return detail::get<AnimString>(anim_rig_get_expression_name, get(), expression);
+  }
+  Result<uint32_t> find_expression(const char *name) const { return detail::get<uint32_t>(anim_rig_find_expression, get(), name); }
   Result<uint32_t> find_clip(const char *name) const {
     return detail::get<uint32_t>(anim_rig_find_clip, get(), name);
   }

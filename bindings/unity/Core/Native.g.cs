@@ -749,6 +749,33 @@ namespace Anim
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     internal unsafe delegate void AnimLogFn(void* @user, AnimLogLevel @level, byte* @line);
 
+    /// <summary>How a joint follows its source.</summary>
+    public enum AnimConstraintKind : uint
+    {
+        /// <summary>It rolls about its axis as far as the source has from rest.</summary>
+        Twist = 0,
+        /// <summary>It points its axis at the source, by the shortest turn.</summary>
+        Aim = 1,
+        /// <summary>It turns about its own axes as the source has about its own.</summary>
+        Copy = 2,
+    }
+
+    /// <summary>Sets a joint's rotation from another joint, in place of its animation.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimConstraint
+    {
+        /// <summary>How.</summary>
+        public AnimConstraintKind Kind;
+        /// <summary>The joint that turns.</summary>
+        public int Joint;
+        /// <summary>The joint that it follows.</summary>
+        public int Source;
+        /// <summary>In the frame of the joint that turns. A copy has none.</summary>
+        public AnimVec3 Axis;
+        /// <summary>The share of the turn that it makes from its rest rotation, in -1..1.</summary>
+        public float Weight;
+    }
+
     /// <summary>What of a crowd's graph decides when feet are placed.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimFootGate
@@ -832,7 +859,7 @@ namespace Anim
         public float EngageTime;
         /// <summary>Least time that the animation weight takes from 0 to 1, in seconds. 0.05.</summary>
         public float MinTransitionTime;
-        /// <summary>How far ahead a swinging foot looks for a step, in seconds. 0.1.</summary>
+        /// <summary>Rays scout a stride ahead of a walker, and further by its way in this many seconds. 0.1.</summary>
         public float LookAhead;
         /// <summary>Furthest that a planted foot is held from its animated place, in metres; 0 for no lock. 0.2.</summary>
         public float MaxLockDistance;
@@ -893,6 +920,81 @@ namespace Anim
         public int Toes;
     }
 
+    /// <summary>How far a joint of a chain or a body may turn from its rest rotation, in radians.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimChainLimit
+    {
+        /// <summary>One of the joints that the chain turns.</summary>
+        public int Joint;
+        /// <summary>A hinge's axis, in the rest pose's model space; zero for a ball joint.</summary>
+        public AnimVec3 Axis;
+        /// <summary>A hinge's least angle.</summary>
+        public float Min;
+        /// <summary>A hinge's greatest angle.</summary>
+        public float Max;
+        /// <summary>The furthest that a ball joint's bone leans.</summary>
+        public float Swing;
+        /// <summary>The furthest that it turns about itself, either way.</summary>
+        public float Twist;
+    }
+
+    /// <summary>What full-body IK does beside reaching.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimFullBodyOptions
+    {
+        /// <summary>Set by anim_full_body_options_init.</summary>
+        internal int Size;
+        /// <summary>Not 0 to keep the feet where they are animated. Default: 1.</summary>
+        public bool PlantsFeet { get => PlantsFeetFlag != 0; set => PlantsFeetFlag = (int)(value ? 1 : 0); }
+        internal int PlantsFeetFlag;
+        /// <summary>The most passes that a solve takes. Default: 48.</summary>
+        public int Iterations;
+        /// <summary>The number of `limits`. Default: 0.</summary>
+        public int LimitCount;
+        /// <summary>Limits for joints, in place of a human's.</summary>
+        internal AnimChainLimit* Limits;
+        /// <summary>The number of `stiff_joints` and of `stiffnesses`. Default: 0.</summary>
+        public int StiffnessCount;
+        /// <summary>Joints whose stiffness is set.</summary>
+        internal int* StiffJoints;
+        /// <summary>How much each leaves the work to others, in 0..1. At 1 it keeps its animation.</summary>
+        internal float* Stiffnesses;
+        /// <summary>How much each effector counts where not all can reach, in 0.01..100. Default: NULL, for 1 each.</summary>
+        internal float* Priorities;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimFullBodyOptions Default
+        {
+            get { AnimFullBodyOptions value; Native.Check(Native.anim_full_body_options_init(&value, sizeof(AnimFullBodyOptions))); return value; }
+        }
+    }
+
+    /// <summary>A point to reach or look at.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimTarget
+    {
+        /// <summary>Set by anim_target_init.</summary>
+        internal int Size;
+        /// <summary>In metres.</summary>
+        public AnimVec3 Position;
+        /// <summary>How far the pose goes from the animation to the target, clamped to 0..1. 1 by default.</summary>
+        public float Weight;
+        /// <summary>Not 0 to use `rotation`.</summary>
+        public bool HasRotation { get => HasRotationFlag != 0; set => HasRotationFlag = (int)(value ? 1 : 0); }
+        internal int HasRotationFlag;
+        /// <summary>For two-bone IK: the rotation that the end joint gets.</summary>
+        public AnimQuat Rotation;
+        /// <summary>Not 0 to use `pole`; otherwise a limb keeps the plane that it is animated in.</summary>
+        public bool HasPole { get => HasPoleFlag != 0; set => HasPoleFlag = (int)(value ? 1 : 0); }
+        internal int HasPoleFlag;
+        /// <summary>For two-bone IK: a point that the knee or elbow turns towards.</summary>
+        public AnimVec3 Pole;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimTarget Default
+        {
+            get { AnimTarget value; Native.Check(Native.anim_target_init(&value, sizeof(AnimTarget))); return value; }
+        }
+    }
+
     /// <summary>The main joints of a human body, and its directions in model space as it stands.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimHumanoid
@@ -949,51 +1051,6 @@ namespace Anim
         public static AnimLookAtOptions Default
         {
             get { AnimLookAtOptions value; Native.Check(Native.anim_look_at_options_init(&value, sizeof(AnimLookAtOptions))); return value; }
-        }
-    }
-
-    /// <summary>How far a joint of a chain may turn from its rest rotation, in radians.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AnimChainLimit
-    {
-        /// <summary>One of the joints that the chain turns.</summary>
-        public int Joint;
-        /// <summary>A hinge's axis, in the rest pose's model space; zero for a ball joint.</summary>
-        public AnimVec3 Axis;
-        /// <summary>A hinge's least angle.</summary>
-        public float Min;
-        /// <summary>A hinge's greatest angle.</summary>
-        public float Max;
-        /// <summary>The furthest that a ball joint's bone leans.</summary>
-        public float Swing;
-        /// <summary>The furthest that it turns about itself, either way.</summary>
-        public float Twist;
-    }
-
-    /// <summary>A point to reach or look at.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AnimTarget
-    {
-        /// <summary>Set by anim_target_init.</summary>
-        internal int Size;
-        /// <summary>In metres.</summary>
-        public AnimVec3 Position;
-        /// <summary>How far the pose goes from the animation to the target, clamped to 0..1. 1 by default.</summary>
-        public float Weight;
-        /// <summary>Not 0 to use `rotation`.</summary>
-        public bool HasRotation { get => HasRotationFlag != 0; set => HasRotationFlag = (int)(value ? 1 : 0); }
-        internal int HasRotationFlag;
-        /// <summary>For two-bone IK: the rotation that the end joint gets.</summary>
-        public AnimQuat Rotation;
-        /// <summary>Not 0 to use `pole`; otherwise a limb keeps the plane that it is animated in.</summary>
-        public bool HasPole { get => HasPoleFlag != 0; set => HasPoleFlag = (int)(value ? 1 : 0); }
-        internal int HasPoleFlag;
-        /// <summary>For two-bone IK: a point that the knee or elbow turns towards.</summary>
-        public AnimVec3 Pole;
-        /// <summary>The defaults. Start from these.</summary>
-        public static AnimTarget Default
-        {
-            get { AnimTarget value; Native.Check(Native.anim_target_init(&value, sizeof(AnimTarget))); return value; }
         }
     }
 
@@ -2095,6 +2152,24 @@ namespace Anim
         internal static extern AnimStatus anim_set_log(IntPtr @log, void* @user);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_with_constraints(AnimRig @rig, AnimConstraint* @constraints, int @count, IntPtr* @extended);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_count_expressions(AnimRig @rig, int* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_find_expression(AnimRig @rig, byte[] @name, int* @expression);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_rig_get_expression_name(AnimRig @rig, int @expression, AnimString* @name);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_expression(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @expression, float* @values);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_gaze(AnimCrowd @crowd, AnimCharacter* @characters, int @count, AnimDVec3* @targets, float @weight);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_foot_gate_init(AnimFootGate* @gate, nint @size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -2102,6 +2177,9 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_set_ground(AnimCrowd @crowd, IntPtr @ground, void* @user);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_ground_origin(AnimCrowd @crowd, AnimDVec3* @origin);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_get_ground_rays(AnimCrowd @crowd, AnimGroundRay* @rays, int @capacity, int* @count);
@@ -2144,6 +2222,15 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_feet_place(AnimFeet @feet, AnimPose @pose, float* @state, nint @stateSize, AnimFootStep* @step, IntPtr @ground, void* @user);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_full_body_options_init(AnimFullBodyOptions* @options, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_solver_create_full_body(AnimRig @rig, int* @effectors, int @effectorCount, AnimFullBodyOptions* @options, IntPtr* @solver);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_solver_solve_many(AnimSolver @solver, AnimPose @pose, AnimTarget* @targets, int @count, AnimMatrix* @world, int* @reached);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_rig_get_humanoid(AnimRig @rig, AnimHumanoid* @humanoid);

@@ -24,6 +24,7 @@ mod baked;
 mod bounds;
 mod channel_set;
 mod clip;
+mod constraints;
 mod error;
 mod humanoid;
 mod id;
@@ -70,6 +71,9 @@ pub use self::baked::{PendingFile, Reader, Writer, seal, write_atomically};
 pub use self::bounds::{Aabb, JointBox};
 pub use self::channel_set::ChannelSet;
 pub use self::clip::{Clip, Tolerance};
+pub use self::constraints::{
+    Constraint, ConstraintKind, ConstraintSet, Expression, ExpressionOverride, Gaze,
+};
 pub use self::error::{Error, ErrorKind, Result};
 pub use self::humanoid::{
     BodyAxes, BodyHints, HumanBone, Humanoid, Limb, Stance, StanceHint, StanceSource,

@@ -32,3 +32,6 @@ pub const MAX_MATCHING_TAGS: usize = 32;
 
 /// Motion databases of a rig.
 pub const MAX_MOTION_DATABASES: usize = 64;
+
+/// A rig's constraints, and its expressions.
+pub const MAX_CONSTRAINTS: usize = 1024;

@@ -27,6 +27,7 @@ pub struct Rig {
     pub(crate) body: RigBody,
     pub(crate) springs: SpringSet,
     pub(crate) get_up_clips: [Option<(String, f32)>; 2],
+    pub(crate) constraints: crate::ConstraintSet,
     pub(crate) databases: Vec<Arc<MotionDatabase>>,
     pub(crate) warnings: Vec<String>,
 }
@@ -47,6 +48,7 @@ impl Rig {
             body_hints,
             springs,
             get_up_clips,
+            constraints,
             databases,
             stored_databases,
             mut warnings,
@@ -71,6 +73,7 @@ impl Rig {
             .with_travel()
             .with_springs(springs)?;
         let rig = rig.with_get_up_clips(get_up_clips)?;
+        let rig = rig.with_constraints(constraints)?;
         let rig =
             rig.with_materials(materials, images)?.with_sockets(sockets)?.with_bounds(bounds)?;
         match databases.is_empty() {
@@ -98,6 +101,7 @@ impl Rig {
             body_hints: self.body.hints.clone(),
             springs: springs.clone(),
             get_up_clips: self.get_up_clips.clone(),
+            constraints: self.constraints.clone(),
             databases: Vec::new(),
             stored_databases: databases.iter().map(|database| database.rows_to_bytes()).collect(),
             warnings: warnings.clone(),
@@ -143,6 +147,7 @@ impl Rig {
             body: RigBody::default(),
             springs: SpringSet::default(),
             get_up_clips: [None, None],
+            constraints: Default::default(),
             databases: Vec::new(),
             warnings: Vec::new(),
         })

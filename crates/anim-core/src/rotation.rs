@@ -31,6 +31,13 @@ pub fn slerp(from: Quat, to: Quat, weight: f32) -> Quat {
     (from * from_vector(to_vector(from.conjugate() * to) * weight)).normalize()
 }
 
+/// The twist about an axis of unit length, in -π..=π, that is left when the shortest swing of that
+/// axis is taken out.
+pub fn twist(rotation: Quat, axis: Vec3) -> f32 {
+    let q = if rotation.w < 0.0 { -rotation } else { rotation };
+    2.0 * libm::atan2f(q.xyz().dot(axis), q.w)
+}
+
 /// The twist about +Y, in -π..=π; 0 when the rotation turns Y upside down.
 pub fn yaw(rotation: Quat) -> f32 {
     let q = if rotation.w < 0.0 { -rotation } else { rotation };

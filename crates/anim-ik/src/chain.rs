@@ -1,53 +1,27 @@
 //! Long chains, by cyclic coordinate descent (Wang and Chen, 1991), with joint limits.
 
-use std::f32::consts::PI;
 use std::sync::Arc;
 
 use anim_core::glam::{Quat, Vec3};
 use anim_core::{BonePose, JointId, Result, Skeleton, ensure, error, rotation};
 use arrayvec::ArrayVec;
 
-use crate::geometry::{Local, Path, Poses, Real, Rotor, Vector};
+use crate::geometry::{Local, Path, Poses, Quaternion, Real, Vector};
+use crate::joint_limit::{Range, Shape};
 use crate::limits::{MAX_CHAIN, MAX_ITERATIONS};
-use crate::target::direction;
-use crate::{Outcome, Target};
+use crate::{JointLimit, Outcome, Target};
 
 /// The curl, in radians over the whole chain, that takes it off a line which has the target on it.
 const CURL: f32 = 0.8;
 /// How far past its own best angle each joint turns; under 2, or the passes would diverge.
 const OVERSHOOT: f32 = 1.5;
 
-/// How far a joint of a [`Chain`] may turn from its rest rotation. Angles are in radians.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum JointLimit {
-    /// Anywhere.
-    Free,
-    /// A ball joint.
-    Cone {
-        /// The furthest that the bone leans from its rest direction.
-        swing: f32,
-        /// The furthest that it turns about itself, either way.
-        twist: f32,
-    },
-    /// One axis.
-    Hinge {
-        /// In the rest pose's model space.
-        axis: Vec3,
-        /// The least angle about the axis, by the right-hand rule, in -π..=π.
-        min: f32,
-        /// The greatest.
-        max: f32,
-    },
-}
-
 #[derive(Clone, Debug)]
 struct Link {
     joint: JointId,
-    rest: Quat,
-    /// Towards the next joint. This and a hinge's axis are in the parent's frame, at rest.
+    /// Towards the next joint, in its own frame.
     bone: Vec3,
-    limit: JointLimit,
+    range: Range,
 }
 
 /// Bends every joint from a root to a tip so that the tip lands on a target: a tail, a tentacle or
@@ -80,47 +54,29 @@ impl Chain {
         );
         let joints = [&[root], &between[..], &[tip]].concat();
         let link = |pair: &[JointId]| {
-            let (rest, next) = (skeleton.joint(pair[0]).rest, skeleton.joint(pair[1]).rest);
-            let bone = (rest.rotation * (rest.scale * next.translation)).normalize_or(Vec3::Y);
-            Link { joint: pair[0], rest: rest.rotation, bone, limit: JointLimit::Free }
+            let (joint, bone) = (pair[0], skeleton.joint(pair[1]).rest.translation);
+            Range::new(skeleton, joint, bone, JointLimit::Free).map(|range| Link {
+                joint,
+                bone,
+                range,
+            })
         };
         Ok(Self {
             skeleton: Arc::clone(skeleton),
             above: Path::above(skeleton, root),
-            links: joints.windows(2).map(link).collect(),
+            links: joints.windows(2).map(link).collect::<Result<_>>()?,
             tip,
             iterations: Self::DEFAULT_ITERATIONS,
         })
     }
 
     /// Sets the limit of one of [`Chain::joints`].
-    pub fn with_limit(mut self, joint: JointId, mut limit: JointLimit) -> Result<Self> {
-        let source = self.skeleton.joint(self.skeleton.joint_at(joint.index())?);
-        let name = &source.name;
-        match &mut limit {
-            JointLimit::Free => {}
-            JointLimit::Cone { swing, twist } => ensure!(
-                *swing >= 0.0 && *twist >= 0.0,
-                InvalidArgument,
-                "joint {name:?} has a swing of {swing} and a twist of {twist} rad"
-            ),
-            JointLimit::Hinge { axis, min, max } => {
-                let is_range = -PI <= *min && *min <= *max && *max <= PI;
-                ensure!(
-                    is_range,
-                    InvalidArgument,
-                    "joint {name:?} has the range {min} to {max} rad"
-                );
-                let parent = source.parent.map(|id| self.skeleton.joint(id).rest_model);
-                let parent = parent.unwrap_or_default().matrix3;
-                // A mirror reverses the sense of a turn.
-                let local = parent.inverse() * direction("axis", *axis)?;
-                *axis = local.normalize_or(Vec3::X) * parent.determinant().signum();
-            }
-        }
+    pub fn with_limit(mut self, joint: JointId, limit: JointLimit) -> Result<Self> {
+        let name = &self.skeleton.joint(self.skeleton.joint_at(joint.index())?).name;
         let link = self.links.iter_mut().find(|link| link.joint == joint);
-        link.ok_or_else(|| error!(NotFound, "the chain does not turn joint {name:?}"))?.limit =
-            limit;
+        let link =
+            link.ok_or_else(|| error!(NotFound, "the chain does not turn joint {name:?}"))?;
+        link.range = Range::new(&self.skeleton, joint, link.bone, limit)?;
         Ok(self)
     }
 
@@ -190,13 +146,13 @@ impl Chain {
         let goals: ArrayVec<Vector, MAX_CHAIN> = locals.iter().scan(goal, step).collect();
         for ((link, local), goal) in self.links.iter().zip(locals).zip(goals).rev() {
             let (mut from, mut to) = (local.direction(tip), goal - local.translation);
-            if let JointLimit::Hinge { axis, .. } = link.limit {
+            if let Shape::Hinge { axis, .. } = link.range.shape {
                 (from, to) = (from.across(axis.into()), to.across(axis.into()));
             }
-            let from = from.unit_or(to.unit_or(link.bone.into()));
-            let turn = Rotor::arc(from, to.unit_or(from)).part(share);
+            let from = from.normalize_or(to.normalize_or(link.range.bone.into()));
+            let turn = Quaternion::arc(from, to.normalize_or(from)).part(share);
             if turn.is_finite() {
-                local.rotation = link.limited(turn * local.rotation);
+                local.rotation = link.range.clamp(turn * local.rotation);
             }
             tip = local.point(tip);
         }
@@ -207,43 +163,22 @@ impl Chain {
     fn curl_if_in_line(&self, locals: &mut [Local], tip: Vector, goal: Vector, length: f32) {
         let root = locals[0].translation;
         let (span, goal) = (end_of(locals, tip) - root, goal - root);
-        let line = span.unit_or(span);
+        let line = span.normalize_or(span);
         let is_in_line = goal.across(line).length() < 1e-2 * length;
         if !(is_in_line && span.length() > 0.999 * length && goal.length() < span.length()) {
             return;
         }
         let (mut axis, angle) = (line.perpendicular(), CURL / locals.len() as f32);
         for (link, local) in self.links.iter().zip(locals) {
-            let about = match link.limit {
-                JointLimit::Hinge { axis, min, max } => axis * (min + max).signum(),
+            let about = match link.range.shape {
+                Shape::Hinge { axis, min, max } => axis * (min + max).signum(),
                 _ => Vec3::from(axis).normalize_or(Vec3::X),
             };
             axis = local.direction_from_parent(axis);
-            local.rotation =
-                link.limited(Rotor::from(Quat::from_axis_angle(about, angle)) * local.rotation);
+            local.rotation = link
+                .range
+                .clamp(Quaternion::from(Quat::from_axis_angle(about, angle)) * local.rotation);
         }
-    }
-}
-
-impl Link {
-    /// The nearest rotation within the limit.
-    fn limited(&self, wanted: Rotor) -> Rotor {
-        let turn = Quat::from(wanted) * self.rest.conjugate();
-        let turn = if turn.w < 0.0 { -turn } else { turn };
-        let angle_about = |axis: Vec3| 2.0 * libm::atan2f(turn.xyz().dot(axis), turn.w);
-        let allowed = match self.limit {
-            JointLimit::Free => return wanted.unit(),
-            JointLimit::Hinge { axis, min, max } => {
-                Quat::from_axis_angle(axis, angle_about(axis).clamp(min, max))
-            }
-            JointLimit::Cone { swing, twist } => {
-                let roll = angle_about(self.bone);
-                let lean = rotation::to_vector(turn * Quat::from_axis_angle(self.bone, -roll));
-                rotation::from_vector(lean.clamp_length_max(swing))
-                    * Quat::from_axis_angle(self.bone, roll.clamp(-twist, twist))
-            }
-        };
-        Rotor::from(allowed * self.rest).unit()
     }
 }
 

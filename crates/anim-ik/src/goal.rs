@@ -5,7 +5,7 @@ use anim_core::glam::{Quat, Vec3};
 use anim_core::lanes::{Lanes, f32x8};
 
 use crate::Target;
-use crate::geometry::{Posed, Real, Rotor, Tile, Vector};
+use crate::geometry::{Posed, Quaternion, Real, Tile, Vector};
 
 /// One character's part in a solve for a whole tile. The target must be a checked one.
 #[doc(hidden)]
@@ -19,7 +19,7 @@ pub(crate) struct Goal<T: Real> {
 /// What only two-bone IK reads.
 pub(crate) struct LimbGoal<T: Real> {
     pub goal: Goal<T>,
-    pub rotation: (T::Mask, Rotor<T>),
+    pub rotation: (T::Mask, Quaternion<T>),
     pub pole: (T::Mask, Vector<T>),
 }
 
@@ -67,7 +67,7 @@ impl<L: Lanes> Tile<'_, L, Aiming<'_>> {
             let [px, py, pz] = target.pole.unwrap_or(Vec3::ZERO).to_array();
             [target.rotation.is_some().into(), x, y, z, w, target.pole.is_some().into(), px, py, pz]
         });
-        let rotation = (turns.above(0.0), Rotor { v: Vector::new(x, y, z), w });
+        let rotation = (turns.above(0.0), Quaternion { v: Vector::new(x, y, z), w });
         LimbGoal {
             goal: self.goal(),
             rotation,

@@ -4,7 +4,7 @@
 use anim_core::JointId;
 use anim_core::glam::Vec3;
 
-use crate::geometry::{Frame, Local, Poses, Real, Rotor, Vector};
+use crate::geometry::{Frame, Local, Poses, Quaternion, Real, Vector};
 
 /// Under this sine of its bend, about 9 degrees, a limb is too straight to show its own plane.
 const STRAIGHT_SINE: f32 = 0.15;
@@ -24,9 +24,9 @@ pub(crate) struct Hinge<T = f32> {
 
 /// New rotations for the upper and lower joints.
 #[derive(Clone, Copy)]
-pub(crate) struct Bent<T = f32> {
-    pub upper: Rotor<T>,
-    pub lower: Rotor<T>,
+pub(crate) struct BentLimb<T = f32> {
+    pub upper: Quaternion<T>,
+    pub lower: Quaternion<T>,
     /// Hip to end.
     pub span: Vector<T>,
     /// The way that the knee points, even if the limb is straight.
@@ -66,30 +66,31 @@ impl<T: Real> Hinge<T> {
     #[inline(always)]
     pub fn reach(&self) -> T {
         let [thigh, shin] = self.bones;
-        let along = thigh.unit_or(shin.unit_or(thigh));
+        let along = thigh.normalize_or(shin.normalize_or(thigh));
         self.link.basis.apply(along).length() * (thigh.length() + shin.length())
     }
 
     /// The rotation of the lower joint's frame, were the two joints to have these.
     #[inline(always)]
-    pub fn lower_rotation(&self, upper: Rotor<T>, lower: Rotor<T>) -> Rotor<T> {
+    pub fn lower_rotation(&self, upper: Quaternion<T>, lower: Quaternion<T>) -> Quaternion<T> {
         upper * self.link.rotation * self.lower.with_signs(lower)
     }
 
     /// Puts the end at `distance` from the hip along the unit vector `toward`, or as near as it
     /// goes. A straight limb bends its knee along `hint`, given in the lower joint's parent's frame.
     #[inline(always)]
-    pub fn solve(&self, toward: Vector<T>, distance: T, hint: Vec3) -> Bent<T> {
+    pub fn solve(&self, toward: Vector<T>, distance: T, hint: Vec3) -> BentLimb<T> {
         let [thigh, shin] = self.bones;
         let (thigh_length, shin_length) = (thigh.length(), shin.length());
-        let along = thigh.unit_or(shin.unit_or(Vector::constant(distance, Vec3::NEG_Y)));
-        let shin_unit = shin.unit_or(along);
+        let along = thigh.normalize_or(shin.normalize_or(Vector::constant(distance, Vec3::NEG_Y)));
+        let shin_unit = shin.normalize_or(along);
         let bend = shin_unit.across(along);
         let old_sine = bend.length();
         let straightness = (old_sine * (1.0 / STRAIGHT_SINE)).complement().positive_part();
-        let spare = along.perpendicular().unit_or(along);
+        let spare = along.perpendicular().normalize_or(along);
         let hinted = (-Vector::constant(distance, hint)).across(along);
-        let hinted = Vector::pick(hinted.square().above(1e-6), hinted.unit_or(spare), spare);
+        let hinted =
+            Vector::select(hinted.length_squared().above(1e-6), hinted.normalize_or(spare), spare);
 
         // The law of cosines holds in the frame where the knee turns. Its unit of length differs
         // from the parent's, by a factor that one pass finds unless the scale is non-uniform.
@@ -99,43 +100,43 @@ impl<T: Real> Hinge<T> {
         let (side, new_shin, span) = loop {
             let cosine =
                 ((inner * inner - squares) / (thigh_length * shin_length * 2.0)).within(-1.0, 1.0);
-            let sine = (cosine * cosine).complement().root();
+            let sine = (cosine * cosine).complement().sqrt();
             // The hint counts only for the bend that is added, so a limb on its target stays as it is.
             let side = bend + hinted * ((sine - old_sine).positive_part() * straightness);
-            let side = Vector::pick(
-                side.square().above(1e-10),
-                side.across(along).unit_or(hinted),
+            let side = Vector::select(
+                side.length_squared().above(1e-10),
+                side.across(along).normalize_or(hinted),
                 hinted,
             );
             let new_shin = along * cosine + side * sine;
             let span = thigh + new_shin * shin_length;
             let wanted = span.length() * distance / self.link.basis.apply(span).length();
-            let is_off = (inner * 1e-5).less((wanted - inner).magnitude());
+            let is_off = (inner * 1e-5).less((wanted - inner).abs());
             passes += 1;
             if passes == STRETCH_PASSES || !T::any(is_off) {
                 break (side, new_shin, span);
             }
-            inner = T::pick(is_off, wanted, inner);
+            inner = T::select(is_off, wanted, inner);
         };
         let axis = along.cross(side);
-        let lower = Rotor::arc_or(shin_unit, new_shin, axis) * self.lower.rotation;
+        let lower = Quaternion::arc_or(shin_unit, new_shin, axis) * self.lower.rotation;
 
         // Back onto the old line within the bend plane first, so that the swing keeps the plane.
         let floor = squares * 1e-10;
         let old_span = thigh + shin;
-        let old_line = Vector::pick(floor.less(old_span.square()), old_span, side);
-        let new_line = Vector::pick(floor.less(span.square()), span, side);
+        let old_line = Vector::select(floor.less(old_span.length_squared()), old_span, side);
+        let new_line = Vector::select(floor.less(span.length_squared()), span, side);
         let knee = self.link.basis.apply(new_line.cross(axis));
-        let old_line = self.outward(old_line).unit_or(toward);
+        let old_line = self.outward(old_line).normalize_or(toward);
         let normal = self.outward(axis);
-        let level = Rotor::arc_or(
-            self.outward(new_line).unit_or(toward),
+        let level = Quaternion::arc_or(
+            self.outward(new_line).normalize_or(toward),
             old_line,
             normal.across(old_line),
         );
-        let upper = (Rotor::arc(old_line, toward) * level * self.upper.rotation).unit();
+        let upper = (Quaternion::arc(old_line, toward) * level * self.upper.rotation).normalize();
         let span = upper.apply(self.link.basis.apply(span));
-        Bent { upper, lower: lower.unit(), span, knee: upper.apply(knee) }
+        BentLimb { upper, lower: lower.normalize(), span, knee: upper.apply(knee) }
     }
 
     #[inline(always)]

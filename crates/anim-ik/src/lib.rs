@@ -1,5 +1,5 @@
-//! Solvers that change a pose in place: two-bone IK, reach, look-at, long chains, spring bones and
-//! foot placement. This crate knows no graph and no thread.
+//! Solvers that change a pose in place: two-bone IK, reach, look-at, long chains, full-body IK,
+//! constraints, spring bones and foot placement. This crate knows no graph and no thread.
 //!
 //! A solver is immutable and shared. What a character must remember is plain bytes that the caller
 //! keeps. No solve allocates.
@@ -25,11 +25,14 @@
 #![forbid(unsafe_code)]
 
 mod chain;
+mod constraints;
 mod ease;
 mod foot;
+mod full_body;
 mod geometry;
 mod goal;
 mod hinge;
+mod joint_limit;
 pub mod limits;
 mod look_at;
 mod reach;
@@ -38,11 +41,14 @@ mod target;
 mod two_bone;
 mod warp;
 
-pub use self::chain::{Chain, JointLimit};
+pub use self::chain::Chain;
+pub use self::constraints::Constraints;
 pub use self::ease::{EasedTarget, Easing};
 pub use self::foot::{FootConfig, FootPlacement, Ground, GroundHit, GroundRay, LegConfig, Walker};
+pub use self::full_body::FullBody;
 #[doc(hidden)]
 pub use self::goal::Aiming;
+pub use self::joint_limit::JointLimit;
 pub use self::look_at::LookAt;
 pub use self::reach::Reach;
 pub use self::springs::Springs;

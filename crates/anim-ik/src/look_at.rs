@@ -10,7 +10,7 @@ use anim_core::{
 };
 use arrayvec::ArrayVec;
 
-use crate::geometry::{Local, Path, Poses, PosesMut, Real, Rotor, Tile, Vector};
+use crate::geometry::{Local, Path, Poses, PosesMut, Quaternion, Real, Tile, Vector};
 use crate::goal::{Aiming, Goal};
 use crate::limits::MAX_CHAIN;
 use crate::target::direction;
@@ -195,8 +195,8 @@ impl LookAt {
         for local in locals.iter().rev() {
             (eye, forward, up) = (local.point(eye), local.direction(forward), local.direction(up));
         }
-        let (forward, distance) = (forward.unit_or(forward), (goal - eye).length());
-        let up = up.across(forward).unit_or(up);
+        let (forward, distance) = (forward.normalize_or(forward), (goal - eye).length());
+        let up = up.across(forward).normalize_or(up);
         let (turn, release, reached) = self.limit((goal - eye) * distance.inverse(), forward, up);
         let weight = weight * release;
         let mut turn = turn.weighted(weight);
@@ -226,13 +226,13 @@ impl LookAt {
         toward: Vector<T>,
         forward: Vector<T>,
         up: Vector<T>,
-    ) -> (Rotor<T>, T, T::Mask) {
+    ) -> (Quaternion<T>, T, T::Mask) {
         let left = up.cross(forward);
         let (ahead, aside, rise) = (toward.dot(forward), toward.dot(left), toward.dot(up));
-        let level = (ahead * ahead + aside * aside).root();
+        let level = (ahead * ahead + aside * aside).sqrt();
         let (has_yaw, one) = (level.above(1e-6), level.constant(1.0));
         let (cosine, sine) =
-            (T::pick(has_yaw, ahead / level, one), (aside / level).zero_unless(has_yaw));
+            (T::select(has_yaw, ahead / level, one), (aside / level).zero_unless(has_yaw));
         let (yaw, is_wide) = turn_within(up, [cosine, sine], self.yaw);
         let (pitch, is_steep) = turn_within(-left, [level, rise], self.pitch);
         let release = match self.release_cosine > -1.0 {
@@ -245,14 +245,16 @@ impl LookAt {
     /// The joints before have moved the ray's start; the last one makes up for that. Its pivot is
     /// as far from the goal as from one point of the ray, and it turns that point onto the goal.
     #[inline(always)]
-    fn close_gap<T: Real>(&self, last: &Local<T>, goal: Vector<T>, weight: T) -> Rotor<T> {
+    fn close_gap<T: Real>(&self, last: &Local<T>, goal: Vector<T>, weight: T) -> Quaternion<T> {
         let eye = last.direction(Vector::constant(weight, self.eye));
         let forward = last.direction(Vector::constant(weight, self.forward));
-        let (forward, goal) = (forward.unit_or(forward), goal - last.translation);
+        let (forward, goal) = (forward.normalize_or(forward), goal - last.translation);
         let ahead = eye.dot(forward);
-        let depth = (goal.square() - eye.square() + ahead * ahead).positive_part().root();
-        let point = (eye + forward * (depth - ahead)).unit_or(forward);
-        (Rotor::arc(point, goal.unit_or(point)).weighted(weight) * last.rotation).unit()
+        let depth =
+            (goal.length_squared() - eye.length_squared() + ahead * ahead).positive_part().sqrt();
+        let point = (eye + forward * (depth - ahead)).normalize_or(forward);
+        (Quaternion::arc(point, goal.normalize_or(point)).weighted(weight) * last.rotation)
+            .normalize()
     }
 
     fn to_last(&self, vector: Vec3) -> Vec3 {
@@ -268,8 +270,8 @@ fn turn_within<T: Real>(
     axis: Vector<T>,
     [cosine, sine]: [T; 2],
     limit: [f32; 2],
-) -> (Rotor<T>, T::Mask) {
+) -> (Quaternion<T>, T::Mask) {
     let (is_cut, most) = (cosine.below(limit[0]), sine.constant(limit[1]));
-    let sine = T::pick(is_cut, T::pick(sine.below(0.0), -most, most), sine);
-    (Rotor::about(axis, T::pick(is_cut, sine.constant(limit[0]), cosine), sine), is_cut)
+    let sine = T::select(is_cut, T::select(sine.below(0.0), -most, most), sine);
+    (Quaternion::about(axis, T::select(is_cut, sine.constant(limit[0]), cosine), sine), is_cut)
 }

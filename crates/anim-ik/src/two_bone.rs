@@ -6,9 +6,9 @@ use anim_core::glam::Vec3;
 use anim_core::lanes::LANES;
 use anim_core::{BonePose, JointId, Limb, Result, Simd, Skeleton, ensure, error, with_lanes};
 
-use crate::geometry::{Frame, Path, Poses, PosesMut, Real, Rotor, Tile, Vector};
+use crate::geometry::{Frame, Path, Poses, PosesMut, Quaternion, Real, Tile, Vector};
 use crate::goal::{Aiming, Goal, LimbGoal};
-use crate::hinge::{Bent, Hinge};
+use crate::hinge::{BentLimb, Hinge};
 use crate::target::direction;
 use crate::{Outcome, Target};
 
@@ -150,20 +150,24 @@ impl TwoBone {
         let (span, reach) = (hinge.span(), hinge.reach());
 
         // Direction and distance blend apart, or the end would cut a corner through the hip.
-        let line = span.unit_or(goal.unit_or(Vector::constant(weight, Vec3::NEG_Y)));
-        let (mut toward, mut distance) = (goal.unit_or(line), self.soften(goal.length(), reach));
+        let line = span.normalize_or(goal.normalize_or(Vector::constant(weight, Vec3::NEG_Y)));
+        let (mut toward, mut distance) =
+            (goal.normalize_or(line), self.soften(goal.length(), reach));
         let is_part = weight.below(1.0);
         if T::any(is_part) {
-            toward =
-                Vector::pick(is_part, Rotor::arc(line, toward).part(weight).apply(line), toward);
+            toward = Vector::select(
+                is_part,
+                Quaternion::arc(line, toward).part(weight).apply(line),
+                toward,
+            );
             distance =
-                T::pick(is_part, span.length() + (distance - span.length()) * weight, distance);
+                T::select(is_part, span.length() + (distance - span.length()) * weight, distance);
         }
         let mut bent = hinge.solve(toward, distance, self.hint);
         if T::any(has_pole) {
             let pole = parent.point_within(pole) - hinge.upper.translation;
-            let turned = (swivel(&bent, toward, pole).part(weight) * bent.upper).unit();
-            bent.upper = Rotor::pick(has_pole, turned, bent.upper);
+            let turned = (swivel(&bent, toward, pole).part(weight) * bent.upper).normalize();
+            bent.upper = Quaternion::select(has_pole, turned, bent.upper);
         }
         let mask =
             weight.above(0.0) & goal.is_finite() & bent.upper.is_finite() & bent.lower.is_finite();
@@ -232,8 +236,8 @@ impl TwoBone {
         let range = most * self.softness;
         let past = (distance - (most - range)) / range;
         let (is_soft, past) = (range.above(0.0) & past.above(0.0), past.within(0.0, 1e4));
-        let soft = most - range + range * past / (past * past + 1.0).root();
-        T::pick(is_soft, soft, distance.at_most(most))
+        let soft = most - range + range * past / (past * past + 1.0).sqrt();
+        T::select(is_soft, soft, distance.at_most(most))
     }
 
     /// The end joint's own rotation, for it to have `wanted` in model space.
@@ -242,9 +246,9 @@ impl TwoBone {
         &self,
         poses: &impl Poses<T>,
         parent: &Frame<T>,
-        wanted: Rotor<T>,
+        wanted: Quaternion<T>,
         weight: T,
-    ) -> Rotor<T> {
+    ) -> Quaternion<T> {
         let Limb { upper, lower, end, .. } = self.limb;
         let above = match &self.end {
             End::Attached(shin) => {
@@ -259,22 +263,24 @@ impl TwoBone {
         let local = poses.local(end);
         let now = above.child(&local);
         // `Transform::from_matrix` puts a mirror into X, and a frame puts it into all three axes.
-        let half_turn = Rotor { v: Vector::constant(weight, Vec3::X), w: weight.constant(0.0) };
-        let wanted = Rotor::pick(now.basis.determinant().below(0.0), wanted * half_turn, wanted);
+        let half_turn =
+            Quaternion { v: Vector::constant(weight, Vec3::X), w: weight.constant(0.0) };
+        let wanted =
+            Quaternion::select(now.basis.determinant().below(0.0), wanted * half_turn, wanted);
         let turn = (wanted * now.rotation.inverse()).part(weight);
-        (turn.seen_from(above.rotation) * local.rotation).unit()
+        (turn.seen_from(above.rotation) * local.rotation).normalize()
     }
 }
 
 /// The turn about the limb's line that brings the knee round to the pole.
 #[inline(always)]
-fn swivel<T: Real>(bent: &Bent<T>, line: Vector<T>, pole: Vector<T>) -> Rotor<T> {
+fn swivel<T: Real>(bent: &BentLimb<T>, line: Vector<T>, pole: Vector<T>) -> Quaternion<T> {
     let (knee, side) = (bent.knee.across(line), pole.across(line));
-    let is_off_line = (pole.square() * 1e-10).less(side.square());
-    let side = side.unit_or(side);
-    let knee = knee.unit_or(side);
-    let turn = Rotor::about(line, knee.dot(side), knee.cross(side).dot(line));
-    Rotor::pick(is_off_line, turn, Rotor::identity(line.x))
+    let is_off_line = (pole.length_squared() * 1e-10).less(side.length_squared());
+    let side = side.normalize_or(side);
+    let knee = knee.normalize_or(side);
+    let turn = Quaternion::about(line, knee.dot(side), knee.cross(side).dot(line));
+    Quaternion::select(is_off_line, turn, Quaternion::identity(line.x))
 }
 
 /// Moves a joint to a place in model space, and turns it there.
@@ -283,7 +289,7 @@ pub(crate) fn carry<T: Real>(
     poses: &mut impl PosesMut<T>,
     above: &[JointId],
     joint: JointId,
-    (place, turn): (Vector<T>, Rotor<T>),
+    (place, turn): (Vector<T>, Quaternion<T>),
     mask: T::Mask,
 ) {
     let (parent, own) = {
@@ -291,7 +297,7 @@ pub(crate) fn carry<T: Real>(
         (Frame::along(place.x, &poses, above), poses.local(joint).rotation)
     };
     let translation = parent.point_within(place);
-    let rotation = (turn.seen_from(parent.rotation) * own).unit();
+    let rotation = (turn.seen_from(parent.rotation) * own).normalize();
     let mask = mask & translation.is_finite() & rotation.is_finite();
     poses.shift(joint, translation, mask);
     poses.turn(joint, rotation, mask);

@@ -25,6 +25,7 @@
 
 mod attached;
 mod block;
+mod constraints;
 mod crowd;
 mod custom_stage;
 mod feet;

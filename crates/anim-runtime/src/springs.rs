@@ -90,7 +90,8 @@ impl Stage for SpringStage {
             if own.is_on != 0 {
                 let world = block.placements[row].to_matrix();
                 own.world = world.to_cols_array();
-                self.springs.solve_unchecked(pose, states.row_mut(row), &world, dt);
+                let place = (world.matrix3, block.placements[row].position);
+                self.springs.solve_unchecked(pose, states.row_mut(row), place, dt);
             }
         }
     }

@@ -48,6 +48,9 @@ namespace Anim
             Check(anim_crowd_set_feet(this, feet ?? new AnimFeet(IntPtr.Zero), &gate));
         }
 
+        /// <summary>Sets the point of the world that rays and hits are measured from; by default zero.</summary>
+        public void SetGroundOrigin(AnimDVec3 origin) => Check(anim_crowd_set_ground_origin(this, &origin));
+
         /// <summary>The rays that wait for an answer. The next call reuses the memory.</summary>
         public ReadOnlySpan<AnimGroundRay> ReadGroundRays()
         {

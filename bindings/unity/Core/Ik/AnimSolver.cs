@@ -37,6 +37,49 @@ namespace Anim
             return new AnimSolver(solver);
         }
 
+        /// <summary>Full-body IK for these joints or, with none, a humanoid's hands.</summary>
+        /// <param name="rig">Its legs are found by themselves.</param>
+        /// <param name="effectors">The joints that get targets.</param>
+        /// <param name="plantsFeet">Whether the feet stay where they are animated.</param>
+        /// <param name="limits">In place of a human's.</param>
+        /// <param name="stiffJoints">Joints whose stiffness is set.</param>
+        /// <param name="stiffnesses">How much each leaves the work to others, in 0..1.</param>
+        /// <param name="priorities">How much each of the effectors counts where not all can reach.</param>
+        public static AnimSolver FullBody(
+            AnimRig rig, ReadOnlySpan<int> effectors = default, bool plantsFeet = true,
+            ReadOnlySpan<AnimChainLimit> limits = default, ReadOnlySpan<int> stiffJoints = default,
+            ReadOnlySpan<float> stiffnesses = default, ReadOnlySpan<float> priorities = default)
+        {
+            CheckLength(nameof(stiffnesses), stiffnesses.Length, stiffJoints.Length);
+            if (!priorities.IsEmpty) CheckLength(nameof(priorities), priorities.Length, effectors.IsEmpty ? 2 : effectors.Length);
+            var options = AnimFullBodyOptions.Default;
+            IntPtr solver;
+            fixed (int* ends = effectors, stiff = stiffJoints)
+            fixed (float* amounts = stiffnesses, ranks = priorities)
+            fixed (AnimChainLimit* ranges = limits)
+            {
+                options.PlantsFeet = plantsFeet ? 1 : 0;
+                options.LimitCount = limits.Length;
+                options.Limits = ranges;
+                options.StiffnessCount = stiffJoints.Length;
+                options.StiffJoints = stiff;
+                options.Stiffnesses = amounts;
+                options.Priorities = ranks;
+                Check(anim_solver_create_full_body(rig, ends, effectors.Length, &options, &solver));
+            }
+            return new AnimSolver(solver);
+        }
+
+        /// <summary>Solves full-body IK in place, with a target for each effector. True if all are met.</summary>
+        public bool Solve(AnimPose pose, ReadOnlySpan<AnimTarget> targets, AnimMatrix? world = null)
+        {
+            var matrix = world.GetValueOrDefault();
+            int reached;
+            fixed (AnimTarget* first = targets)
+                Check(anim_solver_solve_many(this, pose, first, targets.Length, world.HasValue ? &matrix : null, &reached));
+            return reached != 0;
+        }
+
         /// <summary>Solves in place, in character space unless given a world matrix. True if it reaches.</summary>
         public bool Solve(AnimPose pose, AnimTarget target, AnimMatrix? world = null)
         {

@@ -170,7 +170,7 @@ pub(super) fn given<'a, T>(
 }
 
 /// Runs a command for each entry of its field. An error names the entry.
-fn each<T>(
+pub(super) fn each<T>(
     field: &str,
     entries: &IndexMap<String, T>,
     mut run: impl FnMut(&str, &T) -> Result<()>,

@@ -43,6 +43,14 @@ impl Ground {
         if a.x < b.x { a.y + (b.y - a.y) * ((x - a.x) / (b.x - a.x)) } else { a.y }
     }
 
+    /// The mean height within `radius` of an X. Over stairs that is the ramp through them.
+    pub fn average(&self, x: f32, radius: f32) -> f32 {
+        let outline = self.outline(x - radius, x + radius);
+        let areas =
+            outline.windows(2).map(|ends| (ends[1].x - ends[0].x) * (ends[0].y + ends[1].y));
+        areas.sum::<f32>() / (4.0 * radius)
+    }
+
     /// The rise for each metre along X.
     pub fn slope(&self, x: f32) -> f32 {
         let (a, b) = self.stretch(x);

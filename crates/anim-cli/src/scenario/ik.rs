@@ -1,12 +1,12 @@
-//! How a scenario's character meets the ground, and its spring bones.
+//! How a scenario's character meets the ground, and its springs and face.
 
 use std::sync::Arc;
 
-use anim_core::Result;
+use anim_core::{Limb, Result};
 use anim_runtime::{GroundHit, GroundRay};
 use glam::Vec3;
 
-use super::apply::given;
+use super::apply::{each, given};
 use super::step::Step;
 use super::{Ground, Run};
 
@@ -19,6 +19,18 @@ impl Run<'_> {
         self.crowd.set_foot_placement(self.scenario.foot_placement.as_ref())?;
         let rig = Arc::clone(self.rig());
         self.crowd.set_springs((self.scenario.springs == Some(true)).then(|| rig.springs()))
+    }
+
+    /// Those that foot placement has, or else those of the rig.
+    pub fn legs(&self) -> Vec<Limb> {
+        let (rig, placement) = (self.rig(), self.crowd.foot_placement());
+        let found = || rig.legs();
+        placement.map_or_else(found, |placement| placement.legs().collect())
+    }
+
+    /// Plays on as if the scenario had no foot placement.
+    pub fn leave_feet_unplaced(&mut self) {
+        self.is_unplaced = self.scenario.places_feet();
     }
 
     /// After root motion has taken the character away from `x`, keeps its height above the ground.
@@ -36,9 +48,15 @@ impl Run<'_> {
     }
 
     pub(super) fn apply_ik(&mut self, step: &Step) -> Result<()> {
-        given("foot_weight", &step.foot_weight, |&weight| {
-            self.crowd.set_foot_weight(self.id, weight, 0.0)
-        })
+        each("expressions", &step.expressions, |name, &value| {
+            let expression = self.rig().constraints().find_expression(name)?;
+            self.crowd.set_expression(self.id, expression, value)
+        })?;
+        given("gaze", &step.gaze, |target| {
+            self.crowd.set_gaze(self.id, target.unwrap_or_default(), target.is_some().into())
+        })?;
+        let weight = if self.is_unplaced { Some(0.0) } else { step.foot_weight };
+        given("foot_weight", &weight, |&weight| self.crowd.set_foot_weight(self.id, weight, 0.0))
     }
 }
 

@@ -146,6 +146,10 @@ impl Scenario {
         Ok(())
     }
 
+    pub fn places_feet(&self) -> bool {
+        self.foot_placement.is_some()
+    }
+
     pub fn steps(&self) -> &[Step] {
         self.steps.as_deref().unwrap_or_default()
     }

@@ -21,6 +21,8 @@ pub struct Run<'a> {
     pub(super) controller: super::controller::Controller,
     /// The matrices of the last update that wrote any.
     pub(super) written: Vec<f32>,
+    /// Its foot weight stays at 0.
+    pub(super) is_unplaced: bool,
     /// Steps whose commands have been applied.
     steps_begun: usize,
     /// Of the last step that was begun.
@@ -60,6 +62,7 @@ impl<'a> Run<'a> {
             trace: None,
             controller: Default::default(),
             written: Vec::new(),
+            is_unplaced: false,
             steps_begun: 0,
             updates_left: 0,
             time: 0.0,

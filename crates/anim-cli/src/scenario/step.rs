@@ -70,6 +70,12 @@ pub struct Step {
     pub pause: Option<bool>,
     pub speed: Option<f64>,
     pub foot_weight: Option<f32>,
+    /// Values by name.
+    #[serde(deserialize_with = "or_default")]
+    pub expressions: IndexMap<String, f32>,
+    /// The point of the world that the eyes follow. `null` lets them go.
+    #[serde(deserialize_with = "present")]
+    pub gaze: Option<Option<DVec3>>,
     pub distance: Option<f32>,
     pub importance: Option<f32>,
     pub save: Option<String>,

@@ -8,6 +8,7 @@ mod export;
 mod feet;
 mod files;
 mod first_release;
+mod gait;
 mod graphs;
 mod limits;
 mod lod;

@@ -6,6 +6,7 @@ mod bits;
 mod body;
 mod channel;
 mod clip;
+mod constraints;
 mod container;
 mod euler;
 mod humanoid;
@@ -33,6 +34,7 @@ const TRAVEL: Tag = *b"TRVL";
 const HUMANOID: Tag = *b"HUMN";
 const BODY: Tag = *b"body";
 const SPRINGS: Tag = *b"SPRG";
+const CONSTRAINTS: Tag = *b"CNST";
 const DATABASE: Tag = *b"MTCH";
 const MESH: Tag = *b"mesh";
 const SURFACE: Tag = *b"surf";
@@ -137,6 +139,9 @@ impl Rig {
         if self.get_up_clips != [None, None] {
             file.add(GET_UP, |out| body::write_get_up_clips(out, &self.get_up_clips));
         }
+        if !self.constraints.is_empty() {
+            file.add(CONSTRAINTS, |out| constraints::write(out, &self.constraints));
+        }
         for database in databases {
             file.add(DATABASE, |out| {
                 database.to_bytes().into_iter().for_each(|b| out.bits(b.into(), 8))
@@ -162,6 +167,7 @@ impl Rig {
         let (mut humanoid, mut springs) = (vec![], SpringSet::default());
         let (mut databases, mut found) = (vec![], None);
         let mut get_up_clips = [None, None];
+        let mut constraints = crate::ConstraintSet::default();
         let (mut materials, mut images, mut sockets, mut bounds) = (vec![], vec![], vec![], vec![]);
         for &(tag, content) in sections {
             match tag {
@@ -175,6 +181,7 @@ impl Rig {
                 CLIP | TRAVEL => {}
                 HUMANOID => humanoid = section(tag, content, body::read_humanoid)?,
                 BODY => found = Some(section(tag, content, |r| humanoid::read(r, &skeleton))?),
+                CONSTRAINTS => constraints = section(tag, content, constraints::read)?,
                 SPRINGS => springs = section(tag, content, body::read_springs)?,
                 GET_UP => get_up_clips = section(tag, content, body::read_get_up_clips)?,
                 DATABASE => databases.push(content),
@@ -197,6 +204,7 @@ impl Rig {
                 .with_travel()
                 .with_springs(springs)?
                 .with_get_up_clips(get_up_clips)?
+                .with_constraints(constraints)?
                 .with_stored_databases(&databases)
         });
         rig.map_err(|e| error!(BadData, "{e}"))

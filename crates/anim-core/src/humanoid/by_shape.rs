@@ -37,9 +37,10 @@ pub(super) fn legs(survey: &Survey) -> Vec<Limb> {
         let chain = branch(survey, &reaches, tip, SHORTEST_LEG * size);
         let is_new = |leg: &Limb| {
             legs.iter().all(|known| !survey.is_below(tip, known.upper))
-                && height(leg.upper) - ground >= SHORTEST_LEG * size
+                && height(leg.upper).max(height(leg.lower)) - ground >= SHORTEST_LEG * size
         };
-        legs.extend(leg(survey, &chain, ground).filter(is_new));
+        let found = sprawling_leg(survey, &chain, ground).or_else(|| leg(survey, &chain, ground));
+        legs.extend(found.filter(is_new));
     }
     legs.sort_by_key(|leg| leg.upper);
     let length = |leg: &Limb| survey.position(leg.upper).distance(survey.position(leg.end));
@@ -115,6 +116,30 @@ fn branch(survey: &Survey, reaches: &[f32], tip: JointId, shortest: f32) -> Vec<
     }
     chain.reverse();
     chain
+}
+
+/// A leg that goes out from the body before it comes down, as a spider's or a lizard's does. Its
+/// knee is the joint furthest from the line between its ends, and other joints ride on its bones.
+fn sprawling_leg(survey: &Survey, chain: &[JointId], ground: f32) -> Option<Limb> {
+    let at = |index: usize| survey.position(chain[index]);
+    let bones = 1..chain.len();
+    let length: f32 = bones.clone().map(|end| at(end).distance(at(end - 1))).sum();
+    // A short first bone only joins the leg to the body, and what lies on the ground is the foot.
+    let top = bones.clone().find(|&end| at(end).distance(at(0)) > 0.18 * length)? - 1;
+    let end = (top + 2..chain.len()).find(|&end| at(end).y - ground < 0.1 * length)?;
+    let line = (at(end) - at(top)).try_normalize()?;
+    let bulge = |knee: usize| (at(knee) - at(top)).reject_from_normalized(line).y;
+    let knee = highest(top + 1..end, bulge)?;
+    let (thigh, shin) = (at(knee) - at(top), at(end) - at(knee));
+    let is_sprawling = thigh.y > -0.4 * thigh.length()
+        && shin.y < -0.3 * shin.length()
+        && (at(end) - at(top)).with_y(0.0).length() > 0.4 * (thigh.length() + shin.length())
+        && at(top).y - ground > 0.05 * length;
+    // A bone that leads from the spine to an upright leg is no thigh.
+    let stands = leg(survey, chain, ground).is_some() && thigh.y < 0.1 * thigh.length();
+    let toes = chain.get(end + 1).copied();
+    (is_sprawling && !stands)
+        .then(|| Limb { toes, ..Limb::new(chain[top], chain[knee], chain[end]) })
 }
 
 /// The two neighbouring bones that come down the most.

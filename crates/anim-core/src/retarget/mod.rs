@@ -11,6 +11,7 @@ mod links;
 mod namesakes;
 mod rig;
 mod transfer;
+mod twist;
 
 use std::sync::Arc;
 
@@ -43,6 +44,7 @@ pub struct Retargeter {
     target: Figure,
     /// By joint of the target.
     links: Vec<Option<Link>>,
+    twists: Vec<twist::Twist>,
     scale: f32,
     keeps_feet: bool,
 }
@@ -56,7 +58,9 @@ impl Retargeter {
 
     fn pair(source: Figure, target: Figure) -> Self {
         let (links, scale) = (links::link(&source, &target), target.leg_length / source.leg_length);
-        Self { source, target, links, scale, keeps_feet: true }
+        let mut twists = twist::find(&target);
+        twists.retain(|twist| links[twist.joint.index()].is_none());
+        Self { source, target, links, twists, scale, keeps_feet: true }
     }
 
     /// Whether the hips and, by up to 4 degrees, the legs give way so that the feet stay as high

@@ -52,6 +52,7 @@ impl<'a> Transfer<'a> {
         };
         let is_turned = |&joint: &JointId| {
             self.rigs.links[joint.index()].is_some()
+                || self.rigs.twists.iter().any(|twist| twist.joint == joint)
                 || Some(joint) == target.carrier
                 || is_posed(joint)
         };
@@ -133,6 +134,9 @@ impl<'a> Transfer<'a> {
     /// Makes the target's poses from `turns` and `hips`.
     pub fn compose(&mut self) {
         let target = &self.rigs.target;
+        for twist in &self.rigs.twists {
+            self.turns[twist.joint.index()] = twist.turn(&self.turns);
+        }
         // A detached foot may come before its leg, whose place the first pass finds.
         for _ in 0..if self.detached.is_empty() { 1 } else { 2 } {
             for id in target.skeleton.joint_ids() {

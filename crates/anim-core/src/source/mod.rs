@@ -46,6 +46,8 @@ pub struct SourceRig {
     pub springs: SpringSet,
     /// See [`crate::Rig::with_get_up_clips`].
     pub get_up_clips: [Option<(String, f32)>; 2],
+    /// Its constraints, expressions and gaze.
+    pub constraints: crate::ConstraintSet,
     /// The motion-matching databases to build.
     pub databases: Vec<MatchingSource>,
     /// Those of a compiled rig, as it bakes them. They are kept unless `databases` names others.
@@ -70,6 +72,7 @@ impl SourceRig {
             body_hints: BodyHints::default(),
             springs: SpringSet::default(),
             get_up_clips: [None, None],
+            constraints: Default::default(),
             stored_databases: vec![],
             databases: vec![],
             warnings: vec![],

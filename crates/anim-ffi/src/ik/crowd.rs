@@ -10,7 +10,7 @@ use anim_runtime::GroundFn;
 use super::{AnimFeet, AnimGroundFn, AnimGroundHit, AnimGroundRay, AnimSprings, HostGround};
 use crate::boundary::{AnimStatus, Options, call, options};
 use crate::crowd::living;
-use crate::{AnimCharacter, AnimCrowd};
+use crate::{AnimCharacter, AnimCrowd, AnimDVec3};
 
 /// What of a crowd's graph decides when feet are placed.
 #[repr(C)]
@@ -92,6 +92,22 @@ pub unsafe extern "C" fn anim_crowd_set_ground(
         let host = HostGround(ground, user);
         let cast = move |rays: &[GroundRay], hits: &mut [GroundHit]| host.cast(rays, hits);
         borrow!(crowd).write()?.try_set_ground(ground.map(|_| Arc::new(cast) as Arc<GroundFn>))
+    })
+}
+
+/// Sets the point of the world that rays and hits are measured from; by default zero. They are in
+/// 32 bits, so a host whose world is many kilometres wide keeps it near the characters. Rays that
+/// wait, and their answers, are moved to it.
+///
+/// Ownership: none. Threads: changes `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_set_ground_origin(
+    crowd: *mut AnimCrowd,
+    origin: *const AnimDVec3,
+) -> AnimStatus {
+    call(|| {
+        let AnimDVec3 { x, y, z } = *borrow!(origin);
+        borrow!(crowd).write()?.set_ground_origin([x, y, z].into())
     })
 }
 

@@ -43,7 +43,7 @@ pub struct AnimFootOptions {
     pub engage_time: f32,
     /// Least time that the animation weight takes from 0 to 1, in seconds. 0.05.
     pub min_transition_time: f32,
-    /// How far ahead a swinging foot looks for a step, in seconds. 0.1.
+    /// Rays scout a stride ahead of a walker, and further by its way in this many seconds. 0.1.
     pub look_ahead: f32,
     /// Furthest that a planted foot is held from its animated place, in metres; 0 for no lock. 0.2.
     pub max_lock_distance: f32,

@@ -2,19 +2,20 @@
 
 use anim_core::glam::Vec3;
 use anim_core::{JointId, Result, ensure};
-use anim_ik::{Chain, JointLimit, LookAt, Target, TwoBone};
+use anim_ik::{Chain, FullBody, JointLimit, LookAt, Target, TwoBone};
 
 use super::target::vector;
 use crate::boundary::{AnimStatus, Options, call, handle, options};
 use crate::{AnimLimb, AnimMatrix, AnimPose, AnimRig, AnimTarget, AnimVec3};
 
 /// An IK solver for some joints of a rig. Immutable.
-pub struct AnimSolver(Solver);
+pub struct AnimSolver(pub(super) Solver);
 
-enum Solver {
+pub(super) enum Solver {
     TwoBone(TwoBone),
     LookAt(LookAt),
     Chain(Chain),
+    FullBody(FullBody),
 }
 
 /// How an arm or a leg is solved.
@@ -69,7 +70,7 @@ unsafe impl Options for AnimLookAtOptions {
     };
 }
 
-/// How far a joint of a chain may turn from its rest rotation, in radians.
+/// How far a joint of a chain or a body may turn from its rest rotation, in radians.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct AnimChainLimit {
@@ -85,6 +86,14 @@ pub struct AnimChainLimit {
     pub swing: f32,
     /// The furthest that it turns about itself, either way.
     pub twist: f32,
+}
+
+impl AnimChainLimit {
+    pub(super) fn limit(&self) -> JointLimit {
+        let Self { axis, min, max, swing, twist, .. } = *self;
+        let hinge = given(axis).map(|axis| JointLimit::Hinge { axis, min, max });
+        hinge.unwrap_or(JointLimit::Cone { swing, twist })
+    }
 }
 
 fn given(direction: AnimVec3) -> Option<Vec3> {
@@ -179,9 +188,7 @@ pub unsafe extern "C" fn anim_solver_create_chain(
         let iterations = if iterations == 0 { Chain::DEFAULT_ITERATIONS } else { iterations };
         let chain = Chain::new(borrow!(rig).0.skeleton(), JointId(root), JointId(tip))?;
         let limited = |chain: Chain, limit: &AnimChainLimit| -> Result<Chain> {
-            let AnimChainLimit { joint, axis, min, max, swing, twist } = *limit;
-            let hinge = given(axis).map(|axis| JointLimit::Hinge { axis, min, max });
-            chain.with_limit(JointId(joint), hinge.unwrap_or(JointLimit::Cone { swing, twist }))
+            chain.with_limit(JointId(limit.joint), limit.limit())
         };
         let chain = items!(limits, limit_count).iter().try_fold(chain, limited)?;
         out.write(handle::create(AnimSolver(Solver::Chain(chain.with_iterations(iterations)?))));
@@ -228,6 +235,7 @@ pub unsafe extern "C" fn anim_solver_solve(
             Solver::TwoBone(solver) => solver.solve(pose, target),
             Solver::LookAt(solver) => solver.solve(pose, target),
             Solver::Chain(solver) => solver.solve(pose, target),
+            Solver::FullBody(solver) => solver.solve(pose, &[target]),
         }?;
         if let Some(out) = out {
             out.write(outcome.reached.into());

@@ -41,7 +41,9 @@ pub use self::clip::{ClipPlayer, PlayMode};
 pub use self::hermite::{Hermite, VelocityInput};
 pub use self::host_pose::HostPose;
 
-pub use self::ik::{ChainIk, ChainLimit, HumanLimb, LookAt, Reach, TwoBoneIk};
+pub use self::ik::{
+    BodyTarget, ChainIk, ChainLimit, FullBodyIk, HumanLimb, LookAt, Reach, TwoBoneIk,
+};
 pub use self::layer::{Layer, LayerMode};
 pub use self::mask::{Mask, MaskWeights};
 pub use self::matching::MotionMatching;
@@ -126,6 +128,7 @@ nodes! {
     ChainIk = "chain_ik",
     ClipPlayer = "clip",
     ExtendSkeleton = "extend_skeleton",
+    FullBodyIk = "full_body_ik",
     GraphInput = "input",
     Hermite = "hermite" | "transition",
     HostPose = "host_pose",

@@ -1,153 +1,240 @@
-//! From what the rays found to a foot's height and tilt.
+//! From the ground's profile to a foot's height and tilt.
 //!
-//! A leg casts one ray an update, in turn under its ankle and ahead of its toes, and remembers
-//! the other answer. Standing on the higher of the two keeps heels and toes out of a stair.
+//! On smooth ground the animation's floor follows the ground under the foot. Among edges it follows
+//! a string that is pulled taut from the foot, over what lies between, to where it will land.
 
-use anim_core::glam::Vec3;
-
-use super::leg::{Footing, Stance};
+use super::FootConfig;
+use super::foothold::LEAD;
+use super::lock::Step;
 use super::motion::Motion;
-use super::state::{LegState, Probe};
-use super::{FootConfig, FootPlacement, pelvis};
-use crate::geometry::{Real, Rotor, Vector};
+use super::profile::{Line, Profile, Sample};
+use super::shape::{Footprint, span};
+use super::state::LegState;
+use crate::geometry::{Real, Vector, inlined};
 
-/// The cosine of the steepest ground that is a slope. Anything steeper is the face of a step.
-const STEEPEST: f32 = 0.5;
+/// Metres by which a swinging foot clears an edge, along the line.
+const SWING_MARGIN: f32 = 0.01;
+/// The hardest that a foot's rise changes speed in metres per second squared, and more for each
+/// metre per second of the body.
+const ACCELERATION: [f32; 2] = [30.0, 15.0];
+/// The seconds by which a foot means to be above an edge before it gets there.
+const HEAD_START: f32 = 0.025;
+/// A foot that is not yet above a riser keeps this far from it, for each unit that it lacks.
+const STANDOFF: f32 = 0.25;
+/// The steepest path that a walking foot takes up or down an edge, as a rise per unit.
+const STEEPEST_PATH: f32 = 8.0;
 
-impl<T: Real> Probe<T> {
-    /// From a hit in global space.
-    #[inline(always)]
-    pub fn new(motion: &Motion<T>, is_hit: T::Mask, point: Vector<T>, normal: Vector<T>) -> Self {
-        let up = Vector::constant(point.x, Vec3::Y);
-        let point = motion.to_model.apply(point - motion.world.origin);
-        let is_hit = is_hit & point.is_finite() & normal.is_finite();
-        let normal = motion.world.basis().apply_transposed(normal).unit_or(up);
-        let normal = Vector::pick(normal.y.above(STEEPEST), normal, up);
-        Self { point: point.zero_unless(is_hit), normal: normal.zero_unless(is_hit) }
-    }
-
-    /// The same ground one update later.
-    #[inline(always)]
-    pub fn carried(&self, motion: &Motion<T>, shift: Vector<T>) -> Self {
-        let point = (motion.carry(self.point) + shift).zero_unless(self.is_hit());
-        Self { point, normal: motion.turn.apply(self.normal) }
-    }
-
-    #[inline(always)]
-    pub fn pick(mask: T::Mask, yes: &Self, no: &Self) -> Self {
-        let point = Vector::pick(mask, yes.point, no.point);
-        Self { point, normal: Vector::pick(mask, yes.normal, no.normal) }
-    }
-
-    #[inline(always)]
-    pub fn is_hit(&self) -> T::Mask {
-        self.normal.y.above(0.1)
-    }
-
-    /// Of its plane, at a place. `secant` is `1 / normal.y`.
-    #[inline(always)]
-    fn height(&self, place: Vector<T>, secant: T) -> T {
-        let (away, normal) = (place - self.point, self.normal);
-        self.point.y - (away.x * normal.x + away.z * normal.z) * secant
-    }
+/// A foot over its ground, along its leg's line.
+pub(super) struct Passage<T: Real> {
+    pub foot: Footprint<T>,
+    /// How far its ball has come in this update, and where it will land.
+    pub advance: T,
+    pub landing: T,
+    /// Of its sole, when flat.
+    pub slope: T,
+    /// The ground is too high above this line, given by its height at the ball and its slope.
+    pub level: T,
+    pub grade: T,
+    /// Added to the limits of how far above and below that line it may be.
+    pub slack: T,
+    pub has_edges: T::Mask,
 }
 
-/// The shortest turn from up to the direction that has this level part.
+/// Turns the foot towards the ground that it stands on, or is about to.
 #[inline(always)]
-pub(super) fn tilt_of<T: Real>(lean: Vector<T>) -> Rotor<T> {
-    let cosine = lean.square().complement().positive_part().root();
-    Rotor { v: Vector::new(lean.z, cosine.constant(0.0), -lean.x), w: cosine + 1.0 }.unit()
-}
-
-/// The ground under a foot, by both of its leg's rays.
-pub(super) struct Support<T: Real> {
-    /// These two are under the ankle, and then ahead.
-    secants: [T; 2],
-    heights: [T; 2],
-    has_ahead: T::Mask,
-    has_ground: T::Mask,
-    normal: Vector<T>,
-}
-
-impl<T: Real> Support<T> {
-    #[inline(always)]
-    pub fn find(config: &FootConfig, state: &LegState<T>, stance: &Stance<T>) -> Self {
-        let (LegState { under, ahead, .. }, ankle) = (state, stance.ankle + state.held);
-        let secants = [under.normal.y.inverse(), ahead.normal.y.inverse()];
-        let under_height = under.height(ankle, secants[0]);
-        // Not above the hit, or a ramp down ahead would lift the foot by its plane carried back.
-        let ahead_height = ahead.height(state.ball + state.held, secants[1]).at_most(ahead.point.y);
-        let is_walled = under.is_hit() & under_height.above(config.max_step_up);
-        let has_ahead = ahead.is_hit() & !ahead_height.above(config.max_step_up);
-
-        let middle = ankle + stance.sole * ankle.x.constant(0.5);
-        let ahead_middle = ahead.height(middle, secants[1]).at_most(ahead.point.y);
-        let is_on_ahead =
-            has_ahead & (!under.is_hit() | under.height(middle, secants[0]).less(ahead_middle));
-        let normal = Vector::pick(is_on_ahead, ahead.normal, under.normal);
-        let has_ground = !is_walled & (under.is_hit() | has_ahead);
-        Self { secants, heights: [under_height, ahead_height], has_ahead, has_ground, normal }
-    }
-
-    /// Where the foot of a settled leg goes. `weight` is the animation's.
-    #[inline(always)]
-    pub fn footing(&self, state: &LegState<T>, stance: &Stance<T>, weight: T) -> Footing<T> {
-        let (weight, up) = (state.engaged.at_most(weight), Vector::constant(weight, Vec3::Y));
-        Footing {
-            ankle: (stance.ankle + state.held * weight).with_y(stance.ankle.y + state.rise),
-            tilt: tilt_of(state.lean * weight),
-            normal: (up + (self.normal - up).zero_unless(self.has_ground) * weight).unit_or(up),
-            weight,
-        }
-    }
-}
-
-/// Advances the leg's gate, tilt and rise. `shift` is how far the ground has moved, `stride` how
-/// far the animation has moved the foot, and `snaps` says that there is no past to ease from.
-#[inline(always)]
-pub(super) fn settle<T: Real>(
-    placement: &FootPlacement,
+pub(super) fn tilt<T: Real>(
+    config: &FootConfig,
     motion: &Motion<T>,
     state: &mut LegState<T>,
-    (stance, support): (&Stance<T>, &Support<T>),
-    [shift, stride]: [Vector<T>; 2],
-    snaps: T::Mask,
+    (profile, line): (&Profile<T>, &Line<T>),
+    place: T,
 ) {
-    let (config, dt, under) = (&placement.config, motion.dt, state.under);
-    let Support { secants, heights: [under_height, ahead_height], has_ahead, has_ground, normal } =
-        *support;
-    let ankle = stance.ankle + state.held;
-    let lean = motion.turn.apply(state.lean).level();
-    let wanted_lean = normal.level().no_longer_than(dt.constant(placement.max_lean));
-    let eased = lean + (wanted_lean - lean).no_longer_than(dt * config.max_tilt_speed);
-    state.lean = Vector::pick(has_ground, Vector::pick(snaps, wanted_lean, eased), lean);
+    let ground = profile.at(place);
+    let normal = ground.normal(line);
+    let wanted = normal.horizontal() * normal.length().inverse();
+    let eased = state.lean + (wanted - state.lean).clamp_length(motion.dt * config.max_tilt_speed);
+    let lean = Vector::select(motion.snaps, wanted, eased);
+    state.lean = Vector::select(ground.is_hit(config.scale) & lean.is_finite(), lean, state.lean);
+}
 
-    // Ankle and ball each keep their animated height, measured along the normal.
-    let for_ankle = under_height + ankle.y * secants[0] - ankle.y;
-    let ball_height = ahead_height + (ankle.y + stance.sole.y) * secants[1];
-    let for_ball = ball_height - tilt_of(state.lean).apply(stance.sole).y - ankle.y;
-    let wanted =
-        T::pick(has_ahead & (!under.is_hit() | for_ankle.less(for_ball)), for_ball, for_ankle);
-    let drop = pelvis::drop_for(stance.hip, ankle.with_y(ankle.y + wanted), stance.reach);
-    let is_reachable =
-        has_ground & drop.below(config.max_pelvis_drop) & wanted.magnitude().below(f32::INFINITY);
-    let descent = motion.stair.positive_part();
-    state.wanted = T::pick(is_reachable, wanted, state.wanted + descent);
+/// Advances the leg's gate and rise.
+#[inline(always)]
+pub(super) fn settle<T: Real>(
+    config: &FootConfig,
+    motion: &Motion<T>,
+    state: &mut LegState<T>,
+    (profile, line): (&Profile<T>, &Line<T>),
+    (passage, step): (&Passage<T>, &Step<T>),
+) {
+    let Passage { foot, slope, level, slack, has_edges, .. } = *passage;
+    let dt = motion.dt;
+    let ceiling = level + slack + config.max_step_up;
+    let mut ground = support(profile, &foot, slope, ceiling, has_edges);
+    let is_reachable = (ground - level + slack).above(-config.max_pelvis_drop);
 
-    let was_engaged = !snaps & (state.engaged.above(0.0) | state.rise.magnitude().above(0.0));
+    let was_engaged = !motion.snaps & (state.engaged.above(0.0) | state.rise.abs().above(0.0));
     let goal = dt.constant(1.0).zero_unless(is_reachable);
     let ramped = state.engaged.toward(goal, dt * (1.0 / config.engage_time.at_least(1e-6)));
-    state.engaged = T::pick(snaps, goal, ramped);
+    state.engaged = T::select(motion.snaps, goal, ramped);
     let weight = state.engaged.at_most(motion.weight);
 
+    let carried = motion.ground_rise(state.velocity).zero_unless(is_reachable | step.is_walking);
+    let (before, mut wanted) = (state.wanted + carried, ground);
     // Neither riding with the character nor staying on the ground while it climbs is a pop, and
-    // neither is following a slope. Only what goes beyond those is limited.
-    let along_slope = (normal.level().dot(stride) / normal.y).magnitude().zero_unless(has_ground);
-    let (step, stay) = (dt * config.max_foot_speed + along_slope, motion.back.y + shift.y);
-    let stay = (stay * weight).zero_unless(is_reachable);
-    // But a foot does not ride down a stair, which is a jump of the character alone.
-    let lowest = state.rise - (-stay).positive_part() + descent * weight;
-    let highest = (state.rise + stay.positive_part()).at_least(lowest);
+    // neither is a walking foot's path. Only what goes beyond those is limited.
+    let steepness = T::select(step.is_walking, dt.constant(STEEPEST_PATH), slope.abs());
+    let most = dt * config.max_foot_speed + passage.advance.abs() * steepness;
+    let clears = has_edges & was_engaged & motion.is_moving & step.is_walking;
+    let mut climb = (ground - before) * motion.rate;
+    climb = climb.zero_unless(climb.abs().less(motion.speed * 3.0));
+    if T::any(clears) {
+        let [height, rate, held_back] =
+            clear_edges(config, motion, state, profile, (passage, step), before);
+        let is_blocked = clears & held_back.above(0.0);
+        if T::any(is_blocked) {
+            state.shift =
+                Vector::select(is_blocked, state.shift - line.heading * held_back, state.shift);
+            let foot = foot.moved_to(foot.ball - held_back);
+            ground =
+                T::select(is_blocked, support(profile, &foot, slope, ceiling, has_edges), ground);
+        }
+        let floor = (ground - step.clearance).at_most(height + most);
+        wanted = T::select(clears, height.at_least(floor), ground);
+        climb = T::select(clears, T::select(height.less(floor), rate.positive_part(), rate), climb);
+    }
+    state.wanted = T::select(is_reachable, wanted, before);
+    state.climb = climb.zero_unless(was_engaged & is_reachable);
+
+    let [lowest, highest] = span(state.rise, state.rise + carried * weight);
     let rise = state.wanted * weight;
-    state.rise = T::pick(was_engaged, rise.at_least(lowest - step).at_most(highest + step), rise);
+    state.rise = T::select(
+        was_engaged & !clears,
+        rise.at_least(lowest - most).at_most(highest + most),
+        rise,
+    );
+}
+
+/// The height under the ball at which a flat foot of this slope rests on the ground, leaving out
+/// ground above `ceiling`. Far below the floor if there is none.
+#[inline(always)]
+fn support<T: Real>(
+    profile: &Profile<T>,
+    foot: &Footprint<T>,
+    slope: T,
+    ceiling: T,
+    has_edges: T::Mask,
+) -> T {
+    let mut highest = slope.constant(f32::MIN);
+    for along in [foot.ankle, foot.ball] {
+        let ground = profile.at(along);
+        let height = ground.height - slope * (along - foot.ball);
+        highest =
+            T::select(ground.is_used() & height.less(ceiling), height.at_least(highest), highest);
+    }
+    if T::any(has_edges) {
+        let [back, front] = span(foot.ankle, foot.tip);
+        for index in profile.gaps() {
+            let gap = profile.gap(index);
+            let top = Sample::select(gap.rise().above(0.0), gap.1, gap.0);
+            let height = top.height - slope * (top.along - foot.ball);
+            let is_under = gap.0.along.less(front) & back.less(gap.1.along) & height.less(ceiling);
+            highest = T::select(
+                gap.has_edge(profile.scale) & is_under,
+                height.at_least(highest),
+                highest,
+            );
+        }
+    }
+    highest
+}
+
+/// One update's way along the taut string, from the height `before`.
+#[inline(always)]
+fn clear_edges<T: Real>(
+    config: &FootConfig,
+    motion: &Motion<T>,
+    state: &LegState<T>,
+    profile: &Profile<T>,
+    (passage, step): (&Passage<T>, &Step<T>),
+    before: T,
+) -> [T; 3] {
+    let Passage { foot, advance, landing, slope, level, grade, slack, has_edges } = *passage;
+    let (scale, dt, ball) = (config.scale, motion.dt, foot.ball);
+    let ceiling = inlined(
+        #[inline(always)]
+        |along: T| level + slack + grade * (along - ball) + config.max_step_up,
+    );
+    let known = landing.at_most(profile.end(ball));
+    let end = support(profile, &foot.moved_to(known), slope, ceiling(known), has_edges);
+    let is_sound =
+        (ceiling(known) - end - slack - slack).below(config.max_step_up + config.max_pelvis_drop);
+    // Past the last ray, the ground is taken to go on as it has.
+    let end = T::select(is_sound, end + grade * (landing - known), before);
+    // The share of the way to a place that the foot has just gone.
+    let advance = advance.at_least(dt * (0.05 * scale));
+    let share = inlined(
+        #[inline(always)]
+        |place: T, advance: T| advance / (advance + (place - ball).positive_part()),
+    );
+    // A foot gathers speed as it leaves the ground, so it reaches an edge sooner than it seems.
+    let hurried = advance.at_least(motion.speed * dt * state.contact.complement());
+    let mut change = (end - before) * share(landing - LEAD * scale, advance);
+
+    let [back, front] = span(foot.heel - ball, foot.tip - ball);
+    let mut highest = end;
+    let early = advance * motion.rate * HEAD_START;
+    for index in profile.gaps() {
+        let gap = profile.gap(index);
+        let near = gap.0.along - front - SWING_MARGIN * scale;
+        let far = gap.1.along - back + SWING_MARGIN * scale;
+        let top = gap.0.height.at_least(gap.1.height);
+        let is_in_the_way = gap.has_edge(scale)
+            & ball.less(far.at_most(landing - LEAD * scale))
+            & near.less(landing)
+            & top.less(ceiling(near));
+        let rise = top - step.clearance * 0.85 - before;
+        let needed =
+            rise * T::select(rise.above(0.0), share(near - early, hurried), share(far, advance));
+        highest = T::select(is_in_the_way, top.at_least(highest), highest);
+        change = T::select(is_in_the_way, needed.at_least(change), change);
+    }
+
+    // No faster than lets it stop at the height where it lands.
+    let most = motion.speed * ACCELERATION[1] + ACCELERATION[0] * scale;
+    let stops = inlined(
+        #[inline(always)]
+        |way: T| (way.positive_part() * most * 1.5).sqrt(),
+    );
+    let climb = (change * motion.rate).at_least(-stops(before - end));
+    let climb = climb.at_most(stops(highest - before));
+    let climb = state.climb.toward(climb, most * dt);
+    let height = before + climb * dt;
+
+    // A riser that it has not cleared holds the foot back.
+    let (mut free, last) = (ball, ball - passage.advance.positive_part());
+    for index in profile.gaps() {
+        let gap = profile.gap(index);
+        let lack = gap.1.height - step.clearance - height;
+        let near = gap.0.along - front - SWING_MARGIN * scale * 0.1;
+        let blocks = gap.has_edge(scale)
+            & gap.rise().above(0.0)
+            & lack.above(0.0)
+            & last.less(near + SWING_MARGIN * scale * 0.1)
+            & gap.1.height.less(ceiling(near));
+        free = T::select(blocks, (near - lack * STANDOFF).at_least(last).at_most(free), free);
+    }
+    [height, climb, (ball - free).zero_unless(state.contact.below(1.0))]
+}
+
+/// Takes note that a foot which is leaving the ground was raised, for its leg to reach it, so that
+/// its path goes on from there.
+#[inline(always)]
+pub(super) fn note_raised<T: Real>(motion: &Motion<T>, state: &mut LegState<T>, raised: T) {
+    let is_leaving = state.contact.below(1.0)
+        & !state.engaged.at_most(motion.weight).below(1.0)
+        & motion.is_moving
+        & raised.above(0.0);
+    state.wanted = state.wanted + raised.zero_unless(is_leaving);
+    let climb = (state.climb + raised * motion.rate).at_most(motion.speed);
+    state.climb = T::select(is_leaving, climb.at_least(state.climb), state.climb);
 }

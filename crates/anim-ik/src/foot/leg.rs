@@ -6,17 +6,21 @@ use anim_core::glam::Vec3;
 use anim_core::lanes::{Lanes, f32x8};
 use anim_core::{JointId, Limb, Result, Skeleton, ensure, error};
 
+use super::footing::Footing;
 use super::pelvis::BodyShift;
+use super::shape::{LegPose, LegShape};
 use super::tile::Walkers;
 use crate::TwoBone;
-use crate::geometry::{Frame, Mask, Path, Poses, PosesMut, Real, Rotor, Vector};
+use crate::geometry::{Frame, Mask, Path, Poses, PosesMut, Quaternion, Real, Vector};
 use crate::hinge::Hinge;
 use crate::two_bone::{End, carry};
 
-/// A leg that has to stretch stops at this share of its length, short of where the knee snaps.
-const STRETCH: f32 = 0.98;
-/// The toes' length, as a share of the distance from the ankle to the ball.
-const TOE_SHARE: f32 = 0.4;
+/// A leg that has to stretch is planned to the first of these shares of its length, and never
+/// passes the second. Nearer to straight, the knee would snap.
+const STRETCH: [f32; 2] = [0.97, 0.985];
+/// Where the toes have no joint at their tip: their length, as a share of the distance from the
+/// ankle to the ball.
+const TOE_SHARE: f32 = 0.33;
 /// The sine of the angle by which animated toes may dip into the ground before they are bent.
 const TOE_SLACK: f32 = 0.1;
 
@@ -26,9 +30,10 @@ pub(super) struct Leg {
     /// From below the pelvis to the thigh's parent.
     path: Path,
     toes: Option<Toes>,
-    /// Hip to ankle, straight, at rest.
-    pub length: f32,
-    /// The body's slope is the sum of each leg's rise times this.
+    pub shape: LegShape,
+    /// How far its hip is along the axis that the body pitches on.
+    pub arm: f32,
+    /// The body's slope is the sum of the ground's height under each hip times this.
     pub lever: f32,
 }
 
@@ -45,33 +50,24 @@ struct Toes {
 
 /// A leg as it is animated. Vectors are in model space.
 #[derive(Clone, Copy)]
-pub(super) struct Stance<T> {
+pub(super) struct PosedLeg<T> {
     parent: Frame<T>,
     hinge: Hinge<T>,
     /// The foot joint's own rotation, and that of its parent in the lower joint's frame.
-    foot: [Rotor<T>; 2],
+    foot: [Quaternion<T>; 2],
     /// The same for the toes, with the parent's in model space.
-    toes: [Rotor<T>; 2],
+    toes: [Quaternion<T>; 2],
     toe_direction: Vector<T>,
-    pub hip: Vector<T>,
-    pub ankle: Vector<T>,
-    /// From the ankle to the ball; zero without toes.
-    pub sole: Vector<T>,
-    /// The furthest that the ankle is taken from the hip.
-    pub reach: T,
-}
-
-/// Where a foot goes, in model space.
-#[derive(Clone, Copy)]
-pub(super) struct Footing<T> {
-    pub ankle: Vector<T>,
-    pub tilt: Rotor<T>,
-    pub normal: Vector<T>,
-    pub weight: T,
+    pub pose: LegPose<T>,
 }
 
 impl Leg {
-    pub fn new(skeleton: &Arc<Skeleton>, solver: TwoBone, pelvis: JointId) -> Result<Self> {
+    pub fn new(
+        skeleton: &Arc<Skeleton>,
+        solver: TwoBone,
+        pelvis: JointId,
+        max_tilt: f32,
+    ) -> Result<Self> {
         let Limb { upper, end, toes, .. } = solver.limb;
         let joint = |id: JointId| skeleton.joint(id);
         let between = |top: JointId, bottom: JointId| {
@@ -82,6 +78,9 @@ impl Leg {
         };
         let length = solver.rest_length();
         ensure!(length > 0.0, InvalidArgument, "the leg of {:?} has no length", joint(upper).name);
+        let hip = joint(upper).rest_model.translation;
+        let mut shape =
+            LegShape { hip, length, sole: 0.0, toes: 0.0, max_lean: libm::sinf(max_tilt) };
         let toes = toes.map(|id| {
             let ball = joint(id).rest_model;
             let sole = ball.translation - joint(end).rest_model.translation;
@@ -90,15 +89,20 @@ impl Leg {
             let tip = skeleton.children(id).next().filter(|_| !is_flat);
             let level = ball.matrix3.inverse() * sole.with_y(0.0);
             let axis = tip.map_or(level, |tip| joint(tip).rest.translation).normalize_or_zero();
-            let (length, height) =
-                (sole.length() * TOE_SHARE, ball.translation.y.within(0.0, 0.1 * length));
+            let height = ball.translation.y.within(0.0, 0.1 * length);
+            let reach = |tip| joint(tip).rest_model.translation.distance(ball.translation);
+            let length = skeleton.children(id).map(reach).fold(TOE_SHARE * sole.length(), f32::max);
+            let length = length.min(sole.length());
+            let flat = if is_flat { sole.with_y(0.0).length() } else { 0.8 * sole.length() };
+            (shape.sole, shape.toes) = (flat, length);
             between(end, id).map(|path| Toes { joint: id, path, axis, length, height })
         });
         Ok(Self {
-            path: between(pelvis, upper)?,
             toes: toes.transpose()?,
+            path: between(pelvis, upper)?,
             solver,
-            length,
+            shape,
+            arm: 0.0,
             lever: 0.0,
         })
     }
@@ -117,19 +121,22 @@ impl Leg {
     }
 
     #[inline(always)]
-    pub fn stance<T: Real>(&self, poses: &impl Poses<T>, pelvis: &Frame<T>) -> Stance<T> {
+    pub fn posed<T: Real>(&self, poses: &impl Poses<T>, pelvis: &Frame<T>) -> PosedLeg<T> {
         let like = pelvis.origin.x;
         let parent = pelvis.down(poses, &self.path);
         let foot = poses.local(self.solver.limb.end);
         let hinge = self.solver.hinge(poses, &parent, foot.translation);
         let (hip, span) = (parent.point(hinge.upper.translation), hinge.span());
         let model_span = parent.basis.apply(span);
-        let stretch = (hinge.reach() * STRETCH / span.length()).within(1.0, 1e6);
+        let (room, distance) = (hinge.reach() / span.length(), model_span.length());
+        let reach = distance * (room * STRETCH[0]).within(1.0, 1e6);
+        let limit = distance * (room * STRETCH[1]).within(1.0, 1e6);
 
         // The foot's parent: in the lower joint's frame or, for a loose foot, in model space.
         let (End::Attached(path) | End::Loose(path)) = &self.solver.end;
         let holder = Frame::along(like, poses, path);
-        let (mut sole, mut toes) = (Vector::constant(like, Vec3::ZERO), [Rotor::identity(like); 2]);
+        let (mut sole, mut toes) =
+            (Vector::constant(like, Vec3::ZERO), [Quaternion::identity(like); 2]);
         let mut toe_direction = sole;
         if let Some(Toes { joint, path: instep, axis, .. }) = &self.toes {
             let above = if path.is_empty() { foot.frame() } else { holder.child(&foot) };
@@ -145,25 +152,25 @@ impl Leg {
                 toes[1] = parent.rotation * lower * above.rotation;
             }
         }
-        let (ankle, reach) = (hip + model_span, model_span.length() * stretch);
+        let pose = LegPose { hip, ankle: hip + model_span, sole, reach, limit };
         let foot = [foot.rotation, holder.rotation];
-        Stance { parent, hinge, foot, toes, toe_direction, hip, ankle, sole, reach }
+        PosedLeg { parent, hinge, foot, toes, toe_direction, pose }
     }
 
-    /// Bends the leg to `footing`, under a pelvis that has moved by `shift` since `stance` was read.
+    /// Bends the leg to `footing`, under a pelvis that has moved by `shift` since `posed` was read.
     #[inline(always)]
     pub fn bend<L: Lanes>(
         &self,
         tile: &mut Walkers<L>,
-        stance: &Stance<f32x8<L>>,
+        posed: &PosedLeg<f32x8<L>>,
         footing: &Footing<f32x8<L>>,
         shift: &BodyShift<f32x8<L>>,
         mask: Mask<L>,
     ) {
-        let (Limb { upper, lower, end, .. }, Stance { parent, hinge, .. }) =
-            (self.solver.limb, stance);
+        let (Limb { upper, lower, end, .. }, PosedLeg { parent, hinge, .. }) =
+            (self.solver.limb, posed);
         let goal = parent.point_within(shift.undo(footing.ankle)) - hinge.upper.translation;
-        let toward = goal.unit_or(Vector::constant(goal.x, Vec3::NEG_Y));
+        let toward = goal.normalize_or(Vector::constant(goal.x, Vec3::NEG_Y));
         let bent = hinge.solve(toward, goal.length().at_most(hinge.reach()), self.solver.hint);
         let mask = mask & goal.is_finite() & bent.upper.is_finite() & bent.lower.is_finite();
         tile.turn(upper, bent.upper, mask);
@@ -171,13 +178,13 @@ impl Leg {
 
         if let End::Loose(above) = &self.solver.end {
             let place = shift.apply(parent.point(hinge.upper.translation + bent.span));
-            carry(tile, above, end, (place, footing.tilt), mask);
+            carry(tile, above, end, (place, footing.turn), mask);
         } else {
-            let [own, holder] = stance.foot;
+            let [own, holder] = posed.foot;
             let before = hinge.lower_rotation(hinge.upper.rotation, hinge.lower.rotation) * holder;
             let after = hinge.lower_rotation(bent.upper, bent.lower) * holder;
-            let tilt = (shift.turn.inverse() * footing.tilt).seen_from(parent.rotation);
-            tile.turn(end, (after.inverse() * tilt * before * own).unit(), mask);
+            let tilt = (shift.turn.inverse() * footing.turn).seen_from(parent.rotation);
+            tile.turn(end, (after.inverse() * tilt * before * own).normalize(), mask);
         }
     }
 
@@ -186,23 +193,23 @@ impl Leg {
     pub fn bend_toes<L: Lanes>(
         &self,
         tile: &mut Walkers<L>,
-        stance: &Stance<f32x8<L>>,
+        posed: &PosedLeg<f32x8<L>>,
         footing: &Footing<f32x8<L>>,
     ) {
         let Some(toes) = self.toes.as_ref().filter(|toes| toes.axis != Vec3::ZERO) else { return };
-        let animated = stance.toe_direction.unit_or(stance.toe_direction);
-        let clearance = (stance.ankle.y + stance.sole.y - toes.height).positive_part();
+        let animated = posed.toe_direction.normalize_or(posed.toe_direction);
+        let clearance = (posed.pose.ankle.y + posed.pose.sole.y - toes.height).positive_part();
         let touching = -clearance * (1.0 / toes.length);
         let least = animated.y.at_least(touching - TOE_SLACK).at_most(touching);
         // Seen from the foot before it is tilted.
-        let normal = footing.tilt.inverse().apply(footing.normal);
+        let normal = footing.turn.inverse().apply(footing.normal);
         let digs = animated.dot(normal).less(least - 1e-3) & footing.weight.above(0.0);
         if f32x8::<L>::any(digs) {
-            let along = animated.across(normal).unit_or(animated);
-            let lifted = along * (least * least).complement().root() + normal * least;
-            let turn = Rotor::arc(animated, lifted).part(footing.weight);
-            let [own, above] = stance.toes;
-            tile.turn(toes.joint, (turn.seen_from(above) * own).unit(), digs);
+            let along = animated.across(normal).normalize_or(animated);
+            let lifted = along * (least * least).complement().sqrt() + normal * least;
+            let turn = Quaternion::arc(animated, lifted).part(footing.weight);
+            let [own, above] = posed.toes;
+            tile.turn(toes.joint, (turn.seen_from(above) * own).normalize(), digs);
         }
     }
 }

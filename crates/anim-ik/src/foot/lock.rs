@@ -1,57 +1,92 @@
-//! Holds a planted foot still on the ground.
+//! Tells when a foot is planted, and holds it still on the ground.
 
 use super::FootConfig;
-use super::leg::Stance;
 use super::motion::Motion;
+use super::shape::{LegPose, ramp};
 use super::state::LegState;
 use crate::geometry::{Real, Vector};
 
-/// A foot higher than this share of the leg's length is not planted.
-const PLANT_HEIGHT: f32 = 0.25;
+/// The heights, in metres above its lowest, between which a foot goes from planted to lifted.
+const PLANT_HEIGHTS: [f32; 2] = [0.025, 0.05];
 /// The shares of the character's own speed that stand in for the plant and lift speeds when they
 /// are more, so that a clip which is played too slowly or too quickly still locks.
-const SPEED_SHARES: [f32; 2] = [0.4, 0.7];
+const SPEED_SHARES: [f32; 2] = [0.25, 0.5];
+/// How fast the lowest that a foot has been is forgotten, in metres per second.
+const FORGETTING: f32 = 0.01;
+/// The longest that a stepping foot hangs still under its body, in seconds.
+const PAUSE: f32 = 0.12;
 
-/// Updates what the lock holds back. `ball` is the tilted ball of the foot, `shift` how far the
-/// ground has moved, and `contact` the animation's word on it, or negative if it has none.
-///
-/// Returns how far the foot has moved over the ground, or zero if it is planted.
+/// What the animation did with a foot in one update.
+pub(super) struct Step<T: Real> {
+    /// How far it moved the foot over the ground, less what the lock held back.
+    pub swing: Vector<T>,
+    /// Above its lowest.
+    pub clearance: T,
+    /// The foot moves under a body that moves over the ground.
+    pub is_walking: T::Mask,
+    pub has_landed: T::Mask,
+}
+
+/// Updates the contact, and what the lock holds back. `sole` is the pose's, tilted to the ground;
+/// `old_sole` is the last pose's under the same tilt. `told` is the animation's word on the
+/// contact, or negative if it has none.
 #[inline(always)]
 pub(super) fn hold<T: Real>(
     config: &FootConfig,
     motion: &Motion<T>,
     state: &mut LegState<T>,
-    (stance, length): (&Stance<T>, f32),
-    [ball, shift]: [Vector<T>; 2],
-    contact: T,
-) -> Vector<T> {
+    pose: &LegPose<T>,
+    [sole, old_sole]: [Vector<T>; 2],
+    told: T,
+) -> Step<T> {
+    let (scale, dt, has_past) = (config.scale, motion.dt, !motion.is_new);
+    let ball = pose.ankle.y + pose.sole.y;
+    let knows = has_past & state.lowest_ankle.abs().above(0.0);
+    let forgotten = T::select(knows, dt * (FORGETTING * scale), dt.constant(f32::MAX));
+    state.lowest_ankle = pose.ankle.y.at_most(state.lowest_ankle + forgotten);
+    state.lowest_ball = ball.at_most(state.lowest_ball + forgotten).positive_part();
+    let clearance =
+        (pose.ankle.y - state.lowest_ankle).at_most(ball - state.lowest_ball).positive_part();
+
     // The stiller of ankle and ball is the one held, so the foot rolls from heel to toe.
-    let ankle_slip = (stance.ankle - motion.carry(state.ankle) - shift).level();
-    let ball_slip = (ball - motion.carry(state.ball) - shift).level();
-    let slip = Vector::pick(ball_slip.square().less(ankle_slip.square()), ball_slip, ankle_slip);
+    let ground = motion.carry(state.ankle) + state.velocity * dt - state.ankle;
+    let moved = (pose.ankle - state.ankle).horizontal();
+    let ankle_slip = moved - ground.horizontal();
+    let roll = pose.sole - motion.turn.apply(state.sole);
+    let ball_slip = ankle_slip + roll.horizontal();
+    let is_on_ball = (ball_slip.length_squared() + (ball - state.ankle.y - state.sole.y).squared())
+        .less(ankle_slip.length_squared() + (pose.ankle.y - state.ankle.y).squared());
+    let distance = ball_slip.length_squared().at_most(ankle_slip.length_squared()).sqrt();
+    let tilted_slip = ankle_slip + (sole - motion.turn.apply(old_sole)).horizontal();
+    let slip = Vector::select(is_on_ball, tilted_slip, ankle_slip).zero_unless(has_past);
 
-    let (distance, travel) = (slip.length(), (motion.back + shift).level().length());
-    let is_low = stance.ankle.y.at_most(ball.y).below(PLANT_HEIGHT * length);
-    let is_stepping = motion.still_square.less((stance.ankle - state.ankle).level().square());
-    let was_planted = state.planted.above(0.0);
-    let plant = (motion.dt * config.plant_speed).at_least(travel * SPEED_SHARES[0]);
-    let lift = (motion.dt * config.lift_speed).at_least(travel * SPEED_SHARES[1]);
+    let plant = (motion.speed * SPEED_SHARES[0]).at_least(dt.constant(config.plant_speed));
+    let lift = (motion.speed * SPEED_SHARES[1]).at_least(dt.constant(config.lift_speed));
+    let slowness = (lift - distance * motion.rate) / (lift - plant).at_least(dt.constant(1e-6));
+    let height = ramp(clearance, PLANT_HEIGHTS[0] * scale, PLANT_HEIGHTS[1] * scale);
+    let is_told = told.above(-0.5);
+    let seen = slowness.within(0.0, 1.0).at_most(height.complement());
+    let contact = T::select(is_told, dt.constant(1.0).zero_unless(told.above(0.5)), seen);
+    let contact = T::select(motion.rate.above(0.0) & has_past, contact, state.contact);
+    let has_landed = contact.above(0.5) & !state.contact.above(0.5);
+    (state.ankle, state.sole, state.contact) = (pose.ankle, pose.sole, contact);
+
     // A walk on the spot is not locked, and feet that stand go wherever the character is put.
-    let is_walking = is_stepping & motion.is_travelling(shift);
-    let looks_planted = is_low
-        & !T::pick(was_planted, lift, plant).less(distance)
-        & (is_walking | (was_planted & !is_stepping));
-    let is_told = contact.above(-0.5);
-    let is_planted = (is_told & contact.above(0.5)) | (!is_told & looks_planted);
-
-    let held = motion.turn.apply(state.held).level();
-    let pinned = held - slip.zero_unless(is_told | is_walking);
-    let pinned = pinned.no_longer_than(distance.constant(config.max_lock_distance));
+    let stepping = (state.stepping - dt).positive_part();
+    let is_stepping = motion.still_square.less(moved.length_squared());
+    state.stepping = T::select(is_stepping, dt.constant(PAUSE), stepping).zero_unless(has_past);
+    let is_walking =
+        state.stepping.above(0.0) & motion.still_square.less(ground.horizontal().length_squared());
+    let grip = contact.zero_unless(is_told | is_walking);
     // The series of 2^(dt / half-life), whose inverse is in 0..=1 for any step.
-    let x = motion.dt * (std::f32::consts::LN_2 / config.catch_up_half_life.at_least(1e-6));
-    let freed = held * ((x * 0.5 + 1.0) * x + 1.0).inverse();
-    let freed = freed.zero_unless(freed.square().above(1e-10 * length * length));
-    state.held = Vector::pick(is_planted, pinned, freed);
-    state.planted = distance.constant(1.0).zero_unless(is_planted);
-    ankle_slip.zero_unless(!is_planted & is_stepping)
+    let half_lives = dt * contact.complement() * (1.0 / config.catch_up_half_life.at_least(1e-6));
+    let x = half_lives * std::f32::consts::LN_2;
+    let before = motion.turn.apply(state.held).horizontal().zero_unless(has_past);
+    let kept = before * ((x * 0.5 + 1.0) * x + 1.0).inverse();
+    let held = (kept - slip * grip).clamp_length(dt.constant(config.max_lock_distance));
+    state.held =
+        held.zero_unless(held.length_squared().above(1e-10 * scale * scale) & held.is_finite());
+
+    let swing = (ball_slip * contact.complement()).zero_unless(has_past);
+    Step { swing, clearance, is_walking, has_landed }
 }

@@ -1,21 +1,32 @@
 //! Foot placement, for any number of legs, eight characters at a time.
 //!
 //! It works in model space, where the animation's floor is `y = 0` and the character's up is +Y.
+//! Each leg keeps a `profile` of the ground along its way, from the rays of its `scan`. Its `plan`
+//! locks a planted foot, and takes a swinging one over what lies between to a `foothold`. The
+//! pelvis's `carriage` is smooth, and the `footing` makes up what a leg then lacks.
 
+mod carriage;
 mod config;
+mod foothold;
+mod footing;
 mod ground;
 mod height;
 mod leg;
 mod lock;
 mod motion;
 mod pelvis;
+mod plan;
+mod profile;
+mod rays;
+mod scan;
+mod shape;
 mod state;
 mod step;
 mod tile;
 
 use std::sync::Arc;
 
-use anim_core::glam::{Affine3, Vec3};
+use anim_core::glam::{Affine3, DVec3, Vec3};
 use anim_core::lanes::{FloatMode, LANES};
 use anim_core::schema::Record;
 use anim_core::{BonePose, JointId, Limb, Result, Rig, Simd, Skeleton, ensure, error, with_lanes};
@@ -25,9 +36,9 @@ pub use self::config::{FootConfig, LegConfig};
 pub use self::ground::{Ground, GroundHit, GroundRay};
 use self::leg::Leg;
 use self::pelvis::Pelvis;
-use self::state::{BodyState, GATE_LEN, Gate, LegState, Packed};
+use self::state::{GATE_LEN, Gate};
 use crate::TwoBone;
-use crate::geometry::{Real, Tile};
+use crate::geometry::{Real, Tile, split};
 use crate::limits::MAX_LEGS;
 use crate::target::check_dt;
 
@@ -37,8 +48,8 @@ pub struct FootPlacement {
     skeleton: Arc<Skeleton>,
     /// In the rig's units.
     config: FootConfig,
-    /// The sine of the greatest tilt.
-    max_lean: f32,
+    /// The mean of the legs'.
+    leg_length: f32,
     pelvis: Pelvis,
     legs: Box<[Leg]>,
 }
@@ -53,6 +64,10 @@ pub struct Walker<'a> {
     pub state: &'a mut [f32],
     /// From model space to global space.
     pub world: Affine3,
+    /// What 32 bits leave out of its position; see [`Walker::set_position`].
+    fine: Vec3,
+    /// The point of global space that rays and hits are measured from. Zero by default.
+    pub ground_origin: DVec3,
     /// Seconds since its last update.
     pub dt: f32,
     /// What the animation weight ramps to, clamped to 0..=1. 1 by default.
@@ -71,14 +86,33 @@ impl<'a> Walker<'a> {
     /// A character at full weight.
     #[inline]
     pub fn new(pose: &'a mut BonePose, state: &'a mut [f32], world: Affine3, dt: f32) -> Self {
-        Self { pose, state, world, dt, weight: 1.0, transition_time: 0.0, contacts: &[], id: 0 }
+        let (fine, ground_origin) = (Vec3::ZERO, DVec3::ZERO);
+        let (weight, transition_time) = (1.0, 0.0);
+        Self {
+            pose,
+            state,
+            world,
+            fine,
+            ground_origin,
+            dt,
+            weight,
+            transition_time,
+            contacts: &[],
+            id: 0,
+        }
+    }
+
+    /// Sets the translation of `world` in 64 bits, so that its feet are placed alike anywhere.
+    #[inline]
+    pub fn set_position(&mut self, position: DVec3) {
+        [self.world.translation, self.fine] = split(position);
     }
 }
 
 impl FootPlacement {
-    /// The most that [`FootPlacement::state_len`] can be.
+    /// [`FootPlacement::replay`] reads no more of a state than this many floats.
     #[doc(hidden)]
-    pub const MAX_STATE_LEN: usize = step::leg_offset(MAX_LEGS);
+    pub const MAX_REPLAY_LEN: usize = state::leg_offset(MAX_LEGS);
 
     /// Finds the legs and checks the settings.
     pub fn new(rig: &Rig, config: &FootConfig) -> Result<Self> {
@@ -97,20 +131,20 @@ impl FootPlacement {
 
     /// The number of floats in a character's state.
     pub fn state_len(&self) -> usize {
-        step::leg_offset(self.legs.len())
+        state::samples_offset(self.legs.len(), 0, state::SAMPLE_ROWS)
+    }
+
+    /// How many of the first of those floats an update touches on smooth ground.
+    #[doc(hidden)]
+    pub fn usual_state_len(&self) -> usize {
+        state::samples_offset(self.legs.len(), 0, 3)
     }
 
     /// What those floats mean. A leg goes by the name of its foot.
     #[doc(hidden)]
     pub fn state_records(&self) -> Vec<Record> {
-        let mut body = Record::new("foot placement", "").with::<Gate>("", 0);
-        BodyState::<f32>::declare("", GATE_LEN, &mut body.fields);
-        let legs = self.legs().enumerate().map(|(index, leg)| {
-            let mut record = Record::new("leg", &self.skeleton.joint(leg.end).name);
-            LegState::<f32>::declare("", step::leg_offset(index), &mut record.fields);
-            record
-        });
-        [body].into_iter().chain(legs).collect()
+        let feet = self.legs().map(|leg| self.skeleton.joint(leg.end).name.as_str());
+        state::records(&feet.collect::<Vec<_>>())
     }
 
     /// Updates the characters. Each gets the same bits whatever others are in the call.
@@ -173,6 +207,8 @@ impl FootPlacement {
         let (found, needed) = (walker.state.len(), self.state_len());
         ensure!(found >= needed, BufferTooSmall, "its state has {found} floats and needs {needed}");
         ensure!(walker.world.is_finite(), InvalidArgument, "its world matrix is not finite");
+        let origin = walker.ground_origin;
+        ensure!(origin.is_finite(), InvalidArgument, "its ground's origin is {origin}");
         ensure!(!walker.weight.is_nan(), InvalidArgument, "its weight is {}", walker.weight);
         check_dt(walker.dt)
     }
@@ -230,14 +266,15 @@ impl FootPlacement {
                 .find(carries_all)
                 .ok_or_else(|| error!(NotFound, "no joint of {skeleton} carries every leg"))?,
         };
-        let legs = solvers.into_iter().map(|solver| Leg::new(skeleton, solver, pelvis));
+        let legs =
+            solvers.into_iter().map(|solver| Leg::new(skeleton, solver, pelvis, config.max_tilt));
         let mut legs = legs.collect::<Result<Box<[Leg]>>>()?;
         Leg::share_toe_height(&mut legs);
-        let length = legs.iter().map(|leg| leg.length).sum::<f32>() / legs.len() as f32;
+        let length = legs.iter().map(|leg| leg.shape.length).sum::<f32>() / legs.len() as f32;
         Ok(Self {
             skeleton: Arc::clone(skeleton),
             config: config.clone().in_rig_units(length),
-            max_lean: libm::sinf(config.max_tilt),
+            leg_length: length,
             pelvis: Pelvis::new(skeleton, pelvis, &mut legs, config.body_pitch),
             legs,
         })

@@ -1,20 +1,24 @@
 //! How the character moved since its last update, seen from where it is now.
 
 use super::FootConfig;
-use super::state::Placement;
+use super::shape::ramp;
+use super::state::{BodyState, Placement};
 use crate::geometry::{Basis, Real, Vector};
 
 /// Metres that a character may move in one update, on top of what this speed gives in metres per
 /// second. Any further is a teleport.
 const TELEPORT: [f32; 2] = [1.0, 30.0];
-/// In metres per second. Slower than this is standing.
-const STANDING_SPEED: f32 = 0.1;
+/// In metres per second. Slower than the first is standing, and faster than the second is walking.
+const SPEEDS: [f32; 2] = [0.1, 0.5];
+/// The seconds over which the character's velocity is smoothed.
+const PACE_TIME: f32 = 0.15;
 
 pub(super) struct Motion<T: Real> {
     pub dt: T,
+    /// `1 / dt`, or 0 if no time passes.
+    pub rate: T,
     /// The animation weight, ramped.
     pub weight: T,
-    pub world: Placement<T>,
     /// From global directions to model ones.
     pub to_model: Basis<T>,
     /// From the last update's model directions to this one's.
@@ -23,42 +27,86 @@ pub(super) struct Motion<T: Real> {
     pub back: Vector<T>,
     /// It has no past: it is new, or was teleported.
     pub is_new: T::Mask,
+    /// It has nothing to ease from, as this update brings its first answers from the ground.
+    pub snaps: T::Mask,
+    /// This update is the first that shows its velocity.
+    pub is_second: T::Mask,
+    pub checks_toes: T::Mask,
     /// The squared distance that something standing may move in this update.
     pub still_square: T,
-    /// How far its origin jumped down at a stair, or up if negative.
-    pub stair: T,
+    /// Rays closer together than this may round to one place.
+    pub ray_precision: T,
+    /// Its smoothed velocity over the ground, and the length of that.
+    pub pace: Vector<T>,
+    pub speed: T,
+    /// Its speed in that direction in this update alone.
+    pub headway: T,
+    pub is_moving: T::Mask,
+    /// From 0 when it stands to 1 when it walks.
+    pub travel: T,
+    /// It rises or falls steeply, and did so before: once is a stair, and for longer is a jump.
+    pub is_flying: T::Mask,
 }
 
 impl<T: Real> Motion<T> {
+    /// Takes `body` to its new place. `velocity` is the ground's.
     #[inline(always)]
-    pub fn new(
+    pub fn advance(
         config: &FootConfig,
-        [was, world]: [Placement<T>; 2],
-        age: T,
-        dt: T,
-        weight: T,
+        body: &mut BodyState<T>,
+        (now, fine): (Placement<T>, Vector<T>),
+        velocity: Vector<T>,
+        [dt, weight, ray_precision]: [T; 3],
+        is_late: bool,
     ) -> Self {
-        let to_model = world.basis().inverse();
-        let back = to_model.apply(was.origin - world.origin);
-        let far = (dt * TELEPORT[1] + TELEPORT[0]) * config.scale;
-        let is_new = !(age.above(0.0) & back.square().less(far * far));
-        let still = dt * (STANDING_SPEED * config.scale);
-        let turn = to_model.after(&was.basis());
-        let (still_square, stair) = (still * still, dt.constant(0.0));
-        Self { dt, weight, world, to_model, turn, back, is_new, still_square, stair }
-    }
+        let (scale, to_model) = (config.scale, now.basis.inverse());
+        // The large parts cancel exactly, however far from the origin they are.
+        let back = to_model.apply((body.world.origin - now.origin) + (body.fine - fine));
+        let far = (dt * TELEPORT[1] + TELEPORT[0]) * scale;
+        let is_new = !(body.age.above(0.0) & back.length_squared().less(far * far));
+        let (age, phase) = (body.age.zero_unless(!is_new), body.phase.zero_unless(!is_new));
+        let (back, rate) = (back.zero_unless(!is_new), dt.inverse().zero_unless(dt.above(1e-6)));
+        let is_second = !is_new & age.below(1.5);
 
-    /// Sets `stair`, on ground of this velocity. Returns 1 if the character rose or fell steeply:
-    /// once is a stair, and for longer is a jump or a fall.
-    #[inline(always)]
-    pub fn find_stair(&mut self, config: &FootConfig, velocity: Vector<T>, was_steep: T) -> T {
-        let moved = self.back + self.ground_shift(velocity);
-        let gentle = moved.level().length() + self.dt * config.max_foot_speed;
-        let is_steep = !self.is_new & gentle.less(moved.y.magnitude());
-        let is_stair =
-            is_steep & was_steep.below(0.5) & moved.y.magnitude().below(config.max_step_up);
-        self.stair = moved.y.zero_unless(is_stair);
-        was_steep.constant(1.0).zero_unless(is_steep)
+        let moved = -(back + velocity * dt);
+        let share = T::select(is_second, dt.constant(1.0), dt / (dt + PACE_TIME));
+        let pace = body.pace + (moved.horizontal() * rate - body.pace) * share;
+        let pace =
+            pace.zero_unless(!is_new & pace.is_finite() & pace.length_squared().above(1e-12));
+        let speed = pace.length();
+        let gentle = moved.horizontal().length() + dt * config.max_foot_speed;
+        let is_steep = !is_new & gentle.less(moved.y.abs());
+        let still = dt * (SPEEDS[0] * scale);
+        let motion = Self {
+            dt,
+            rate,
+            weight,
+            to_model,
+            turn: to_model.after(&body.world.basis),
+            back,
+            is_new,
+            snaps: age.below(if is_late { 1.5 } else { 0.5 }),
+            is_second,
+            checks_toes: phase.above(0.0),
+            still_square: still * still,
+            ray_precision,
+            pace,
+            speed,
+            headway: (moved.dot(pace) * rate / speed).zero_unless(speed.above(0.0)),
+            is_moving: speed.above(SPEEDS[0] * scale),
+            travel: ramp(speed, SPEEDS[0] * scale, SPEEDS[1] * scale),
+            is_flying: is_steep & body.was_steep.above(0.5),
+        };
+        *body = BodyState {
+            world: now,
+            fine,
+            age: (age + 1.0).within(0.0, 2.0),
+            phase: phase.complement(),
+            was_steep: dt.constant(1.0).zero_unless(is_steep),
+            pace,
+            ..*body
+        };
+        motion
     }
 
     /// Where a point of the last update's model space is now, had it stood still in the world.
@@ -72,12 +120,14 @@ impl<T: Real> Motion<T> {
     #[inline(always)]
     pub fn ground_shift(&self, velocity: Vector<T>) -> Vector<T> {
         let shift = velocity * self.dt;
-        shift.with_y(T::pick(self.is_travelling(shift), shift.y, -self.back.y))
+        let travels = self.still_square.less((self.back + shift).horizontal().length_squared());
+        shift.with_y(T::select(travels, shift.y, -self.back.y))
     }
 
-    /// Whether it moved over ground that itself moved by `shift`.
+    /// How far something that stays on such ground has risen in model space. In a jump or a fall
+    /// nothing stays.
     #[inline(always)]
-    pub fn is_travelling(&self, shift: Vector<T>) -> T::Mask {
-        self.still_square.less((self.back + shift).level().square())
+    pub fn ground_rise(&self, velocity: Vector<T>) -> T {
+        (self.back.y + self.ground_shift(velocity).y).zero_unless(!self.is_flying)
     }
 }

@@ -1,10 +1,10 @@
-//! Sinks the pelvis so that every foot can reach, and pitches a body that has many legs.
+//! The joint that carries the body, and the pitch of a body that has many legs.
 
 use anim_core::glam::Vec3;
 use anim_core::{JointId, Skeleton};
 
 use super::leg::Leg;
-use crate::geometry::{Path, Real, Rotor, Vector};
+use crate::geometry::{Path, Quaternion, Real, Vector};
 
 #[derive(Clone, Debug)]
 pub(super) struct Pelvis {
@@ -16,7 +16,7 @@ pub(super) struct Pelvis {
 
 /// A turn of the whole body about a pivot, and then a drop, in model space.
 pub(super) struct BodyShift<T> {
-    pub turn: Rotor<T>,
+    pub turn: Quaternion<T>,
     pub pivot: Vector<T>,
     pub drop: T,
 }
@@ -31,8 +31,10 @@ impl Pelvis {
         let axis = if spread.x > spread.z { Vec3::X } else { Vec3::Z };
         let pitches = legs.len() >= 3 && share > 0.0 && spread.dot(axis) > 0.0;
         if pitches {
-            legs.iter_mut()
-                .for_each(|leg| leg.lever = share * offset(leg).dot(axis) / spread.dot(axis));
+            legs.iter_mut().for_each(|leg| {
+                leg.arm = offset(leg).dot(axis);
+                leg.lever = share * leg.arm / spread.dot(axis);
+            });
         }
         Self {
             joint,
@@ -47,14 +49,14 @@ impl Pelvis {
         let drop = slope.constant(0.0);
         let Some([axis, pivot]) = self.pitch else {
             return BodyShift {
-                turn: Rotor::identity(slope),
+                turn: Quaternion::identity(slope),
                 pivot: Vector::constant(slope, Vec3::ZERO),
                 drop,
             };
         };
-        let cosine = (slope * slope + 1.0).root().inverse();
+        let cosine = (slope * slope + 1.0).sqrt().inverse();
         let turn =
-            Rotor::about(Vector::constant(slope, axis.cross(Vec3::Y)), cosine, slope * cosine);
+            Quaternion::about(Vector::constant(slope, axis.cross(Vec3::Y)), cosine, slope * cosine);
         BodyShift { turn, pivot: Vector::constant(slope, pivot), drop }
     }
 }
@@ -70,11 +72,4 @@ impl<T: Real> BodyShift<T> {
     pub fn undo(&self, point: Vector<T>) -> Vector<T> {
         self.pivot + self.turn.inverse().apply(point.with_y(point.y + self.drop) - self.pivot)
     }
-}
-
-/// How far a hip must sink for `ankle` to be within `reach`; negative if it has room to spare.
-#[inline(always)]
-pub(super) fn drop_for<T: Real>(hip: Vector<T>, ankle: Vector<T>, reach: T) -> T {
-    let span = hip - ankle;
-    span.y - (reach * reach - span.level().square()).positive_part().root()
 }

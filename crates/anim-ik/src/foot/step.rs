@@ -1,36 +1,30 @@
-//! One update of a tile: read the legs, lock, ask the ground, settle the feet, sink the pelvis, bend.
+//! One update of a tile: read the legs, plan each foot, carry the pelvis, bend.
 
-use anim_core::glam::Vec3;
-use anim_core::lanes::{self, LANES, Lanes, Row, f32x8};
+use anim_core::lanes::{Lanes, f32x8};
 use arrayvec::ArrayVec;
 
-use super::height::{self, Support, tilt_of};
-use super::leg::{Footing, Stance};
+use super::carriage::{self, Demand};
+use super::footing::Footing;
+use super::leg::PosedLeg;
 use super::motion::Motion;
 use super::pelvis::BodyShift;
+use super::plan::{Plan, Track};
+use super::profile::Profile;
+use super::rays::{LegRays, RaySpace};
 use super::state::{
-    BODY_LEN, BodyState, GATE_LEN, Gate, LEG_LEN, LegState, Packed, Placement, Probe,
+    BODY_LEN, BodyState, GATE_LEN, Gate, Kind, LEG_LEN, LegState, Matrix, leg_offset,
 };
 use super::tile::Walkers;
-use super::{FootPlacement, Ground, GroundHit, GroundRay, lock, pelvis};
-use crate::geometry::{Frame, Mask, Poses, PosesMut, Real, Rotor, Vector, apart};
+use super::{FootPlacement, Ground, height};
+use crate::geometry::{Frame, Mask, Poses, PosesMut, Quaternion, Real, Vector, apart};
 use crate::limits::MAX_LEGS;
 
-/// The furthest that a ray goes ahead of the toes, as a share of the leg's length.
-const LONGEST_LEAD: f32 = 0.5;
-/// Room for the rays of eight bipeds, or more; longer batches go to the host in parts.
-const BATCH: usize = USUAL_LEGS * LANES;
 const USUAL_LEGS: usize = 4;
 
 /// A leg on its way through an update.
-struct Work<T> {
-    stance: Stance<T>,
+struct Work<T: Copy> {
+    posed: PosedLeg<T>,
     state: LegState<T>,
-    /// How far the animation has moved the foot.
-    stride: Vector<T>,
-    /// Where its ray starts, in global space.
-    origin: Vector<T>,
-    footing: Footing<T>,
 }
 
 /// A list of any capacity.
@@ -54,7 +48,7 @@ type Legs<'a, L> = &'a mut dyn Room<Work<f32x8<L>>>;
 /// The pelvis as it is animated.
 struct Hips<T> {
     above: Frame<T>,
-    rotation: Rotor<T>,
+    rotation: Quaternion<T>,
     frame: Frame<T>,
 }
 
@@ -65,7 +59,7 @@ pub(super) fn run<L: Lanes>(
     tile: &mut Walkers<L>,
     ground: Option<&mut Ground>,
 ) {
-    // A leg takes 4 KB of stack, and a job system's fibers have little.
+    // A leg takes 3 KB of stack, and a job system's fibers have little.
     #[inline(never)]
     fn with_room<T, const N: usize>(body: impl FnOnce(&mut dyn Room<T>)) {
         body(&mut ArrayVec::<T, N>::new());
@@ -84,54 +78,34 @@ fn update<L: Lanes>(
     ground: Option<&mut Ground>,
     legs: Legs<L>,
 ) {
-    let (advances, is_late) = (ground.is_some(), matches!(ground, Some(Ground::Late(_))));
     let (config, l) = (&placement.config, tile.lanes);
-    let body = BodyState::unpack(&tile.gather_state::<BODY_LEN>(GATE_LEN));
-    let world = Placement::unpack(&tile.gather(|_, walker| walker.world.to_cols_array()));
-    let [dt, weight] = tile.gather(|_, walker| [walker.dt, Gate::weight_of(walker.state)]);
-    let mut motion = Motion::new(config, [body.world, world], body.age, dt, weight);
-    let (age, phase) =
-        (body.age.zero_unless(!motion.is_new), body.phase.zero_unless(!motion.is_new));
-    let (looks_ahead, snaps) = (phase.above(0.0), age.below(if is_late { 1.5 } else { 0.5 }));
-
+    let mut body = BodyState::unpack(&tile.gather_state::<BODY_LEN>(GATE_LEN));
+    let [weight] = tile.gather(|_, walker| [Gate::weight_of(walker.state)]);
     let hips = apart!(l, read_legs(placement, tile, legs));
     let legs = legs.all();
-    let was_steep = motion.find_stair(config, legs[0].state.velocity, body.was_steep);
+    let mut motion = None;
     if let Some(ground) = ground {
-        for (index, work) in legs.iter_mut().enumerate() {
-            apart!(l, lock_and_aim(placement, tile, &motion, work, index, looks_ahead));
-        }
-        for (part, legs) in legs.chunks_mut(BATCH / LANES).enumerate() {
-            apart!(
-                l,
-                probe(placement, tile, ground, &motion, (part * BATCH / LANES, legs), looks_ahead)
-            );
-        }
+        motion = Some(apart!(l, plan(placement, tile, ground, (&mut body, legs), weight)));
     }
 
-    let (mut slope, mut remainder) = (tile.zero(), tile.zero());
-    for (leg, work) in placement.legs.iter().zip(&mut *legs) {
-        apart!(l, settle(placement, &motion, work, advances.then_some(snaps)));
-        slope += work.state.rise * leg.lever;
-        remainder += work.state.rise.magnitude();
+    let mut remainder = body.drop.abs();
+    for work in &*legs {
+        remainder += work.state.rise.abs();
     }
-
-    let mut shift = placement.pelvis.shift(slope);
-    let drop =
-        if advances { sink(placement, &motion, legs, &shift, body.drop, snaps) } else { body.drop };
-    shift.drop = drop.within(-config.max_step_up, config.max_pelvis_drop);
-    remainder += shift.drop.magnitude();
+    let shift = BodyShift { drop: body.drop, ..placement.pelvis.shift(body.pitch) };
     apart!(l, move_pelvis(placement, tile, &hips, &shift, remainder.above(0.0)));
-    for (leg, Work { stance, footing, .. }) in placement.legs.iter().zip(&*legs) {
-        apart!(l, leg.bend(tile, stance, footing, &shift, (footing.weight + remainder).above(0.0)));
+    for (leg, Work { posed, state }) in placement.legs.iter().zip(&mut *legs) {
+        let mut footing = Footing::new(&leg.shape, state, &posed.pose, weight, config.scale);
+        let raised = footing.reach_from(shift.apply(posed.pose.hip), &posed.pose);
+        if let Some(motion) = &motion {
+            height::note_raised(motion, state, raised);
+        }
+        apart!(l, leg.bend(tile, posed, &footing, &shift, (footing.weight + remainder).above(0.0)));
         if config.bend_toes {
-            apart!(l, leg.bend_toes(tile, stance, footing));
+            apart!(l, leg.bend_toes(tile, posed, &footing));
         }
     }
-
-    if advances {
-        let (age, phase) = ((age + 1.0).within(0.0, 2.0), phase.complement());
-        let body = BodyState { world, age, phase, drop: shift.drop, was_steep };
+    if motion.is_some() {
         apart!(l, store(tile, &body, legs, remainder));
     }
 }
@@ -142,65 +116,110 @@ fn read_legs<L: Lanes>(
     tile: &Walkers<L>,
     legs: Legs<L>,
 ) -> Hips<f32x8<L>> {
-    let (poses, zero) = (tile.read(), tile.zero());
-    let above = Frame::along(zero, &poses, &placement.pelvis.above);
+    let poses = tile.read();
+    let above = Frame::along(tile.zero(), &poses, &placement.pelvis.above);
     let local = poses.local(placement.pelvis.joint);
-    let (frame, nowhere) = (above.child(&local), Vector::new(zero, zero, zero));
+    let frame = above.child(&local);
     for (index, leg) in placement.legs.iter().enumerate() {
         legs.add(Work {
-            stance: leg.stance(&poses, &frame),
+            posed: leg.posed(&poses, &frame),
             state: LegState::unpack(&tile.gather_state::<LEG_LEN>(leg_offset(index))),
-            stride: nowhere,
-            origin: nowhere,
-            footing: Footing {
-                ankle: nowhere,
-                tilt: Rotor::identity(zero),
-                normal: nowhere,
-                weight: zero,
-            },
         });
     }
     Hips { above, rotation: local.rotation, frame }
 }
 
-/// Finds a leg's footing. With `snaps`, its state advances first.
+/// Advances the state of the legs, and then that of the body.
 #[inline(always)]
-fn settle<T: Real>(
+fn plan<L: Lanes>(
     placement: &FootPlacement,
-    motion: &Motion<T>,
-    work: &mut Work<T>,
-    snaps: Option<T::Mask>,
-) {
-    let Work { stance, state, stride, footing, .. } = work;
-    let support = Support::find(&placement.config, state, stance);
-    if let Some(snaps) = snaps {
-        let moves = [motion.ground_shift(state.velocity), *stride];
-        height::settle(placement, motion, state, (stance, &support), moves, snaps);
+    tile: &mut Walkers<L>,
+    ground: &mut Ground,
+    (body, legs): (&mut BodyState<f32x8<L>>, &mut [Work<f32x8<L>>]),
+    weight: f32x8<L>,
+) -> Motion<f32x8<L>> {
+    let (config, l) = (&placement.config, tile.lanes);
+    let world = Matrix::unpack(&tile.gather(|_, walker| walker.world.to_cols_array()));
+    let [x, y, z, dt] = tile.gather(|_, walker| walker.fine.extend(walker.dt).to_array());
+    let space = RaySpace::new(config, tile, world.basis);
+    let (place, is_late) = ((world, Vector::new(x, y, z)), matches!(ground, Ground::Late(_)));
+    let velocity = legs[0].state.velocity;
+    let motion =
+        Motion::advance(config, body, place, velocity, [dt, weight, space.precision], is_late);
+
+    let mut heights = ArrayVec::<_, MAX_LEGS>::new();
+    let (mut pitch, mut grade) = (tile.zero(), tile.zero());
+    for (index, work) in legs.iter_mut().enumerate() {
+        let track = apart!(l, plan_leg(placement, tile, (ground, &space), &motion, (index, work)));
+        pitch += track.height * placement.legs[index].lever;
+        grade += track.grade * (1.0 / placement.legs.len() as f32);
+        heights.push(track.height);
     }
-    *footing = support.footing(state, stance, motion.weight);
+    let mut lowest = pitch.constant(f32::MAX);
+    for (leg, &height) in placement.legs.iter().zip(&heights) {
+        lowest = (height - pitch * leg.arm).at_most(lowest);
+    }
+    let (mut demand, shift) = (Demand::new(&motion, lowest, grade), placement.pelvis.shift(pitch));
+    for (leg, Work { posed: PosedLeg { pose, .. }, state }) in placement.legs.iter().zip(&*legs) {
+        let footing = Footing::new(&leg.shape, state, pose, weight, config.scale);
+        demand.add(&motion, (state, pose, &footing), shift.apply(pose.hip), leg.shape.length);
+    }
+    // A body that pitches keeps its hips their usual way from a slope.
+    let length = if placement.pelvis.pitch.is_some() { 0.5 } else { 1.0 } * placement.leg_length;
+    carriage::carry(config, &motion, body, &demand, (legs[0].state.velocity, length));
+    body.pitch = pitch;
+    motion
 }
 
-/// How far the pelvis sinks: at once by what the lowest foot needs, and back up at the feet's speed.
 #[inline(always)]
-fn sink<T: Real>(
+fn plan_leg<L: Lanes>(
     placement: &FootPlacement,
-    motion: &Motion<T>,
-    legs: &[Work<T>],
-    shift: &BodyShift<T>,
-    last: T,
-    snaps: T::Mask,
-) -> T {
-    let (config, step) = (&placement.config, motion.dt * placement.config.max_foot_speed);
-    let zero = last.constant(0.0);
-    let (mut needed, mut grip) = (last.constant(-config.max_step_up), zero);
-    for Work { stance, footing, .. } in legs {
-        let drop = pelvis::drop_for(shift.apply(stance.hip), footing.ankle, stance.reach);
-        needed = drop.zero_unless(drop.magnitude().above(1e-5 * config.scale)).at_least(needed);
-        grip = footing.weight.at_least(grip);
+    tile: &mut Walkers<L>,
+    (ground, space): (&mut Ground, &RaySpace<f32x8<L>>),
+    motion: &Motion<f32x8<L>>,
+    (index, Work { posed, state }): (usize, &mut Work<f32x8<L>>),
+) -> Track<f32x8<L>> {
+    let (l, config, place) = (tile.lanes, &placement.config, [placement.legs.len(), index]);
+    let settings = (config, &placement.legs[index].shape);
+    let mut profile = Profile { samples: ArrayVec::new(), scale: config.scale };
+    tile.gather_profile(&mut profile, place, state.samples);
+    let old_len = profile.samples.len();
+    if f32x8::<L>::any(motion.is_new) {
+        let mut numbers = [tile.zero(); LEG_LEN];
+        state.pack(&mut numbers);
+        keep(&mut numbers, !motion.is_new);
+        *state = LegState::unpack(&numbers);
+        profile.clear(motion.is_new, motion.dt);
     }
-    // A character's origin jumps at each stair, and the pelvis does not jump with it.
-    let carried = (last - motion.stair * grip).within(-config.max_step_up, config.max_pelvis_drop);
-    carried.toward(zero, step).zero_unless(!snaps).at_least(needed)
+
+    let [told] = tile.gather(|_, walker| [walker.contacts.get(index).copied().unwrap_or(-1.0)]);
+    let plan = Plan::begin(settings, motion, (state, &mut profile), &posed.pose, told);
+    let mut rays = LegRays { tile, ground, space, to_model: &motion.to_model, leg: index as u32 };
+    apart!(l, plan.scan(config, motion, (state, &mut profile), &mut rays));
+    let track = apart!(l, plan.finish(settings, motion, (state, &profile)));
+    state.samples = tile.store_profile(&profile, place, old_len);
+    track
+}
+
+/// Zeroes the numbers outside `mask`.
+#[inline(always)]
+fn keep<T: Real>(numbers: &mut [T], mask: T::Mask) {
+    for number in numbers {
+        *number = number.zero_unless(mask);
+    }
+}
+
+/// A collapsed joint leaves numbers that are not finite. Those start afresh.
+#[inline(always)]
+fn keep_if_finite<T: Real>(numbers: &mut [T]) {
+    let mut sum = numbers[0].constant(0.0);
+    for &number in &*numbers {
+        sum = sum + number;
+    }
+    let is_finite = sum.abs().below(f32::INFINITY);
+    if T::any(!is_finite) {
+        keep(numbers, is_finite);
+    }
 }
 
 #[inline(always)]
@@ -215,7 +234,7 @@ fn move_pelvis<L: Lanes>(
     let translation = hips.above.point_within(shift.apply(hips.frame.origin));
     tile.shift(placement.pelvis.joint, translation, mask);
     if placement.pelvis.pitch.is_some() {
-        let rotation = (shift.turn.seen_from(hips.above.rotation) * hips.rotation).unit();
+        let rotation = (shift.turn.seen_from(hips.above.rotation) * hips.rotation).normalize();
         tile.turn(placement.pelvis.joint, rotation, mask);
     }
 }
@@ -227,121 +246,17 @@ fn store<L: Lanes>(
     legs: &[Work<f32x8<L>>],
     remainder: f32x8<L>,
 ) {
-    for (index, work) in legs.iter().enumerate() {
-        tile.store::<LEG_LEN, _>(leg_offset(index), &work.state);
-    }
-    tile.store::<BODY_LEN, _>(GATE_LEN, body);
-    tile.scatter([remainder], |walker, [remainder]| Gate::of(walker.state).remainder = remainder);
-}
-
-pub(super) const fn leg_offset(index: usize) -> usize {
-    GATE_LEN + BODY_LEN + index * LEG_LEN
-}
-
-/// Locks a leg, and aims its ray.
-#[inline(always)]
-fn lock_and_aim<L: Lanes>(
-    placement: &FootPlacement,
-    tile: &Walkers<L>,
-    motion: &Motion<f32x8<L>>,
-    work: &mut Work<f32x8<L>>,
-    index: usize,
-    looks_ahead: Mask<L>,
-) {
-    let Work { stance, state, stride, origin, .. } = work;
-    let (config, leg) = (&placement.config, &placement.legs[index]);
-    if f32x8::<L>::any(motion.is_new) {
+    for (index, Work { state, .. }) in legs.iter().enumerate() {
         let mut numbers = [tile.zero(); LEG_LEN];
         state.pack(&mut numbers);
-        for number in &mut numbers {
-            *number = number.zero_unless(!motion.is_new);
-        }
-        *state = LegState::unpack(&numbers);
+        // The count of samples is first, and must go on telling which are to be cleared.
+        keep_if_finite(&mut numbers[1..]);
+        tile.store(leg_offset(index), &numbers);
     }
-
-    let ball = stance.ankle + tilt_of(state.lean).apply(stance.sole);
-    let [contact] = tile.gather(|_, walker| [walker.contacts.get(index).copied().unwrap_or(-1.0)]);
-    let shift = motion.ground_shift(state.velocity);
-    let swing = lock::hold(config, motion, state, (stance, leg.length), [ball, shift], contact);
-    state.held = state.held.zero_unless(!motion.is_new & state.held.is_finite());
-    *stride = (stance.ankle - state.ankle).zero_unless(!motion.is_new);
-    (state.ankle, state.ball) = (stance.ankle, ball);
-    (state.under, state.ahead) =
-        (state.under.carried(motion, shift), state.ahead.carried(motion, shift));
-
-    let lead = swing * (motion.dt.within(1e-4, f32::MAX).inverse() * config.look_ahead);
-    let ahead = ball + lead.no_longer_than(contact.constant(LONGEST_LEAD * leg.length));
-    let place = Vector::pick(looks_ahead, ahead, stance.ankle) + state.held;
-    let top = contact.constant(config.max_step_up + config.ray_margin);
-    *origin = motion.world.origin + motion.world.basis().apply(place.with_y(top));
-}
-
-/// Casts the rays of some legs, from leg number `first` on, and keeps what they find.
-#[inline(always)]
-fn probe<L: Lanes>(
-    placement: &FootPlacement,
-    tile: &Walkers<L>,
-    ground: &mut Ground,
-    motion: &Motion<f32x8<L>>,
-    (first, legs): (usize, &mut [Work<f32x8<L>>]),
-    looks_ahead: Mask<L>,
-) {
-    let config = &placement.config;
-    let height = motion.world.y.length();
-    let down = -motion.world.y * height.inverse();
-    let length = height * (config.max_step_up + config.max_pelvis_drop + 2.0 * config.ray_margin);
-    let mut rays = ArrayVec::<GroundRay, BATCH>::new();
-    let mut slots = [[usize::MAX; LANES]; BATCH / LANES];
-    for (leg, Work { origin, .. }) in legs.iter().enumerate() {
-        let flag = length
-            .constant(1.0)
-            .zero_unless(motion.weight.above(0.0) & origin.is_finite() & down.is_finite());
-        let mut rows = [Row::ZERO; 8];
-        lanes::store(
-            [origin.x, origin.y, origin.z, down.x, down.y, down.z, length, flag],
-            &mut rows,
-        );
-        for (lane, walker) in tile.members.iter().take(LANES).enumerate() {
-            let [x, y, z, dx, dy, dz, length, flag] = anim_core::each!(8, row => rows[row].0[lane]);
-            if flag > 0.0 {
-                slots[leg][lane] = rays.len();
-                let (origin, direction) = (Vec3::new(x, y, z), Vec3::new(dx, dy, dz));
-                let (character, leg) = (walker.id, (first + leg) as u32);
-                rays.push(GroundRay { character, leg, origin, direction, length });
-            }
-        }
-    }
-
-    let mut hits = [GroundHit::MISS; BATCH];
-    let is_late = matches!(ground, Ground::Late(_));
-    let (Ground::Now(cast) | Ground::Late(cast)) = ground;
-    if !rays.is_empty() {
-        cast(&rays, &mut hits[..rays.len()]);
-    }
-
-    for (Work { state, .. }, slots) in legs.iter_mut().zip(&slots) {
-        let [flag, px, py, pz, nx, ny, nz, vx, vy, vz] = tile.gather(
-            #[inline(always)]
-            |lane, _| {
-                let hit = hits.get(slots[lane]).unwrap_or(&GroundHit::MISS);
-                let (p, n, v) = (hit.point, hit.normal, hit.velocity);
-                [f32::from(hit.is_hit != 0), p.x, p.y, p.z, n.x, n.y, n.z, v.x, v.y, v.z]
-            },
-        );
-        let velocity = motion.to_model.apply(Vector::new(vx, vy, vz));
-        let mut is_hit = flag.above(0.0) & velocity.is_finite();
-        let mut is_ahead = looks_ahead;
-        if is_late {
-            // The answer is to the other ray, cast from where the character was.
-            (is_hit, is_ahead) = (is_hit & !motion.is_new, !looks_ahead);
-        }
-        let mut found =
-            Probe::new(motion, is_hit, Vector::new(px, py, pz), Vector::new(nx, ny, nz));
-        state.velocity = Vector::pick(found.is_hit(), velocity, state.velocity);
-        if is_late {
-            found.point = found.point + motion.ground_shift(state.velocity);
-        }
-        state.ahead = Probe::pick(is_ahead, &found, &state.ahead);
-        state.under = Probe::pick(is_ahead, &state.under, &found);
-    }
+    let mut numbers = [tile.zero(); BODY_LEN];
+    body.pack(&mut numbers);
+    keep_if_finite(&mut numbers);
+    tile.store(GATE_LEN, &numbers);
+    let remainder = remainder.positive_part();
+    tile.scatter([remainder], |walker, [remainder]| Gate::of(walker.state).remainder = remainder);
 }

@@ -3,13 +3,13 @@
 use anim_core::glam::Vec3;
 use anim_core::{BonePose, JointId, Skeleton};
 
-use super::{Basis, Real, Rotor, Vector};
+use super::{Basis, Quaternion, Real, Vector};
 
 /// A joint relative to its parent.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Local<T = f32> {
     pub translation: Vector<T>,
-    pub rotation: Rotor<T>,
+    pub rotation: Quaternion<T>,
     pub scale: Vector<T>,
 }
 
@@ -40,7 +40,7 @@ impl<T: Real> Local<T> {
     /// `turn`, followed by the half turn that the signs of the scale hide. What is left of the
     /// signs is all plus or all minus, and so commutes with every rotation.
     #[cfg_attr(optimized, inline(always))]
-    pub fn with_signs(&self, turn: Rotor<T>) -> Rotor<T> {
+    pub fn with_signs(&self, turn: Quaternion<T>) -> Quaternion<T> {
         let Vector { x, y, z } = self.scale;
         let (xy, xz, yz) = ((x * y).below(0.0), (x * z).below(0.0), (y * z).below(0.0));
         if !T::any(xy | xz) {
@@ -52,7 +52,7 @@ impl<T: Real> Local<T> {
             one.zero_unless(xy & yz),
             one.zero_unless(xz & yz),
         );
-        Rotor::pick(xy | xz, turn * Rotor { v, w: x.constant(0.0) }, turn)
+        Quaternion::select(xy | xz, turn * Quaternion { v, w: x.constant(0.0) }, turn)
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -68,7 +68,7 @@ impl<T: Real> Local<T> {
         let (Vector { x, y, z }, zero) = (self.scale, self.scale.x.constant(0.0));
         let columns =
             [Vector::new(x, zero, zero), Vector::new(zero, y, zero), Vector::new(zero, zero, z)];
-        let rotation = self.with_signs(Rotor::identity(zero));
+        let rotation = self.with_signs(Quaternion::identity(zero));
         Frame { basis: Basis(columns), origin: Vector::new(zero, zero, zero), rotation }
     }
 }
@@ -79,13 +79,13 @@ impl<T: Real> Local<T> {
 pub(crate) struct Frame<T = f32> {
     pub basis: Basis<T>,
     pub origin: Vector<T>,
-    pub rotation: Rotor<T>,
+    pub rotation: Quaternion<T>,
 }
 
 impl<T: Real> Frame<T> {
     #[cfg_attr(optimized, inline(always))]
     pub fn identity(like: T) -> Self {
-        let rotation = Rotor::identity(like);
+        let rotation = Quaternion::identity(like);
         Self { basis: rotation.basis(), origin: Vector::constant(like, Vec3::ZERO), rotation }
     }
 
@@ -153,7 +153,7 @@ impl Poses<f32> for &BonePose {
 /// Where a solver writes joints: in the lanes of `mask`, where the value is finite.
 pub(crate) trait PosesMut<T: Real> {
     fn read(&self) -> impl Poses<T>;
-    fn turn(&mut self, joint: JointId, rotation: Rotor<T>, mask: T::Mask);
+    fn turn(&mut self, joint: JointId, rotation: Quaternion<T>, mask: T::Mask);
     fn shift(&mut self, joint: JointId, translation: Vector<T>, mask: T::Mask);
 }
 
@@ -164,7 +164,7 @@ impl PosesMut<f32> for BonePose {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn turn(&mut self, joint: JointId, rotation: Rotor, mask: bool) {
+    fn turn(&mut self, joint: JointId, rotation: Quaternion, mask: bool) {
         if mask && rotation.is_finite() {
             self.set_rotation(joint, rotation.into());
         }

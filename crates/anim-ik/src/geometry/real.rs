@@ -22,11 +22,11 @@ pub(crate) trait Real:
 
     /// A constant of the same type; `self` only carries the instruction set.
     fn constant(self, value: f32) -> Self;
-    fn root(self) -> Self;
-    fn magnitude(self) -> Self;
+    fn sqrt(self) -> Self;
+    fn abs(self) -> Self;
     /// False for NaN.
     fn less(self, other: Self) -> Self::Mask;
-    fn pick(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
     fn any(mask: Self::Mask) -> bool;
 
     #[cfg_attr(optimized, inline(always))]
@@ -42,12 +42,12 @@ pub(crate) trait Real:
     /// By comparison, since the `min` instructions disagree about signed zeros and NaN.
     #[cfg_attr(optimized, inline(always))]
     fn at_most(self, limit: Self) -> Self {
-        Self::pick(self.less(limit), self, limit)
+        Self::select(self.less(limit), self, limit)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn at_least(self, limit: Self) -> Self {
-        Self::pick(limit.less(self), self, limit)
+        Self::select(limit.less(self), self, limit)
     }
 
     /// NaN becomes `low`.
@@ -63,7 +63,7 @@ pub(crate) trait Real:
 
     #[cfg_attr(optimized, inline(always))]
     fn zero_unless(self, mask: Self::Mask) -> Self {
-        Self::pick(mask, self, self.constant(0.0))
+        Self::select(mask, self, self.constant(0.0))
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -76,11 +76,22 @@ pub(crate) trait Real:
         self.constant(1.0) / self
     }
 
+    #[cfg_attr(optimized, inline(always))]
+    fn squared(self) -> Self {
+        self * self
+    }
+
     /// `1 - self`.
     #[cfg_attr(optimized, inline(always))]
     fn complement(self) -> Self {
         self.constant(1.0) - self
     }
+}
+
+/// Lets a named closure be `#[inline(always)]`, which only an argument may be.
+#[inline(always)]
+pub(crate) fn inlined<F>(closure: F) -> F {
+    closure
 }
 
 impl Real for f32 {
@@ -92,13 +103,13 @@ impl Real for f32 {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn root(self) -> Self {
-        self.sqrt()
+    fn sqrt(self) -> Self {
+        f32::sqrt(self)
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn magnitude(self) -> Self {
-        self.abs()
+    fn abs(self) -> Self {
+        f32::abs(self)
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -107,7 +118,7 @@ impl Real for f32 {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn pick(mask: bool, yes: Self, no: Self) -> Self {
+    fn select(mask: bool, yes: Self, no: Self) -> Self {
         if mask { yes } else { no }
     }
 
@@ -126,13 +137,13 @@ impl<L: Lanes> Real for f32x8<L> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn root(self) -> Self {
-        self.sqrt()
+    fn sqrt(self) -> Self {
+        SimdFloat::sqrt(self)
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn magnitude(self) -> Self {
-        self.abs()
+    fn abs(self) -> Self {
+        SimdBase::abs(self)
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -141,7 +152,7 @@ impl<L: Lanes> Real for f32x8<L> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn pick(mask: Self::Mask, yes: Self, no: Self) -> Self {
+    fn select(mask: Self::Mask, yes: Self, no: Self) -> Self {
         mask.select(yes, no)
     }
 

@@ -4,7 +4,7 @@ use anim_core::glam::{Quat, Vec3};
 use anim_core::lanes::{self, LANES, Lanes, Row, f32x8};
 use anim_core::{BonePose, JointId, PoseLanes, each};
 
-use super::{Local, Poses, PosesMut, Real, Rotor, Vector};
+use super::{Local, Poses, PosesMut, Quaternion, Real, Vector};
 
 pub(crate) type Mask<L> = <f32x8<L> as Real>::Mask;
 
@@ -83,7 +83,7 @@ impl<L: Lanes, P: Posed> PosesMut<f32x8<L>> for Tile<'_, L, P> {
     }
 
     #[inline(always)]
-    fn turn(&mut self, joint: JointId, rotation: Rotor<f32x8<L>>, mask: Mask<L>) {
+    fn turn(&mut self, joint: JointId, rotation: Quaternion<f32x8<L>>, mask: Mask<L>) {
         #[inline(never)]
         fn write(members: &mut [impl Posed], joint: JointId, [x, y, z, w, flag]: &[Row; 5]) {
             for (lane, member) in members.iter_mut().take(LANES).enumerate() {
@@ -93,7 +93,7 @@ impl<L: Lanes, P: Posed> PosesMut<f32x8<L>> for Tile<'_, L, P> {
                 }
             }
         }
-        let (Rotor { v, w }, mut rows) = (rotation, [Row::ZERO; 5]);
+        let (Quaternion { v, w }, mut rows) = (rotation, [Row::ZERO; 5]);
         let flag = w.constant(1.0).zero_unless(mask & rotation.is_finite());
         lanes::store([v.x, v.y, v.z, w, flag], &mut rows);
         write(self.members, joint, &rows);
@@ -121,7 +121,11 @@ impl<L: Lanes> Poses<f32x8<L>> for WidePose<'_, L> {
                 || {
                     let ([tx, ty, tz], [x, y, z, w], [sx, sy, sz]) = poses.joint(*l, joint);
                     let (translation, scale) = (Vector::new(tx, ty, tz), Vector::new(sx, sy, sz));
-                    Local { translation, rotation: Rotor { v: Vector::new(x, y, z), w }, scale }
+                    Local {
+                        translation,
+                        rotation: Quaternion { v: Vector::new(x, y, z), w },
+                        scale,
+                    }
                 },
             )
         }

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
-use anim_core::glam::Vec3;
+use anim_core::glam::{DVec3, Vec3};
 
 use super::Real;
 
@@ -28,17 +28,17 @@ impl<T: Real> Vector<T> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    pub fn pick(mask: T::Mask, yes: Self, no: Self) -> Self {
+    pub fn select(mask: T::Mask, yes: Self, no: Self) -> Self {
         Self::new(
-            T::pick(mask, yes.x, no.x),
-            T::pick(mask, yes.y, no.y),
-            T::pick(mask, yes.z, no.z),
+            T::select(mask, yes.x, no.x),
+            T::select(mask, yes.y, no.y),
+            T::select(mask, yes.z, no.z),
         )
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub fn zero_unless(self, mask: T::Mask) -> Self {
-        Self::pick(mask, self, Self::constant(self.x, Vec3::ZERO))
+        Self::select(mask, self, Self::constant(self.x, Vec3::ZERO))
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -48,7 +48,7 @@ impl<T: Real> Vector<T> {
 
     /// Without its height.
     #[cfg_attr(optimized, inline(always))]
-    pub fn level(self) -> Self {
+    pub fn horizontal(self) -> Self {
         self.with_y(self.y.constant(0.0))
     }
 
@@ -72,31 +72,31 @@ impl<T: Real> Vector<T> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    pub fn square(self) -> T {
+    pub fn length_squared(self) -> T {
         self.dot(self)
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub fn length(self) -> T {
-        self.square().root()
+        self.length_squared().sqrt()
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub fn is_finite(self) -> T::Mask {
-        self.square().below(f32::INFINITY)
+        self.length_squared().below(f32::INFINITY)
     }
 
     #[cfg_attr(optimized, inline(always))]
-    pub fn unit_or(self, fallback: Self) -> Self {
-        let square = self.square();
-        Self::pick(square.above(TINY_SQUARE), self * square.root().inverse(), fallback)
+    pub fn normalize_or(self, fallback: Self) -> Self {
+        let square = self.length_squared();
+        Self::select(square.above(TINY_SQUARE), self * square.sqrt().inverse(), fallback)
     }
 
     /// Shortened to `limit` if it is longer.
     #[cfg_attr(optimized, inline(always))]
-    pub fn no_longer_than(self, limit: T) -> Self {
+    pub fn clamp_length(self, limit: T) -> Self {
         let length = self.length();
-        Self::pick(limit.less(length), self * (limit / length), self)
+        Self::select(limit.less(length), self * (limit / length), self)
     }
 
     /// The part at right angles to a unit vector.
@@ -109,11 +109,7 @@ impl<T: Real> Vector<T> {
     #[cfg_attr(optimized, inline(always))]
     pub fn perpendicular(self) -> Self {
         let (Self { x, y, z }, zero) = (self, self.x.constant(0.0));
-        Self::pick(
-            z.magnitude().less(x.magnitude()),
-            Self::new(-y, x, zero),
-            Self::new(zero, -z, y),
-        )
+        Self::select(z.abs().less(x.abs()), Self::new(-y, x, zero), Self::new(zero, -z, y))
     }
 }
 
@@ -165,6 +161,13 @@ impl From<Vector> for Vec3 {
     fn from(Vector { x, y, z }: Vector) -> Self {
         Self { x, y, z }
     }
+}
+
+/// A position in 32 bits, and what those leave out.
+#[inline]
+pub(crate) fn split(position: DVec3) -> [Vec3; 2] {
+    let coarse = position.as_vec3();
+    [coarse, (position - coarse.as_dvec3()).as_vec3()]
 }
 
 /// A linear map, by its columns.

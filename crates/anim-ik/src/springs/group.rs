@@ -6,7 +6,7 @@ use anim_core::{BonePose, JointId, Result, Skeleton, SpringCollider, SpringJoint
 use bytemuck::{Pod, Zeroable};
 
 use super::Steps;
-use super::strand::{Link, Mass, Moment, Strand};
+use super::chain::{Link, Particle, SpringChain, Substep};
 use crate::limits::MAX_CHAIN;
 
 /// A jump of more than this many times the rig's size in one update is a teleport.
@@ -16,7 +16,7 @@ const TELEPORT: f32 = 4.0;
 pub(super) struct Group {
     center: Option<JointId>,
     colliders: Box<[SpringCollider]>,
-    strands: Box<[Strand]>,
+    chains: Box<[SpringChain]>,
     teleport: f32,
 }
 
@@ -27,7 +27,7 @@ pub(super) struct Sweep(pub [[Vec3; 2]; 2]);
 
 const SWEEP_LEN: usize = size_of::<Sweep>() / size_of::<f32>();
 const ANCHOR_LEN: usize = 12;
-const MASS_LEN: usize = size_of::<Mass>() / size_of::<f32>();
+const PARTICLE_LEN: usize = size_of::<Particle>() / size_of::<f32>();
 
 impl Group {
     /// `springs` share a centre, and are in the skeleton's order.
@@ -39,7 +39,7 @@ impl Group {
         let mut used: Vec<u32> = springs.iter().flat_map(|s| s.colliders.iter().copied()).collect();
         used.sort_unstable();
         used.dedup();
-        let mut strands = Vec::new();
+        let mut chains = Vec::new();
         let mut rest = springs;
         while let Some(root) = rest.first() {
             let subtree = skeleton.subtree(root.joint);
@@ -73,23 +73,26 @@ impl Group {
                 });
                 links.push(Link { joint, depth, spring });
             }
-            strands.push(Strand { parent: skeleton.joint(root.joint).parent, links: links.into() });
+            chains.push(SpringChain {
+                parent: skeleton.joint(root.joint).parent,
+                links: links.into(),
+            });
         }
         Ok(Self {
             center: springs[0].center,
             colliders: used.iter().map(|&index| all[index as usize]).collect(),
-            strands: strands.into(),
+            chains: chains.into(),
             teleport: TELEPORT * skeleton.size(),
         })
     }
 
     pub fn joints(&self) -> impl Iterator<Item = JointId> + '_ {
-        let links = self.strands.iter().flat_map(|strand| &strand.links);
+        let links = self.chains.iter().flat_map(|chain| &chain.links);
         links.filter_map(|link| Some(link.spring.as_ref()?.joint))
     }
 
     pub fn state_len(&self) -> usize {
-        self.colliders.len() * SWEEP_LEN + self.strands.iter().map(strand_len).sum::<usize>()
+        self.colliders.len() * SWEEP_LEN + self.chains.iter().map(chain_len).sum::<usize>()
     }
 
     /// Names the state that starts at float `at`. That of another centre is in another space.
@@ -102,12 +105,28 @@ impl Group {
             at += floats;
         };
         self.colliders.iter().for_each(|it| add("spring collider", it.joint, "sweep", SWEEP_LEN));
-        for strand in &self.strands {
-            add("spring anchor", strand.links[0].joint, "matrix", ANCHOR_LEN);
-            for link in &strand.links {
+        for chain in &self.chains {
+            add("spring anchor", chain.links[0].joint, "matrix", ANCHOR_LEN);
+            for link in &chain.links {
                 let kind = if link.spring.is_some() { "spring" } else { "joint between springs" };
-                add(kind, link.joint, "tail", MASS_LEN);
+                add(kind, link.joint, "tail", PARTICLE_LEN);
             }
+        }
+    }
+
+    /// Moves every point that it remembers, unless those are in the space of a centre.
+    pub fn shift(&self, state: &mut [f32], by: Vec3) {
+        if self.center.is_some() || by == Vec3::ZERO {
+            return;
+        }
+        let points: &mut [Vec3] = bytemuck::cast_slice_mut(state);
+        let (sweeps, mut points) = points.split_at_mut(self.colliders.len() * SWEEP_LEN / 3);
+        sweeps.iter_mut().for_each(|point| *point += by);
+        for chain in &self.chains {
+            let own;
+            (own, points) = points.split_at_mut(chain_len(chain) / 3);
+            // The anchor's axes come before its translation and the masses.
+            own[3..].iter_mut().for_each(|point| *point += by);
         }
     }
 
@@ -130,15 +149,15 @@ impl Group {
             *was = std::mem::replace(now, collider.ends.map(|end| matrix.transform_point3(end)));
         }
 
-        for strand in &self.strands {
+        for chain in &self.chains {
             let own;
-            (own, state) = state.split_at_mut(strand_len(strand));
+            (own, state) = state.split_at_mut(chain_len(chain));
             let (stored, masses) = own.split_at_mut(ANCHOR_LEN);
-            let masses: &mut [Mass] = bytemuck::cast_slice_mut(masses);
-            let (was, now) = (Affine3::from_cols_slice(stored), matrix_of(pose, strand.parent));
+            let masses: &mut [Particle] = bytemuck::cast_slice_mut(masses);
+            let (was, now) = (Affine3::from_cols_slice(stored), matrix_of(pose, chain.parent));
             now.write_cols_to_slice(stored);
             let (colliders, sweeps) = (&self.colliders[..], &*sweeps);
-            let at = |share: f32| Moment {
+            let at = |share: f32| Substep {
                 anchor: blend(&was, &now, share),
                 colliders,
                 sweeps,
@@ -148,23 +167,23 @@ impl Group {
             };
 
             let is_near = was.translation.distance(now.translation) <= self.teleport * scale;
-            let present = Moment { anchor: now, ..at(1.0) };
+            let present = Substep { anchor: now, ..at(1.0) };
             if steps.restarts || !is_near {
-                strand.restart(pose, masses, &present);
+                chain.restart(pose, masses, &present);
             } else {
-                (0..steps.count).for_each(|step| strand.step(pose, masses, &at(steps.share(step))));
+                (0..steps.count).for_each(|step| chain.step(pose, masses, &at(steps.share(step))));
             }
-            strand.show(pose, masses, &present, steps.after());
+            chain.show(pose, masses, &present, steps.after());
         }
     }
 
     pub fn replay(&self, pose: &mut BonePose, state: &[f32], world: &Affine3, after: f32) {
         let (space, from_world) = self.space(pose, world);
         let (sweeps, mut state) = state.split_at(self.colliders.len() * SWEEP_LEN);
-        for strand in &self.strands {
+        for chain in &self.chains {
             let own;
-            (own, state) = state.split_at(strand_len(strand));
-            let present = Moment {
+            (own, state) = state.split_at(chain_len(chain));
+            let present = Substep {
                 anchor: Affine3::from_cols_slice(own),
                 colliders: &self.colliders,
                 sweeps: bytemuck::cast_slice(sweeps),
@@ -172,7 +191,7 @@ impl Group {
                 from_world,
                 scale: space.matrix3.x_axis.length(),
             };
-            strand.show(pose, bytemuck::cast_slice(&own[ANCHOR_LEN..]), &present, after);
+            chain.show(pose, bytemuck::cast_slice(&own[ANCHOR_LEN..]), &present, after);
         }
     }
 
@@ -187,8 +206,8 @@ impl Group {
     }
 }
 
-fn strand_len(strand: &Strand) -> usize {
-    ANCHOR_LEN + strand.links.len() * MASS_LEN
+fn chain_len(chain: &SpringChain) -> usize {
+    ANCHOR_LEN + chain.links.len() * PARTICLE_LEN
 }
 
 /// Axis by axis, each keeping its length.

@@ -3,17 +3,18 @@
 //! The masses step 60 times a second whatever the frame rate. Between two updates, what carries
 //! them is taken to move in a straight line.
 
+mod chain;
 mod group;
-mod strand;
 
 use std::sync::Arc;
 
-use anim_core::glam::Affine3;
+use anim_core::glam::{Affine3, DVec3, Mat3, Vec3};
 use anim_core::lanes::FloatMode;
 use anim_core::schema::Record;
 use anim_core::{BonePose, JointId, Result, Skeleton, SpringSet, ensure};
 
 use self::group::Group;
+use crate::geometry::split;
 use crate::target::check_dt;
 
 /// VRM's stiffness, drag and gravity are tuned for this many steps a second.
@@ -22,6 +23,9 @@ const RATE: f32 = 60.0;
 const MOST_STEPS: f32 = 30.0;
 /// A step that is due within this share of a step is taken now, so rounding cannot put it off.
 const STEP_SLACK: f32 = 1e-3;
+/// The floats that a state starts with: whether it has started, the phase of its steps, and in two
+/// parts the character's position. The masses are measured from there, so they swing alike anywhere.
+const HEADER_LEN: usize = 8;
 
 /// Swings hair, tails and strips of cloth after the animation.
 #[derive(Clone, Debug)]
@@ -72,7 +76,7 @@ impl Springs {
 
     /// The number of floats in a character's state.
     pub fn state_len(&self) -> usize {
-        2 + self.groups.iter().map(Group::state_len).sum::<usize>()
+        HEADER_LEN + self.groups.iter().map(Group::state_len).sum::<usize>()
     }
 
     /// What those floats mean, by the names of joints.
@@ -80,7 +84,7 @@ impl Springs {
     pub fn state_records(&self) -> Vec<Record> {
         let clock =
             Record::new("springs", "").with::<f32>("has_started", 0).with::<f32>("phase", 4);
-        let (mut records, mut at) = (vec![clock], 2);
+        let (mut records, mut at) = (vec![clock.with::<[f32; 6]>("origin", 8)], HEADER_LEN);
         for group in &self.groups {
             group.declare(&self.skeleton, at, &mut records);
             at += group.state_len();
@@ -92,7 +96,7 @@ impl Springs {
     /// a mass or an anchor that is not a number starts from the animated pose.
     #[doc(hidden)]
     pub fn fresh_state(&self) -> Vec<f32> {
-        (0..self.state_len()).map(|index| if index < 2 { 0.0 } else { f32::NAN }).collect()
+        (0..self.state_len()).map(|index| if index < HEADER_LEN { 0.0 } else { f32::NAN }).collect()
     }
 
     /// Advances by `dt` seconds and turns the joints of the animated `pose` in place. `state` is
@@ -111,14 +115,14 @@ impl Springs {
         ensure!(found >= needed, BufferTooSmall, "the state has {found} floats and needs {needed}");
 
         let _mode = FloatMode::standard();
-        self.solve_unchecked(pose, state, world, dt);
+        self.solve_unchecked(pose, state, (world.matrix3, world.translation.as_dvec3()), dt);
         Ok(())
     }
 
     /// Turns the joints as the last solve did, given the same animated pose and `world`.
     #[doc(hidden)]
     pub fn replay(&self, pose: &mut BonePose, state: &[f32], world: &Affine3) {
-        let (clock, mut state) = state.split_at(2);
+        let (clock, mut state) = state.split_at(HEADER_LEN);
         for group in self.groups.iter().filter(|_| clock[0] > 0.0) {
             let own;
             (own, state) = state.split_at(group.state_len());
@@ -132,10 +136,15 @@ impl Springs {
         &self,
         pose: &mut BonePose,
         state: &mut [f32],
-        world: &Affine3,
+        (axes, position): (Mat3, DVec3),
         dt: f32,
     ) {
-        let (clock, mut state) = state.split_at_mut(2);
+        let (header, mut state) = state.split_at_mut(HEADER_LEN);
+        let (clock, origin) = header.split_at_mut(2);
+        let origin: &mut [Vec3] = bytemuck::cast_slice_mut(origin);
+        let shift = (origin[0].as_dvec3() + origin[1].as_dvec3() - position).as_vec3();
+        origin.copy_from_slice(&split(position));
+        let world = &Affine3::from_mat3(axes);
         let (before, span) = (clock[1], dt * RATE);
         let steps = match clock[0] > 0.0 && (0.0..MOST_STEPS).contains(&(before + span)) {
             true => Steps {
@@ -150,6 +159,7 @@ impl Springs {
         for group in &self.groups {
             let own;
             (own, state) = state.split_at_mut(group.state_len());
+            group.shift(own, shift);
             group.solve(pose, own, world, steps);
         }
     }

@@ -197,6 +197,48 @@ fn neither_hips_nor_feet_jump_with_the_character_at_a_stair() {
 }
 
 #[test]
+fn foot_lands_on_one_tread_and_clears_every_riser_with_rays_answered_at_once_or_late() {
+    let mut rng = Rng::with_seed(15);
+    for trial in 0..24 {
+        let (tread, rise) =
+            (0.29 + 0.1 * rng.f32(), [1.0, -1.0][trial % 2] * (0.1 + 0.08 * rng.f32()));
+        let (clip, is_late) =
+            (["walk_travel", "walk_travel", "jog_travel"][trial % 3], trial % 4 > 1);
+        let ground = stairs(3.0 + rng.f32(), tread, rise);
+        let mut stage = Stage { is_late, ..Stage::new(&MANNEQUIN, clip, ground).walking() };
+        // Some cross the stairs at an angle.
+        stage.yaw += [0.0, 0.0, 0.0, 0.0, 0.4][trial % 5];
+        let feet = [["foot.L", "toe.L"], ["foot.R", "toe.R"]].map(|names| names.map(joint));
+        let mut before = [Vec3::ZERO; 2];
+        for frame in 0..420 {
+            stage.run(1);
+            for (foot, before) in feet.iter().zip(&mut before) {
+                let [ankle, ball] = foot.map(|joint| stage.place(joint));
+                let [under_ankle, under_ball] = [ankle, ball].map(|at| (stage.ground)(at.x).0);
+                assert!(ankle.y > under_ankle && ball.y > under_ball - 0.01, "{trial} {frame}");
+                let is_flat = std::mem::replace(before, ankle).distance(ankle) < 1e-4;
+                assert!(!is_flat || under_ankle == under_ball, "{trial} {frame}");
+            }
+        }
+    }
+}
+
+#[test]
+fn smooth_ground_takes_one_ray_for_each_leg_and_stairs_a_few_unless_they_are_late() {
+    let rays = |ground: Profile, is_late| {
+        let mut stage = Stage { is_late, ..Stage::new(&MANNEQUIN, "jog_travel", ground).walking() };
+        let before = stage.run(10).rays;
+        (stage.run(300).rays - before) as f32 / 600.0
+    };
+    let rolling = Box::new(|x: f32| (0.2 * libm::sinf(0.5 * x), 0.1 * libm::cosf(0.5 * x)));
+    let smooth =
+        [rays(slope(20.0), false), rays(rolling, false), rays(stairs(0.0, 0.3, 0.17), true)];
+    let on_stairs = rays(stairs(0.0, 0.3, 0.17), false);
+    println!("rays for each leg and update: {smooth:?}, and on stairs {on_stairs}");
+    assert!(smooth.iter().all(|rays| (1.0..1.02).contains(rays)) && on_stairs < 2.5);
+}
+
+#[test]
 fn lock_hides_a_speed_that_is_a_tenth_off() {
     let slide = |weight: f32| {
         let stage = Stage::new(&MANNEQUIN, "walk_travel", slope(0.0)).walking();
@@ -211,7 +253,7 @@ fn contact_from_the_animation_pins_a_foot_until_it_is_lifted() {
     let mut stage = Stage { contacts: vec![1.0, 0.0], ..idle(slope(0.0)) };
     let [left, right] = ["foot.L", "foot.R"].map(|name| stage.run(1).place(joint(name)));
     stage.position.z = 0.1;
-    assert_near(stage.run(10).place(joint("foot.L")), left, 1e-3);
+    assert_near(stage.run(40).place(joint("foot.L")), left, 1e-3);
     assert_near(stage.place(joint("foot.R")), right + Vec3::Z * 0.1, 1e-3);
     stage.contacts[0] = 0.0;
     assert_near(stage.run(60).place(joint("foot.L")), left + Vec3::Z * 0.1, 1e-3);

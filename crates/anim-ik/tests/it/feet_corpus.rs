@@ -8,7 +8,7 @@ use anim_import::File;
 use crate::stage::*;
 
 /// A file with one of its clips, which is quicker to compile.
-fn source(file: &str, clip: &str) -> Option<SourceRig> {
+pub fn source(file: &str, clip: &str) -> Option<SourceRig> {
     let mut source =
         anim_import::load_source(&[File::open(anim_testkit::asset(file)?).unwrap()]).unwrap();
     source.clips.retain(|known| known.name == clip);

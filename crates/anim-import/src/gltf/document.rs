@@ -58,6 +58,8 @@ pub(super) struct Node {
     pub scale: Option<[f32; 3]>,
     pub mesh: Option<usize>,
     pub skin: Option<usize>,
+    #[serde(default)]
+    pub extensions: Value,
     pub weights: Option<Vec<f32>>,
 }
 

@@ -15,6 +15,7 @@ const READ: &[&str] = &[
     "VRMC_vrm",
     "VRMC_vrm_animation",
     "VRMC_springBone",
+    "VRMC_node_constraint",
 ];
 
 /// Of those that change nothing in a skeleton, a clip or a shape, or that warn where they are used.
@@ -28,20 +29,7 @@ const HARMLESS_PREFIXES: &[&str] = &[
 ];
 
 /// What moves a VRM in other players and not here, and where it is among the extensions.
-const SKIPPED_VRM_PARTS: [(&str, &[&str]); 2] = [
-    (
-        "expressions",
-        &[
-            "/VRM/blendShapeMaster/blendShapeGroups",
-            "/VRMC_vrm/expressions",
-            "/VRMC_vrm_animation/expressions",
-        ],
-    ),
-    (
-        "look-at",
-        &["/VRM/firstPerson/lookAtTypeName", "/VRMC_vrm/lookAt", "/VRMC_vrm_animation/lookAt"],
-    ),
-];
+const SKIPPED_VRM_PARTS: [(&str, &[&str]); 1] = [("look-at", &["/VRMC_vrm_animation/lookAt"])];
 
 pub(super) fn warnings(document: &Document) -> Vec<String> {
     let is_skipped = |name: &&String| {

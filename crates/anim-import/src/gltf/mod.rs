@@ -3,6 +3,7 @@
 mod accessor;
 mod animation;
 mod buffer;
+mod constraints;
 mod container;
 mod document;
 mod extensions;
@@ -47,6 +48,8 @@ pub(crate) fn read(file: &File) -> Result<SourceRig> {
         Ok(springs) => rig.springs = springs,
         Err(e) => warnings.push(format!("its spring bones were skipped: {e}")),
     }
+    rig.constraints = constraints::read(&document, &nodes, &mut warnings);
+    constraints::add_expression_curves(&document, &nodes, &mut rig.clips);
     rig.warnings = warnings;
     mesh::read_all(&document, &nodes, &mut accessors, &mut rig);
     material::read_all(file, &document, &mut accessors.buffers, &mut rig);

@@ -148,6 +148,7 @@ impl Tree {
             self.with_descendants(self.marks(carrying.chain(vrm::spring_roots(document))));
         let in_subtrees = (0..nodes.len()).filter(|&node| subtrees[node]);
         let named = bound.into_iter().chain(animated).chain(vrm::named_nodes(document));
+        let named = named.chain(super::constraints::named_nodes(document));
         let mut is_joint = self.with_ancestors(self.marks(named.chain(in_subtrees)));
 
         // A rigid mesh needs a joint above it.

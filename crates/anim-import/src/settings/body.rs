@@ -37,6 +37,7 @@ pub(super) fn scale(rig: &mut SourceRig, scale: f32) -> Result<()> {
     for bind in rig.skins.iter_mut().flat_map(|skin| &mut skin.inverse_binds) {
         bind.translation *= scale;
     }
+    rig.constraints.gaze.iter_mut().for_each(|gaze| gaze.offset *= scale);
     for spring in &mut rig.springs.joints {
         (spring.tail, spring.gravity) = (spring.tail * scale, spring.gravity * scale);
         (spring.radius, spring.stiffness) = (spring.radius * scale, spring.stiffness * scale);

@@ -3,6 +3,7 @@
 mod additive;
 mod body;
 mod clip;
+mod constraint;
 mod database;
 mod get_up;
 mod humanoid;
@@ -45,6 +46,8 @@ pub(crate) struct Settings {
     facing: Option<humanoid::Facing>,
     stance: Option<humanoid::Stance>,
     sockets: IndexMap<String, SocketSettings>,
+    /// By the joint that turns.
+    constraints: IndexMap<String, constraint::ConstraintSettings>,
     /// For each clip, where its own entry is silent.
     every_clip: ClipSettings,
     clips: Vec<ClipSettings>,
@@ -102,6 +105,7 @@ impl Settings {
             for (name, socket) in &self.sockets {
                 rig.sockets.push(socket.resolve(name, &rig.skeleton)?);
             }
+            constraint::add(rig, &self.constraints)?;
             self.humanoid
                 .iter()
                 .try_for_each(|roles| roles.apply(rig))
@@ -128,10 +132,11 @@ impl Settings {
         ensure!(
             self.scale.is_none()
                 && self.joint_names.is_empty()
+                && self.constraints.is_empty()
                 && !self.corrects_body()
                 && self.sockets.is_empty(),
             BadData,
-            "{}: `scale`, `joint_names`, `humanoid`, `facing`, `stance` and `sockets` need a file \
+            "{}: `scale`, `joint_names`, `humanoid`, `facing`, `stance`, `constraints` and `sockets` need a file \
              with a skeleton",
             self.path
         );

@@ -210,3 +210,27 @@ fn a_later_file_is_retargeted_if_it_is_another_humanoid_or_its_settings_say_so()
     assert!(load(json!(false)).unwrap().warnings().iter().all(|w| !w.contains("retargeted")));
     assert_refused(load(json!({"keep_foot": false})), &["retarget", "keep_feet"]);
 }
+
+#[test]
+fn twist_joint_takes_its_share_of_the_wrist_s_roll() {
+    let from = &MANNEQUIN.skeleton;
+    let [forearm, hand] = ["forearm.L", "hand.L"].map(|name| from.find_joint(name).unwrap());
+    let bone = from.joint(hand).rest.translation;
+    let copy =
+        |it: &anim_core::Joint| SourceJoint::new(&it.name, it.parent.map(JointId::index), it.rest);
+    let mut joints: Vec<_> = from.joints().iter().map(copy).collect();
+    joints.push(SourceJoint::new(
+        "forearm_twist.L",
+        Some(forearm.index()),
+        Transform::from_translation(bone * 0.75),
+    ));
+    let target = SourceRig::new(Skeleton::new("twisted", &joints, Vec::new()).unwrap().0);
+    let rolled = Quat::from_axis_angle(bone.normalize(), 1.2) * from.joint(hand).rest.rotation;
+    let clip = SourceClip::new("roll", vec![Track::Rotation(hand, Keys::constant(rolled))]);
+    let clip = Retargeter::new(&MANNEQUIN, &target).unwrap().retarget(&clip).unwrap();
+    let mut pose = BonePose::rest(&target.skeleton);
+    clip.sample(0.0, &mut pose);
+    let found =
+        rotation::to_vector(pose.rotation(target.skeleton.find_joint("forearm_twist.L").unwrap()));
+    assert!(found.distance(bone.normalize() * 0.9) < 1e-3, "{found}");
+}

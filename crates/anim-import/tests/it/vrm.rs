@@ -1,7 +1,7 @@
 //! The humanoid map and spring bones of VRM files.
 
 use anim_core::glam::Vec3;
-use anim_core::{HumanBone, JointId, Rig};
+use anim_core::{ConstraintKind, HumanBone, JointId, Rig};
 use anim_testkit::asset;
 use serde_json::{Value, json};
 
@@ -149,10 +149,56 @@ fn what_is_not_read_of_a_vrm_is_a_warning() {
         "VRMC_springBone_limit"
     ]);
     file.json["extensions"] = json!({"VRMC_vrm": {
-        "expressions": {"preset": {"happy": {"isBinary": true}}}, "lookAt": {"type": "bone"},
+        "expressions": {"preset": {"happy": {"materialColorBinds": [{}]}}}, "lookAt": {"type": "bone"},
     }});
     let warnings = file.load().unwrap().warnings().to_vec();
-    let parts = ["VRMC_node_constraint", "VRMC_springBone_limit", "expressions", "look-at"];
+    let parts = ["VRMC_springBone_limit", "changes to materials"];
     assert_eq!(warnings.len(), parts.len(), "{warnings:?}");
     assert!(warnings.iter().zip(parts).all(|(warning, part)| warning.contains(part)));
+}
+
+#[test]
+fn node_constraints_and_the_look_at_are_read_and_a_broken_one_is_skipped() {
+    let node = |name: &str, constraint: Value| json!({"name": name, "extensions": {"VRMC_node_constraint": {"constraint": constraint}}});
+    let mut file = Gltf::new(json!([
+        {"name": "head", "children": [1, 2, 3, 4, 5]},
+        {"name": "eye"},
+        node("roll", json!({"roll": {"source": 1, "rollAxis": "Y", "weight": 0.5}})),
+        node("aim", json!({"aim": {"source": 1, "aimAxis": "NegativeX"}})),
+        node("copy", json!({"rotation": {"source": 2}})),
+        node("lost", json!({"rotation": {"source": 99}})),
+    ]));
+    file.json["skins"] = json!([{"joints": [0]}]);
+    file.json["extensions"] = json!({"VRMC_vrm": {
+        "humanoid": {"humanBones": {"head": {"node": 0}, "leftEye": {"node": 1}}},
+        "lookAt": {"type": "bone", "rangeMapVerticalUp": {"inputMaxValue": 45, "outputScale": 18}},
+    }});
+    let rig = file.load().unwrap();
+    let found = rig.constraints().joints.iter().map(|it| (it.joint, it.source, it.kind, it.weight));
+    let expected = [
+        ("roll", "eye", ConstraintKind::Twist(Vec3::Y), 0.5),
+        ("aim", "eye", ConstraintKind::Aim(Vec3::NEG_X), 1.0),
+        ("copy", "roll", ConstraintKind::Copy, 1.0),
+    ];
+    assert!(found.eq(expected.map(|(own, source, kind, weight)| (
+        joint(&rig, own),
+        joint(&rig, source),
+        kind,
+        weight
+    ))));
+    assert!(rig.warnings().iter().any(|warning| warning.contains("nodes[5] was skipped")));
+    let gaze = rig.constraints().gaze.unwrap();
+    assert_eq!(gaze.eyes, [Some(joint(&rig, "eye")), None]);
+    assert_eq!(gaze.ranges[3], [45_f32.to_radians(), 18_f32.to_radians()]);
+}
+
+#[anim_testkit::corpus_test]
+fn expressions_of_version_0_get_the_names_of_1_and_a_vrma_s_become_curves() {
+    let rig = anim_import::load(&[asset("other/Godette_vrm_v4.vrm").unwrap()]).unwrap();
+    let set = rig.constraints();
+    let morphs = |name| &set.expressions[set.find_expression(name).unwrap()].morphs;
+    assert!(morphs("aa").len() == 1 && morphs("blink").len() == 2 && morphs("aa")[0].1 == 1.0);
+    assert!(set.gaze.unwrap().eyes == [None; 2] && set.find_expression("lookLeft").is_ok());
+    let gestures = anim_import::load(&[asset("other/three-vrm-test.vrma").unwrap()]).unwrap();
+    assert_eq!(gestures.clips()[0].annotations().curves[0].name, "happy");
 }

@@ -32,7 +32,9 @@ pub use self::direction::Direction;
 pub use self::hermite::Hermite;
 pub use self::host_pose::HostPose;
 pub(crate) use self::ik::TileSolves;
-pub use self::ik::{ChainLimit, ChainSetup, LookAtSetup, Solve, SolverSetup, TwoBoneSetup};
+pub use self::ik::{
+    ChainLimit, ChainSetup, Effector, LookAtSetup, Solve, SolveBody, SolverSetup, TwoBoneSetup,
+};
 pub use self::mask::Masked;
 pub use self::matching::{DatabaseUse, Matcher};
 pub use self::mirror::Mirror;
@@ -154,4 +156,5 @@ instructions! {
     StrideWarp = "stride_warp",
     OrientationWarp = "orientation_warp",
     WrapAngles = "wrap_angles",
+    SolveBody = "full_body_ik",
 }

@@ -82,6 +82,7 @@ pub struct Crowd {
     pub(crate) lod: Option<Scheduler>,
     /// It outlasts the foot placement that uses it.
     pub(crate) ground: Option<Arc<GroundFn>>,
+    pub(crate) ground_origin: anim_core::glam::DVec3,
     /// For each of the host's own stages.
     pub(crate) custom_states: Vec<StatePlace>,
     pub(crate) ids: IdSpace,
@@ -110,7 +111,7 @@ impl Crowd {
         Ok(Self {
             pipeline: Pipeline::new(
                 graph,
-                Stages::default(),
+                Stages::of(graph)?,
                 options.simd,
                 threads.as_ref().map_or(1, Pool::len),
             ),
@@ -119,6 +120,7 @@ impl Crowd {
             blocks: Vec::new(),
             lod: None,
             ground: None,
+            ground_origin: anim_core::glam::DVec3::ZERO,
             custom_states: Vec::new(),
             ids: IdSpace::new(options.id_space, graph.fingerprint()),
             free: BinaryHeap::new(),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use anim_core::glam::DVec3;
 use anim_core::lanes::FloatMode;
 use anim_core::{Result, ensure, error};
 use anim_ik::{FootConfig, FootPlacement, GroundHit, GroundRay};
@@ -15,7 +16,9 @@ impl Crowd {
     /// [`Crowd::set_ground`] or from [`Crowd::answer_ground`].
     pub fn set_foot_placement(&mut self, config: Option<&FootConfig>) -> Result<()> {
         let _mode = FloatMode::standard();
-        let feet = config.map(|config| FootStage::new(self.graph(), config, self.ground.clone()));
+        let feet = config.map(|config| {
+            FootStage::new(self.graph(), config, self.ground.clone(), self.ground_origin)
+        });
         self.set_stages(Stages { feet: feet.transpose()?, ..self.pipeline.stages.clone() })
     }
 
@@ -44,6 +47,31 @@ impl Crowd {
             None => {}
         }
         self.ground = ground;
+        Ok(())
+    }
+
+    /// Sets the point of the world that rays and hits are measured from; by default zero. They are
+    /// in 32 bits, so a host whose world is many kilometres wide keeps it near the characters.
+    /// Rays that wait, and their answers, are moved to it.
+    pub fn set_ground_origin(&mut self, origin: DVec3) -> Result<()> {
+        let _mode = FloatMode::standard();
+        ensure!(origin.as_vec3().is_finite(), InvalidArgument, "the ground's origin is {origin}");
+        let shift = std::mem::replace(&mut self.ground_origin, origin) - origin;
+        if let Some(feet) = &mut self.pipeline.stages.feet {
+            feet.ground_origin = origin;
+        }
+        for block in &mut self.blocks {
+            let Some(queries) = block.columns.feet.get_mut(QUERIES) else { continue };
+            for row in 0..block.controls.len() {
+                for Query { ray, hit } in
+                    queries.row_mut(row).iter_mut().filter(|it: &&mut Query| it.is_open())
+                {
+                    for point in [&mut ray.origin, &mut hit.point] {
+                        *point = (point.as_dvec3() + shift).as_vec3();
+                    }
+                }
+            }
+        }
         Ok(())
     }
 

@@ -5,7 +5,7 @@ mod gate;
 
 use std::sync::Arc;
 
-use anim_core::glam::Affine3;
+use anim_core::glam::{Affine3, DVec3};
 use anim_core::lanes::LANES;
 use anim_core::schema::Record;
 use anim_core::{BonePose, Result, Simd, ensure, fields};
@@ -37,6 +37,8 @@ pub(crate) struct FootStage {
     inputs: GraphInputs,
     /// Without one, rays wait for the host's answers.
     ground: Option<Arc<GroundFn>>,
+    /// What rays and hits are measured from.
+    ground_origin: DVec3,
     /// By leg: the name of its foot.
     names: Vec<String>,
 }
@@ -67,12 +69,24 @@ impl Query {
 }
 
 impl FootStage {
-    fn new(graph: &Graph, config: &FootConfig, ground: Option<Arc<GroundFn>>) -> Result<Self> {
+    fn new(
+        graph: &Graph,
+        config: &FootConfig,
+        ground: Option<Arc<GroundFn>>,
+        ground_origin: DVec3,
+    ) -> Result<Self> {
         let placement = FootPlacement::new(graph.rig(), config)?;
         let inputs = GraphInputs::new(graph, config, placement.legs().len())
             .map_err(|e| e.at("foot placement"))?;
         let names = placement.legs().map(|leg| graph.skeleton().joint(leg.end).name.clone());
-        Ok(Self { config: config.clone(), names: names.collect(), placement, inputs, ground })
+        Ok(Self {
+            config: config.clone(),
+            names: names.collect(),
+            placement,
+            inputs,
+            ground,
+            ground_origin,
+        })
     }
 }
 
@@ -95,12 +109,13 @@ impl Stage for FootStage {
     }
 
     fn rebind(&self, _old: &Graph, new: &Graph) -> Result<Self> {
-        Self::new(new, &self.config, self.ground.clone())
+        Self::new(new, &self.config, self.ground.clone(), self.ground_origin)
     }
 
     #[inline]
     fn prefetch(&self, block: &Block, row: usize) {
-        block.columns.feet[STATES].prefetch(row);
+        block.columns.feet[STATES]
+            .prefetch(row, size_of::<f32>() * self.placement.usual_state_len());
     }
 
     #[inline]
@@ -134,6 +149,8 @@ impl Stage for FootStage {
                 paused.push(walker);
                 continue;
             }
+            walker.set_position(block.placements[row].position);
+            walker.ground_origin = self.ground_origin;
             (walker.weight, walker.transition_time) = (gate.switch * gate.animated, gate.ramp[0]);
             walker.contacts = &contacts[lane * curves.len()..][..curves.len()];
             walker.id = CharacterId::new(first_slot + row, control.generation).0;
@@ -165,8 +182,13 @@ impl Stage for FootStage {
     }
 
     fn replay(&self, simd: Simd, block: &Block, row: usize, pose: &mut BonePose) {
-        let mut state: ArrayVec<f32, { FootPlacement::MAX_STATE_LEN }> =
-            block.columns.feet[STATES].row(row).iter().copied().collect();
+        let mut state: ArrayVec<f32, { FootPlacement::MAX_REPLAY_LEN }> = block.columns.feet
+            [STATES]
+            .row(row)
+            .iter()
+            .take(FootPlacement::MAX_REPLAY_LEN)
+            .copied()
+            .collect();
         self.placement.replay(simd, &mut [Walker::new(pose, &mut state, Affine3::IDENTITY, 0.0)]);
     }
 }

@@ -109,8 +109,10 @@ impl Column {
     }
 
     #[inline]
-    pub fn prefetch(&self, row: usize) {
-        self.row::<u8>(row).chunks(CACHE_LINE).for_each(|line| lanes::prefetch(line.as_ptr()));
+    pub fn prefetch(&self, row: usize, bytes: usize) {
+        self.row::<u8>(row)[..bytes]
+            .chunks(CACHE_LINE)
+            .for_each(|line| lanes::prefetch(line.as_ptr()));
     }
 
     pub fn reserve(&mut self, rows: usize) -> Result<()> {

@@ -11,6 +11,7 @@ use anim_program::eval::Evaluator;
 use super::{Column, ColumnSpec, Stage, Step, Tile};
 use crate::StagePlace;
 use crate::block::Block;
+use crate::constraints::ConstraintStage;
 use crate::custom_stage::CustomStages;
 use crate::feet::FootStage;
 use crate::packs::Library;
@@ -37,7 +38,8 @@ macro_rules! stages {
         impl Stages {
             /// The same settings for another graph, and its rig.
             pub fn rebind(&self, old: &Graph, new: &Graph) -> Result<Self> {
-                Ok(Self { $($name: self.$name.rebound(old, new)?,)* })
+                let stages = Self { $($name: self.$name.rebound(old, new)?,)* };
+                Ok(Self { constraints: ConstraintStage::of(new)?, ..stages })
             }
 
             /// Takes a tile through each. Its name in the list is its zone for a profiler.
@@ -87,6 +89,7 @@ stages! {
     feet: Option<FootStage>,
     custom_before_physics: Option<CustomStages<{ StagePlace::BeforePhysics as u8 }>>,
     physics: PhysicsStage,
+    constraints: Option<ConstraintStage>,
     springs: Option<SpringStage>,
     custom_last: Option<CustomStages<{ StagePlace::Last as u8 }>>,
 }
@@ -121,6 +124,13 @@ impl<S: Stage> Entry for Option<S> {
 
     fn rebound(&self, old: &Graph, new: &Graph) -> Result<Self> {
         self.as_ref().map(|stage| stage.rebind(old, new)).transpose()
+    }
+}
+
+impl Stages {
+    /// Those that a graph's rig brings along.
+    pub fn of(graph: &Graph) -> Result<Self> {
+        Ok(Self { constraints: ConstraintStage::of(graph)?, ..Self::default() })
     }
 }
 

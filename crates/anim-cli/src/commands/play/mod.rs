@@ -1,12 +1,15 @@
 //! `anim play`: runs a scenario, and prints each update or a summary of each step.
 
+mod gait;
 mod lines;
 mod summary;
 
 use std::path::PathBuf;
 
-use anim_core::Result;
+use anim_core::{Result, error};
 
+use self::gait::Gait;
+use crate::console;
 use crate::output::{self, Kind};
 use crate::scenario::{Run, ScenarioArgs};
 
@@ -20,6 +23,9 @@ pub struct Args {
     /// Add to each line the active states and clips, and the channels that the graph sets
     #[arg(long, requires = "json")]
     activity: bool,
+    /// Print only the measures of the pelvis, the feet and the knees
+    #[arg(long, conflicts_with_all = ["activity", "trace"])]
+    gait: bool,
     /// Record the ragdoll, for `anim trace`
     #[arg(long, value_name = "X.jsonl")]
     trace: Option<PathBuf>,
@@ -27,6 +33,16 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let scenario = args.scenario.load()?;
+    if args.gait {
+        let lacks = || error!(NotFound, "it has no legs to measure, or lasts under a second");
+        let gait = Gait::measure(&scenario)?.ok_or_else(|| lacks().at(scenario.path.display()))?;
+        if args.json {
+            console::json(&gait)
+        } else {
+            gait.print()
+        }
+        return Ok(());
+    }
     let mut run = Run::new(&scenario)?;
     let print = |run| {
         if args.json { lines::print(run, args.activity) } else { summary::print(run, &scenario) }
@@ -37,5 +53,12 @@ pub fn run(args: Args) -> Result<()> {
             print(run)
         }),
         None => print(run),
+    }?;
+    if !args.json
+        && let Some(gait) = Gait::measure(&scenario)?
+    {
+        console::line(format_args!(""));
+        gait.print();
     }
+    Ok(())
 }

@@ -60,15 +60,7 @@ impl Define for ChainIk {
         c.name("root", &self.root)?;
         c.name("tip", &self.tip)?;
         c.number("iterations", self.iterations.map(f64::from), 1.0..=MAX_ITERATIONS.into())?;
-        for (joint, limit) in self.limits.iter().flatten() {
-            let is_one_kind = match limit.axis {
-                Some(_) => limit.swing.or(limit.twist).is_none(),
-                None => limit.min.or(limit.max).is_none(),
-            };
-            let message = "give `swing` and `twist`, or else `axis`, `min` and `max`";
-            c.require(is_one_kind, &format!("limits.{joint}"), message)?;
-        }
-        Ok(())
+        check_limits(c, self.limits.as_ref())
     }
 
     fn produces(&self) -> Produces {
@@ -77,20 +69,42 @@ impl Define for ChainIk {
 
     fn compile(&self, c: &mut Compiler<'_>) -> Result<NodeIndex> {
         let (root, tip) = (c.joint("root", &self.root)?, c.joint("tip", &self.tip)?);
-        let limit = |(name, limit): (&String, &ChainLimit)| {
-            let angles = match limit.axis {
-                Some(_) => [limit.min.unwrap_or(-PI), limit.max.unwrap_or(PI)],
-                None => [limit.swing.unwrap_or(PI), limit.twist.unwrap_or(PI)],
-            };
-            Ok(code::ChainLimit {
-                name: name.clone(),
-                joint: c.joint(&format!("limits.{name}"), name)?,
-                axis: vector(limit.axis),
-                angles: angles.map(|angle| angle as f32),
-            })
-        };
-        let limits = self.limits.iter().flatten().map(limit).collect::<Result<_>>()?;
+        let limits = compile_limits(c, self.limits.as_ref())?;
         let setup = code::ChainSetup { root, tip, iterations: self.iterations, limits };
         aim!(self).compile(c, code::SolverSetup::Chain(setup)).map(|solve| c.emit(solve))
     }
+}
+
+pub(super) fn check_limits(
+    c: &Checker<'_>,
+    limits: Option<&IndexMap<String, ChainLimit>>,
+) -> Result<()> {
+    for (joint, limit) in limits.into_iter().flatten() {
+        let is_one_kind = match limit.axis {
+            Some(_) => limit.swing.or(limit.twist).is_none(),
+            None => limit.min.or(limit.max).is_none(),
+        };
+        let message = "give `swing` and `twist`, or else `axis`, `min` and `max`";
+        c.require(is_one_kind, &format!("limits.{joint}"), message)?;
+    }
+    Ok(())
+}
+
+pub(super) fn compile_limits(
+    c: &mut Compiler<'_>,
+    limits: Option<&IndexMap<String, ChainLimit>>,
+) -> Result<Vec<code::ChainLimit>> {
+    let limit = |(name, limit): (&String, &ChainLimit)| {
+        let angles = match limit.axis {
+            Some(_) => [limit.min.unwrap_or(-PI), limit.max.unwrap_or(PI)],
+            None => [limit.swing.unwrap_or(PI), limit.twist.unwrap_or(PI)],
+        };
+        Ok(code::ChainLimit {
+            name: name.clone(),
+            joint: c.joint(&format!("limits.{name}"), name)?,
+            axis: vector(limit.axis),
+            angles: angles.map(|angle| angle as f32),
+        })
+    };
+    limits.into_iter().flatten().map(limit).collect()
 }

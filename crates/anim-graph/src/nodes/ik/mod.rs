@@ -1,7 +1,8 @@
-//! The IK nodes. Each sets up a solver of `anim-ik`, and all compile to one instruction.
+//! The IK nodes. Each sets up a solver of `anim-ik`.
 
 mod chain;
 
+mod full_body;
 mod limb;
 mod look_at;
 
@@ -11,6 +12,7 @@ use anim_program::code::{self, Linked};
 
 pub use self::chain::{ChainIk, ChainLimit};
 
+pub use self::full_body::{BodyTarget, FullBodyIk};
 pub use self::limb::{HumanLimb, Reach, TwoBoneIk};
 pub use self::look_at::LookAt;
 

@@ -1,10 +1,12 @@
-//! The IK nodes, which all compile to one instruction.
+//! The IK nodes, which compile to one instruction but for full-body IK.
 
 mod easing;
+mod full_body;
 mod solver;
 mod tile;
 
 use self::easing::Eased;
+pub use self::full_body::{Effector, SolveBody};
 use self::solver::Solver;
 pub use self::solver::{ChainLimit, ChainSetup, LookAtSetup, SolverSetup, TwoBoneSetup};
 pub(crate) use self::tile::TileSolves;
@@ -67,11 +69,7 @@ impl Run for Solve {
         if weight <= 0.0 {
             return pose;
         }
-        if let Some(activity) = cx.activity.as_deref_mut().filter(|_| !cx.tape.is_muted) {
-            let Placement { position, rotation, scale } = *cx.placement;
-            let placed = position + rotation.as_dquat() * point * f64::from(scale);
-            activity.targets.push(if self.is_global { point } else { placed });
-        }
+        show_target(cx, point, self.is_global);
         if self.pole.is_none() && self.rotation.is_none() {
             return cx.tape.modify(pose, &[point.x, point.y, point.z, weight]);
         }
@@ -122,23 +120,42 @@ impl Solve {
     /// What was recorded, in character space and within the solvers' ranges.
     #[inline]
     fn target(&self, arguments: &[f64], placement: &Placement) -> Target {
-        let point = |at: usize| {
-            let given = DVec3::from_slice(&arguments[at..]);
-            let point =
-                if self.is_global { placement.to_character(given) } else { given.as_vec3() };
-            match point.abs().max_element() {
-                size if size <= MAX_MAGNITUDE => point,
-                _ => point.normalize_or(Vec3::Z) * (0.5 * MAX_MAGNITUDE),
-            }
-        };
+        let placement = self.is_global.then_some(placement);
+        let point = |at: usize| local_point(&arguments[at..], placement);
         let mut target = Target::new(point(0)).with_weight(arguments[3] as f32);
         target.pole = self.pole.as_ref().map(|_| point(4));
         if self.rotation.is_some() {
-            let given = DVec4::from_slice(&arguments[arguments.len() - 4..]).try_normalize();
-            let turn = if self.is_global { placement.rotation.conjugate() } else { Quat::IDENTITY };
-            target.rotation =
-                given.map(|given| (turn * Quat::from_vec4(given.as_vec4())).normalize());
+            target.rotation = local_rotation(&arguments[arguments.len() - 4..], placement);
         }
         target
     }
+}
+
+/// Notes a target for a picture, if one is being made.
+#[inline]
+fn show_target(cx: &mut Context<'_>, point: DVec3, is_global: bool) {
+    if let Some(activity) = cx.activity.as_deref_mut().filter(|_| !cx.tape.is_muted) {
+        let Placement { position, rotation, scale } = *cx.placement;
+        let placed = position + rotation.as_dquat() * point * f64::from(scale);
+        activity.targets.push(if is_global { point } else { placed });
+    }
+}
+
+/// Three numbers as a point of character space. With a placement, they are in the world.
+#[inline]
+fn local_point(numbers: &[f64], placement: Option<&Placement>) -> Vec3 {
+    let given = DVec3::from_slice(numbers);
+    let point = placement.map_or(given.as_vec3(), |placement| placement.to_character(given));
+    match point.abs().max_element() {
+        size if size <= MAX_MAGNITUDE => point,
+        _ => point.normalize_or(Vec3::Z) * (0.5 * MAX_MAGNITUDE),
+    }
+}
+
+/// The same for four numbers as a rotation. Zeros are none.
+#[inline]
+fn local_rotation(numbers: &[f64], placement: Option<&Placement>) -> Option<Quat> {
+    let turn = placement.map_or(Quat::IDENTITY, |placement| placement.rotation.conjugate());
+    let given = DVec4::from_slice(numbers).try_normalize();
+    given.map(|given| (turn * Quat::from_vec4(given.as_vec4())).normalize())
 }

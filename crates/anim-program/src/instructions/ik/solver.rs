@@ -59,6 +59,14 @@ baked! {
     }
 }
 
+impl ChainLimit {
+    pub(super) fn limit(&self) -> JointLimit {
+        let [first, second] = self.angles;
+        let hinge = self.axis.map(|axis| JointLimit::Hinge { axis, min: first, max: second });
+        hinge.unwrap_or(JointLimit::Cone { swing: first, twist: second })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) enum Solver {
     TwoBone(TwoBone),
@@ -104,14 +112,9 @@ impl SolverSetup {
                     Chain::new(skeleton, setup.root, setup.tip).map_err(|e| l.at("tip", e))?;
                 let mut chain =
                     with(l, chain, ("iterations", setup.iterations), Chain::with_iterations)?;
-                for ChainLimit { name, joint, axis, angles: [first, second] } in &setup.limits {
-                    let limit = match *axis {
-                        Some(axis) => JointLimit::Hinge { axis, min: *first, max: *second },
-                        None => JointLimit::Cone { swing: *first, twist: *second },
-                    };
-                    chain = chain
-                        .with_limit(*joint, limit)
-                        .map_err(|e| l.at(&format!("limits.{name}"), e))?;
+                for limit in &setup.limits {
+                    let place = |e| l.at(&format!("limits.{}", limit.name), e);
+                    chain = chain.with_limit(limit.joint, limit.limit()).map_err(place)?;
                 }
                 Solver::Chain(chain)
             }

@@ -1,7 +1,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anim_runtime::core::source::{SourceJoint, SourceRig};
-use anim_runtime::core::{ErrorKind, Simd, Skeleton};
+use anim_runtime::core::{ErrorKind, Simd, Skeleton, SpringJoint, SpringSet};
 use anim_runtime::{FootConfig, GroundHit, GroundRay};
 use serde_json::json;
 
@@ -255,4 +255,51 @@ fn wrong_calls_are_refused_and_change_nothing() {
     assert_rise(&crowd, id, 0.0);
     crowd.despawn(id).unwrap();
     crowd.answer_ground(&rays[..1], &hits[..1]).unwrap();
+}
+
+#[test]
+fn feet_and_springs_do_not_depend_on_the_distance_from_the_origin() {
+    let run_at = |start: DVec3, origin: DVec3, is_late: bool| {
+        let graph = json!({"root_motion": true, "nodes": {"root": {"type": "clip", "clip": "walk_travel"}}});
+        let (mut crowd, id) = alone(graph);
+        let springs = SpringJoint::subtree(RIG.skeleton(), joint("neck"), 0.15);
+        crowd.set_springs(Some(&SpringSet::new(springs, Vec::new()))).unwrap();
+        crowd.set_foot_placement(Some(&FootConfig::default())).unwrap();
+        crowd.set_ground_origin(origin).unwrap();
+        put(&mut crowd, id, start.into());
+        let hit = |ray: &GroundRay, origin: DVec3, start: DVec3| {
+            let height = start.y - origin.y + 0.05 * (f64::from(ray.origin.z) + origin.z - start.z);
+            GroundHit::new(ray.origin.with_y(height as f32), Vec3::new(0.0, 1.0, -0.05))
+        };
+        if !is_late {
+            crowd.set_ground(Some(Arc::new(move |rays: &[GroundRay], hits: &mut [GroundHit]| {
+                rays.iter().zip(hits).for_each(|(ray, to)| *to = hit(ray, origin, start));
+            })));
+        }
+        let (mut places, mut origin) = (Vec::new(), origin);
+        for _ in 0..150 {
+            run(&mut crowd, 1);
+            places.extend(
+                ["hips", "foot.L", "toe.R", "head"]
+                    .map(|name| matrix(&crowd, id, name).transform_point3(Vec3::Y * 0.1)),
+            );
+            if is_late {
+                // The origin moves while the rays wait.
+                origin.z += 1.0;
+                crowd.set_ground_origin(origin).unwrap();
+                let rays: Vec<_> = crowd.ground_rays().collect();
+                let hits: Vec<_> = rays.iter().map(|ray| hit(ray, origin, start)).collect();
+                crowd.answer_ground(&rays, &hits).unwrap();
+            }
+        }
+        places
+    };
+    for is_late in [false, true] {
+        let (near, far) = (run_at(DVec3::ZERO, DVec3::ZERO, is_late), DVec3::splat(1e8 + 0.3));
+        let level = [4e3, 1e6].map(|way| (DVec3::new(way, 0.0, way), DVec3::ZERO));
+        for (start, origin) in level.into_iter().chain([(far, far)]) {
+            let pairs = near.iter().zip(run_at(start, origin, is_late));
+            pairs.for_each(|(near, far)| assert_near(far, *near, 1e-3));
+        }
+    }
 }

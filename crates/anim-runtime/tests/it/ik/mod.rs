@@ -1,5 +1,6 @@
 //! IK nodes, foot placement and spring bones, in a crowd of mannequins.
 
+mod constraints;
 mod feet;
 mod nodes;
 mod springs;

@@ -179,3 +179,31 @@ fn bad_fields_are_named_with_their_path() {
         assert!(message.contains(words), "{message}");
     }
 }
+
+#[test]
+fn full_body_node_reaches_targets_in_the_world_with_the_feet_planted() {
+    let body = |targets: Json| {
+        json!({"parameters": {"grip": 1.0}, "nodes": {"rest": {"type": "rest"},
+            "root": {"type": "full_body_ik", "input": "rest", "space": "global", "targets": targets}}})
+    };
+    let (mut crowd, id) = alone(body(json!({
+        "hand.L": {"target": [100.2, 0.3, 0.5], "weight": "grip"},
+        "hand.R": {"target": [99.7, 0.6, 0.4], "weight": "grip"},
+    })));
+    put(&mut crowd, id, [100.0, 0.0, 0.0]);
+    run(&mut crowd, 1);
+    let at_rest = |name| RIG.skeleton().joint(joint(name)).rest_model.translation;
+    let goals = [
+        ("hand.L", Vec3::new(0.2, 0.3, 0.5)),
+        ("hand.R", Vec3::new(-0.3, 0.6, 0.4)),
+        ("toe.L", at_rest("toe.L")),
+    ];
+    goals
+        .into_iter()
+        .for_each(|(name, goal)| assert_near(matrix(&crowd, id, name).translation, goal, 1e-3));
+    set(&mut crowd, id, "grip", &[0.0]);
+    run(&mut crowd, 1);
+    assert_near(matrix(&crowd, id, "hand.L").translation, at_rest("hand.L"), 1e-5);
+    let message = compile(body(json!({"hnad.L": {"target": [0, 0, 0]}}))).unwrap_err().to_string();
+    assert!(message.contains("targets.hnad.L"), "{message}");
+}

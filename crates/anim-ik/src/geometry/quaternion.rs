@@ -7,20 +7,20 @@ use anim_core::glam::{Quat, Vec3};
 use super::{Basis, Real, Vector};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Rotor<T = f32> {
+pub(crate) struct Quaternion<T = f32> {
     pub v: Vector<T>,
     pub w: T,
 }
 
-impl<T: Real> Rotor<T> {
+impl<T: Real> Quaternion<T> {
     #[cfg_attr(optimized, inline(always))]
     pub fn identity(like: T) -> Self {
         Self { v: Vector::constant(like, Vec3::ZERO), w: like.constant(1.0) }
     }
 
     #[cfg_attr(optimized, inline(always))]
-    pub fn pick(mask: T::Mask, yes: Self, no: Self) -> Self {
-        Self { v: Vector::pick(mask, yes.v, no.v), w: T::pick(mask, yes.w, no.w) }
+    pub fn select(mask: T::Mask, yes: Self, no: Self) -> Self {
+        Self { v: Vector::select(mask, yes.v, no.v), w: T::select(mask, yes.w, no.w) }
     }
 
     /// The shortest turn from one unit vector to another; between opposites, half a turn about `axis`.
@@ -28,8 +28,8 @@ impl<T: Real> Rotor<T> {
     pub fn arc_or(from: Vector<T>, to: Vector<T>, axis: Vector<T>) -> Self {
         // From the sum, which keeps its precision near half a turn where `1 + cos` does not.
         let sum = from + to;
-        let (v, w) = (from.cross(sum), sum.square() * 0.5);
-        Self { v: Vector::pick(w.below(1e-11), axis, v), w }.unit()
+        let (v, w) = (from.cross(sum), sum.length_squared() * 0.5);
+        Self { v: Vector::select(w.below(1e-11), axis, v), w }.normalize()
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -42,23 +42,23 @@ impl<T: Real> Rotor<T> {
     pub fn about(axis: Vector<T>, cosine: T, sine: T) -> Self {
         // tan(a/2) is both sin/(1 + cos) and (1 - cos)/sin; each is exact where the other is 0/0.
         let is_wide = cosine.below(0.0);
-        let along = T::pick(is_wide, cosine.complement(), sine);
-        Self { v: axis * along, w: T::pick(is_wide, sine, cosine + 1.0) }.unit()
+        let along = T::select(is_wide, cosine.complement(), sine);
+        Self { v: axis * along, w: T::select(is_wide, sine, cosine + 1.0) }.normalize()
     }
 
     #[cfg_attr(optimized, inline(always))]
-    pub fn square(self) -> T {
-        self.v.square() + self.w * self.w
+    pub fn length_squared(self) -> T {
+        self.v.length_squared() + self.w * self.w
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub fn is_finite(self) -> T::Mask {
-        self.square().below(f32::INFINITY)
+        self.length_squared().below(f32::INFINITY)
     }
 
     #[cfg_attr(optimized, inline(always))]
-    pub fn unit(self) -> Self {
-        let factor = self.square().root().inverse();
+    pub fn normalize(self) -> Self {
+        let factor = self.length_squared().sqrt().inverse();
         Self { v: self.v * factor, w: self.w * factor }
     }
 
@@ -70,15 +70,15 @@ impl<T: Real> Rotor<T> {
     /// This share of the turn, the short way round, by a normalised linear blend.
     #[cfg_attr(optimized, inline(always))]
     pub fn part(self, share: T) -> Self {
-        let signed = T::pick(self.w.below(0.0), -share, share);
-        Self { v: self.v * signed, w: self.w * signed + share.complement() }.unit()
+        let signed = T::select(self.w.below(0.0), -share, share);
+        Self { v: self.v * signed, w: self.w * signed + share.complement() }.normalize()
     }
 
-    /// [`Rotor::part`], but a share of 1 changes no bit.
+    /// [`Quaternion::part`], but a share of 1 changes no bit.
     #[cfg_attr(optimized, inline(always))]
     pub fn weighted(self, weight: T) -> Self {
         let is_part = weight.below(1.0);
-        if T::any(is_part) { Self::pick(is_part, self.part(weight), self) } else { self }
+        if T::any(is_part) { Self::select(is_part, self.part(weight), self) } else { self }
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -107,7 +107,7 @@ impl<T: Real> Rotor<T> {
     }
 }
 
-impl<T: Real> Mul for Rotor<T> {
+impl<T: Real> Mul for Quaternion<T> {
     type Output = Self;
 
     /// `inner`, then this.
@@ -120,16 +120,16 @@ impl<T: Real> Mul for Rotor<T> {
     }
 }
 
-impl From<Quat> for Rotor {
+impl From<Quat> for Quaternion {
     #[cfg_attr(optimized, inline(always))]
     fn from(q: Quat) -> Self {
         Self { v: q.xyz().into(), w: q.w }
     }
 }
 
-impl From<Rotor> for Quat {
+impl From<Quaternion> for Quat {
     #[cfg_attr(optimized, inline(always))]
-    fn from(Rotor { v, w }: Rotor) -> Self {
+    fn from(Quaternion { v, w }: Quaternion) -> Self {
         Self::from_xyzw(v.x, v.y, v.z, w)
     }
 }

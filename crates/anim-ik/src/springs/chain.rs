@@ -7,11 +7,11 @@ use bytemuck::{Pod, Zeroable};
 
 use super::RATE;
 use super::group::Sweep;
-use crate::geometry::Rotor;
+use crate::geometry::Quaternion;
 use crate::limits::MAX_CHAIN;
 
 #[derive(Clone, Debug)]
-pub(super) struct Strand {
+pub(super) struct SpringChain {
     pub parent: Option<JointId>,
     /// In the skeleton's order.
     pub links: Box<[Link]>,
@@ -20,7 +20,7 @@ pub(super) struct Strand {
 #[derive(Clone, Debug)]
 pub(super) struct Link {
     pub joint: JointId,
-    /// Below the strand's first joint.
+    /// Below the chain's first joint.
     pub depth: usize,
     /// Its colliders index those of the group.
     pub spring: Option<SpringJoint>,
@@ -29,13 +29,13 @@ pub(super) struct Link {
 /// A joint's tail at the last step, and at the one before.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Mass {
+pub(super) struct Particle {
     now: Vec3,
     before: Vec3,
 }
 
 /// What carries and stops the masses, at some share of the way through an update.
-pub(super) struct Moment<'a> {
+pub(super) struct Substep<'a> {
     pub anchor: Affine3,
     pub colliders: &'a [SpringCollider],
     pub sweeps: &'a [Sweep],
@@ -52,34 +52,35 @@ struct Bone {
     span: Vec3,
 }
 
-impl Strand {
+impl SpringChain {
     /// Puts the masses at rest on the animated pose.
-    pub fn restart(&self, pose: &mut BonePose, masses: &mut [Mass], moment: &Moment) {
-        self.walk(pose, masses, moment.anchor, false, |_, bone, mass| {
-            *mass = Mass { now: bone.head + bone.span, before: bone.head + bone.span };
+    pub fn restart(&self, pose: &mut BonePose, masses: &mut [Particle], substep: &Substep) {
+        self.walk(pose, masses, substep.anchor, false, |_, bone, mass| {
+            *mass = Particle { now: bone.head + bone.span, before: bone.head + bone.span };
             mass.now
         });
     }
 
-    pub fn step(&self, pose: &mut BonePose, masses: &mut [Mass], moment: &Moment) {
-        self.walk(pose, masses, moment.anchor, false, |spring, bone, mass| {
+    pub fn step(&self, pose: &mut BonePose, masses: &mut [Particle], substep: &Substep) {
+        self.walk(pose, masses, substep.anchor, false, |spring, bone, mass| {
             let pull = bone.span.normalize_or_zero() * spring.stiffness
-                + moment.from_world * spring.gravity;
+                + substep.from_world * spring.gravity;
             let coasted = mass.now + (mass.now - mass.before) * (1.0 - spring.drag);
-            let next = moment.constrain(spring, bone, coasted + pull * (moment.scale / RATE));
-            *mass = Mass { now: next, before: if mass.now.is_finite() { mass.now } else { next } };
+            let next = substep.constrain(spring, bone, coasted + pull * (substep.scale / RATE));
+            *mass =
+                Particle { now: next, before: if mass.now.is_finite() { mass.now } else { next } };
             next
         });
     }
 
     /// Turns the joints to where the masses are, `after` steps past their last.
-    pub fn show(&self, pose: &mut BonePose, masses: &[Mass], moment: &Moment, after: f32) {
-        self.walk(pose, masses, moment.anchor, true, |spring, bone, mass| {
-            moment.constrain(spring, bone, mass.now + (mass.now - mass.before) * after)
+    pub fn show(&self, pose: &mut BonePose, masses: &[Particle], substep: &Substep, after: f32) {
+        self.walk(pose, masses, substep.anchor, true, |spring, bone, mass| {
+            substep.constrain(spring, bone, mass.now + (mass.now - mass.before) * after)
         });
     }
 
-    /// Goes down the strand, turning each joint to the place that `tail` gives it.
+    /// Goes down the chain, turning each joint to the place that `tail` gives it.
     fn walk<M>(
         &self,
         pose: &mut BonePose,
@@ -101,8 +102,9 @@ impl Strand {
                 };
                 let wanted = parent.matrix3.inverse() * (tail(spring, &bone, mass) - bone.head);
                 if let (Some(from), Some(to)) = (animated.try_normalize(), wanted.try_normalize()) {
-                    local.rotation =
-                        (Rotor::arc(from.into(), to.into()) * rotation.into()).unit().into();
+                    local.rotation = (Quaternion::arc(from.into(), to.into()) * rotation.into())
+                        .normalize()
+                        .into();
                     if writes {
                         pose.set_rotation(*joint, local.rotation);
                     }
@@ -113,7 +115,7 @@ impl Strand {
     }
 }
 
-impl Moment<'_> {
+impl Substep<'_> {
     /// `place` at the bone's length from its head, and out of the colliders.
     fn constrain(&self, spring: &SpringJoint, bone: &Bone, place: Vec3) -> Vec3 {
         let length = bone.span.length();
