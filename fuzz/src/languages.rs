@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use anim_core::molang::{Machine, Moment, Program};
+use anim_core::bedrock::molang::{Machine, Moment, Program};
 use anim_core::{BonePose, Rig};
 use anim_graph::nodes::{Blend, ClipPlayer, StateMachine, Transition};
 use anim_graph::{Graph, GraphDef};

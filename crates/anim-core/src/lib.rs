@@ -47,13 +47,11 @@ mod transform;
 
 // Shared with the other `anim` crates, and no part of the stable API.
 #[doc(hidden)]
-pub mod euler;
+pub mod bedrock;
 #[doc(hidden)]
 pub mod kernels;
 #[doc(hidden)]
 pub mod lanes;
-#[doc(hidden)]
-pub mod molang;
 #[doc(hidden)]
 pub mod names;
 #[doc(hidden)]

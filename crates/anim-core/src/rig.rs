@@ -6,7 +6,7 @@ use crate::bounds::RigBounds;
 use crate::humanoid::RigBody;
 use crate::matching::MotionDatabase;
 use crate::socket::RigSockets;
-use crate::source::{SourceClip, SourceRig};
+use crate::source::SourceRig;
 use crate::{
     Clip, ClipId, HumanBone, Image, JointId, Material, Mesh, Result, Skeleton, Skin, SpringSet,
     Tolerance, ensure, names,
@@ -87,7 +87,7 @@ impl Rig {
     pub fn to_source(&self) -> SourceRig {
         let Self { skeleton, skins, meshes, clips, humanoid, springs, databases, warnings, .. } =
             self;
-        let clip = |clip: &Arc<Clip>| SourceClip { euler: clip.euler.clone(), ..clip.to_source() };
+        let clip = |clip: &Arc<Clip>| clip.to_source_with_curves();
         SourceRig {
             skeleton: Arc::clone(skeleton),
             skins: skins.clone(),

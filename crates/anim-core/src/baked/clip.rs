@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::bits::{Reader, Writer};
 use super::container::{Sections, Tag};
-use super::{CLIP, TRAVEL, channel, euler, section, series, travel, validate};
+use super::{CLIP, TRAVEL, channel, section, series, travel, validate};
+use crate::bedrock::Curves;
 use crate::clip::Timeline;
 use crate::limits::{MAX_CLIP_SAMPLES, MAX_CLIP_SECONDS};
 use crate::source::{Annotations, ClipEvent, Curve, Ending, Interpolation, Keys, Marker};
@@ -67,8 +68,7 @@ fn write(out: &mut Writer, clip: &Clip) {
         annotations,
         tolerance,
         error,
-        euler,
-        is_live,
+        curves,
         // These two have a section of their own.
         travel_settings: _,
         split: _,
@@ -85,8 +85,7 @@ fn write(out: &mut Writer, clip: &Clip) {
     channel::write(out, scales, &rest.scales, frames);
     channel::write(out, morphs, &rest.morphs, frames);
     write_annotations(out, annotations);
-    out.option(euler.as_deref(), euler::write);
-    out.flag(*is_live);
+    curves.write(out);
 }
 
 fn read(input: &mut Reader, skeleton: &Arc<Skeleton>) -> Result<Clip> {
@@ -110,8 +109,7 @@ fn read(input: &mut Reader, skeleton: &Arc<Skeleton>) -> Result<Clip> {
             scales: channel::read(input, &rest.scales, frames)?,
             morphs: channel::read(input, &rest.morphs, frames)?,
             annotations: read_annotations(input, timeline.duration())?,
-            euler: input.option(|input| euler::read(input, skeleton).map(Arc::new))?,
-            is_live: input.flag()?,
+            curves: Curves::read(input, skeleton)?,
             timeline,
             tolerance,
             error,
@@ -119,7 +117,6 @@ fn read(input: &mut Reader, skeleton: &Arc<Skeleton>) -> Result<Clip> {
             split: None,
             overridden: Vec::new(),
         };
-        ensure!(clip.euler.is_some() || !clip.is_live, BadData, "its Euler curves are missing");
         validate::check(&clip).map(|()| clip)
     };
     read().map_err(|e: Error| e.at(format!("clip {name:?}")))
@@ -200,7 +197,7 @@ fn read_annotations(input: &mut Reader, duration: f64) -> Result<Annotations> {
 }
 
 /// One of `choices`, by its position.
-pub(super) fn choice<T: Copy>(input: &mut Reader, choices: &[T], what: &str) -> Result<T> {
+pub(crate) fn choice<T: Copy>(input: &mut Reader, choices: &[T], what: &str) -> Result<T> {
     let index = input.index()?;
     choices.get(index as usize).copied().ok_or_else(|| error!(BadData, "unknown {what} {index}"))
 }

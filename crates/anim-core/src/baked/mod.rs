@@ -8,7 +8,6 @@ mod channel;
 mod clip;
 mod constraints;
 mod container;
-mod euler;
 mod humanoid;
 pub(crate) mod model;
 mod pack;
@@ -22,6 +21,7 @@ use std::sync::Arc;
 
 pub use self::atomic::{PendingFile, write_atomically};
 pub use self::bits::{Reader, Writer};
+pub(crate) use self::clip::choice;
 pub use self::container::seal;
 use self::container::{Sections, Tag};
 use crate::lanes::FloatMode;

@@ -46,12 +46,7 @@ impl Clip {
                 BadData,
                 "its scales overflow down the hierarchy"
             );
-            // Curves that were made for another skeleton give way to the keys that were moved here.
-            if let Some(curves) = source.euler.as_ref().filter(|curves| curves.fits(skeleton)) {
-                let error = crate::euler::stands_for(&clip, curves);
-                (clip.is_live, clip.error) = (error.is_none(), error.unwrap_or_default());
-                clip.euler = Some(Arc::clone(curves));
-            }
+            clip.keep_curves(source);
             Ok(clip)
         };
         compile().map_err(|e: crate::Error| e.at(format!("clip {:?}", source.name)))
@@ -288,8 +283,7 @@ impl<'a> Compiler<'a> {
             annotations,
             tolerance: self.tolerance,
             error: Tolerance::default(),
-            euler: None,
-            is_live: false,
+            curves: Default::default(),
             travel_settings: source.travel,
             split: None,
             overridden: Vec::new(),

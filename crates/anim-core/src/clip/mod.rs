@@ -16,8 +16,7 @@ pub use self::measure::Tolerance;
 pub(crate) use self::overrides::Override;
 pub(crate) use self::packed::{Group, PackedChannel, PackedRow};
 pub(crate) use self::timeline::{Cursor, Timeline};
-use crate::euler::EulerClip;
-use crate::molang::Moment;
+use crate::bedrock::Curves;
 use crate::source::{Annotations, KeyValue, Keys, SourceClip, Track};
 use crate::travel::Split;
 use crate::{ChannelSet, JointId, MorphId, Skeleton, Transform, TravelSettings};
@@ -41,10 +40,8 @@ pub struct Clip {
     pub(crate) annotations: Annotations,
     pub(crate) tolerance: Tolerance,
     pub(crate) error: Tolerance,
-    /// What a Bedrock clip was made from.
-    pub(crate) euler: Option<Arc<EulerClip>>,
-    /// The frames only sketch the curves, so poses come from `euler`.
-    pub(crate) is_live: bool,
+    /// What it was made from, if that was not keys.
+    pub(crate) curves: Curves,
     pub(crate) travel_settings: TravelSettings,
     /// Its travel, once it is in a rig.
     pub(crate) split: Option<Arc<Split>>,
@@ -68,27 +65,6 @@ impl Clip {
     #[inline]
     pub fn duration(&self) -> f64 {
         self.timeline.duration()
-    }
-
-    /// Whether it has no end, as a Bedrock clip without a length or timed keys. Its time is never
-    /// wrapped or clamped, and [`Clip::duration`] only reaches to its last event.
-    #[inline]
-    pub fn is_endless(&self) -> bool {
-        self.euler.as_ref().is_some_and(|curves| curves.source().is_endless)
-    }
-
-    /// Whether its Molang or its Euler curves run for every pose, as frames cannot stand for them.
-    /// It still has frames, made with every query at 0, for [`Clip::to_source`].
-    #[inline]
-    pub fn is_live(&self) -> bool {
-        self.is_live
-    }
-
-    /// The curves of a Bedrock clip, live or not.
-    #[doc(hidden)]
-    #[inline]
-    pub fn euler(&self) -> Option<&Arc<EulerClip>> {
-        self.euler.as_ref()
     }
 
     /// The time of each stored frame. A jump has two frames at one time.
@@ -141,24 +117,14 @@ impl Clip {
 
     /// One joint's transform at a time, with the bits that sampling the whole pose gives it.
     pub fn sample_joint(&self, joint: JointId, time: f64) -> Transform {
-        match self.live_at(time) {
-            None => self.joint_between(joint, self.timeline.locate(time)),
-            Some((curves, moment)) => curves.joint(&self.skeleton, moment, joint),
-        }
+        let from_frames = || self.joint_between(joint, self.timeline.locate(time));
+        self.live_joint(joint, time).unwrap_or_else(from_frames)
     }
 
     /// One joint's transform in a stored frame; unlike a time, it tells the two sides of a jump apart.
     #[doc(hidden)]
     pub fn joint_at_frame(&self, joint: JointId, frame: usize) -> Transform {
         self.joint_between(joint, Cursor::on(frame))
-    }
-
-    /// The curves to pose from and their clocks, if the clip is live.
-    #[inline]
-    pub(crate) fn live_at(&self, time: f64) -> Option<(&EulerClip, Moment)> {
-        let curves = self.euler.as_deref().filter(|_| self.is_live)?;
-        let time = if self.is_endless() { time } else { time.clamp(0.0, self.duration()) };
-        Some((curves, Moment::at(time)))
     }
 
     /// The clip as linear keys, one per frame, to be changed and compiled again.

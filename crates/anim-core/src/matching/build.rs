@@ -93,8 +93,8 @@ fn take(
     let contacts = capture.contacts(leg_length(clip.skeleton(), &body.legs[0]));
     let moment = |sample: usize| {
         let (place, time) = (capture.path[sample], duration * sample as f64 / steps as f64);
-        let [_, left, right] = capture.positions(sample);
-        let [hips_velocity, left_velocity, right_velocity] = capture.velocities(sample);
+        let [_, left, right, ..] = capture.positions(sample);
+        let [hips_velocity, left_velocity, right_velocity, ..] = capture.velocities(sample);
         let future = |horizon: f32| capture.place_at(sample as f32 + horizon / capture.step);
         let future = source.horizons.map(|horizon| place.step_to(future(horizon)));
         let present = entry.tags.iter().filter(|tag| (tag.start..=tag.end).contains(&time));

@@ -20,11 +20,16 @@ const LONGEST_CYCLE: f64 = 2.5;
 /// Captured feet skid more the faster the body goes: this share of its speed still counts as down.
 const CONTACT_SKID: f32 = 0.35;
 
+/// A ball skims the ground in the swing, so it gets only this share of an ankle's height and speed.
+const BALL_SHARE: f32 = 0.6;
+
 /// The joints that matter at one moment, in the clip's space.
 #[derive(Clone, Copy)]
 struct Sample {
     hips: Vec3,
     feet: [Vec3; 2],
+    /// The balls of the feet, or without toes the ankles again.
+    balls: [Vec3; 2],
     /// The way that the pelvis faces, as a yaw from +Z.
     heading: f32,
 }
@@ -37,8 +42,8 @@ pub(super) struct Capture {
     pub step: f32,
     /// Where the character is at each sample; a yaw of 0 faces +Z.
     pub path: Vec<GroundPose>,
-    /// The hips and the two feet at each sample, in the frame of `path`.
-    joints: Vec<[Vec3; 3]>,
+    /// The hips, the two ankles and the two balls at each sample, in the frame of `path`.
+    joints: Vec<[Vec3; 5]>,
 }
 
 /// From hip to ankle at rest.
@@ -118,7 +123,8 @@ impl Capture {
         };
         let local = |(sample, at): (&Sample, &GroundPose)| {
             let frame = if in_place { &path[0] } else { at };
-            [sample.hips, sample.feet[0], sample.feet[1]].map(|point| frame.localize(point))
+            [sample.hips, sample.feet[0], sample.feet[1], sample.balls[0], sample.balls[1]]
+                .map(|point| frame.localize(point))
         };
         let joints = samples.iter().zip(&path).map(local).collect();
         Self { looped, in_place, step: step as f32, path, joints }
@@ -141,13 +147,13 @@ impl Capture {
         GroundPose { yaw: from.lerp(to, weight.clamp(0.0, 1.0)).yaw, ..from.lerp(to, weight) }
     }
 
-    /// Hips, left foot and right foot at a sample, in the character's frame.
-    pub fn positions(&self, sample: usize) -> [Vec3; 3] {
+    /// Hips, left and right ankle, and left and right ball at a sample, in the character's frame.
+    pub fn positions(&self, sample: usize) -> [Vec3; 5] {
         self.joints[sample]
     }
 
     /// Their velocities over the ground, along the axes of the character's frame.
-    pub fn velocities(&self, sample: usize) -> [Vec3; 3] {
+    pub fn velocities(&self, sample: usize) -> [Vec3; 5] {
         let steps = self.path.len() as i64 - 1;
         let near = |by: i64| match self.looped {
             true => sample as i64 + by,
@@ -160,20 +166,22 @@ impl Capture {
         };
         let (before, after) = (near(-1), near(1));
         let seconds = (after - before) as f32 * self.step;
-        [0, 1, 2].map(|joint| (seen(after, joint) - seen(before, joint)) / seconds)
+        [0, 1, 2, 3, 4].map(|joint| (seen(after, joint) - seen(before, joint)) / seconds)
     }
 
-    /// For each sample, bit 0 if the left foot is down and bit 1 if the right one is.
+    /// For each sample, bit 0 if the left foot is down and bit 1 if the right one is. A foot is
+    /// down from when its heel lands until its ball leaves.
     pub fn contacts(&self, leg: f32) -> Vec<u8> {
         let floor = |foot: usize| quantile(self.joints.iter().map(|joints| joints[foot].y), 0.1);
-        let floors = [floor(1), floor(2)];
+        let floors = [0, 1, 2, 3, 4].map(floor);
         let at = |sample: usize| {
             let (positions, velocities) = (self.positions(sample), self.velocities(sample));
             let limit = CONTACT_SPEED * leg + CONTACT_SKID * velocities[0].xz().length();
-            let is_down = |side: usize| {
-                positions[side + 1].y < floors[side] + CONTACT_HEIGHT * leg
-                    && velocities[side + 1].xz().length() < limit
+            let rests = |joint: usize, share: f32| {
+                positions[joint].y < floors[joint] + share * CONTACT_HEIGHT * leg
+                    && velocities[joint].xz().length() < share * limit
             };
+            let is_down = |side: usize| rests(side + 1, 1.0) || rests(side + 3, BALL_SHARE);
             u8::from(is_down(0)) | u8::from(is_down(1)) << 1
         };
         let raw: Vec<u8> = (0..self.path.len()).map(at).collect();
@@ -203,7 +211,13 @@ fn sample(clip: &Clip, body: &Humanoid, step: f64, steps: usize) -> Vec<Sample> 
         let at = |joint: JointId| pose.model_matrix(joint).translation;
         let ahead = (at(body.legs[0].upper) - at(body.legs[1].upper)).cross(Vec3::Y) * handedness;
         unwrapped += wrap_angle(heading(ahead.xz()) - unwrapped);
-        Sample { hips: at(body.hips), feet: body.legs.map(|leg| at(leg.end)), heading: unwrapped }
+        let balls = body.legs.map(|leg| at(leg.toes.unwrap_or(leg.end)));
+        Sample {
+            hips: at(body.hips),
+            feet: body.legs.map(|leg| at(leg.end)),
+            balls,
+            heading: unwrapped,
+        }
     };
     (0..=steps).map(at).collect()
 }

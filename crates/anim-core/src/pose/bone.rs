@@ -6,7 +6,6 @@ use glam::{Affine3, Quat, Vec3};
 
 use super::{Channels, CharacterPose};
 use crate::kernels::{self, Input};
-use crate::molang::Machine;
 use crate::{BoneMask, Clip, JointId, MorphId, Result, Simd, Skeleton, Transform, ensure, error};
 
 /// Each joint's transform in its parent's frame, and each morph target's weight. Clips are sampled
@@ -135,9 +134,8 @@ impl BonePose {
             "cannot sample clip {:?} at time {time}",
             clip.name()
         );
-        match clip.live_at(time) {
-            None => kernels::copy(Simd::auto(), self, Input::clip(clip, time)),
-            Some((curves, moment)) => curves.pose(&mut Machine::new(moment), self),
+        if !clip.live_pose(time, self) {
+            kernels::copy(Simd::auto(), self, Input::clip(clip, time));
         }
         Ok(())
     }

@@ -47,8 +47,8 @@ impl SourceClip {
 
     /// Keeps `start..=end`, in seconds, and shifts everything by the same amount to begin at 0.
     pub fn trim(&mut self, start: f64, end: f64) -> Result<()> {
-        let is_endless = self.euler.as_ref().is_some_and(|curves| curves.source().is_endless);
-        let (name, duration) = (&self.name, if is_endless { f64::MAX } else { self.duration });
+        let (name, duration) =
+            (&self.name, if self.is_endless() { f64::MAX } else { self.duration });
         ensure!(
             0.0 <= start && start <= end && end <= duration * (1.0 + 1e-6),
             InvalidArgument,
@@ -69,7 +69,7 @@ impl SourceClip {
             event.time = (event.time - start).max(0.0);
             event.duration = (event_end - event.time).max(0.0);
         }
-        self.euler = self.euler.take().map(|curves| curves.trimmed(start).into());
+        self.trim_curves(start);
         self.duration = end - start;
         Ok(())
     }
@@ -84,13 +84,7 @@ impl SourceClip {
             "clip {:?} cannot close its loop in {seconds} s",
             self.name
         );
-        ensure!(
-            self.euler.as_ref().is_none_or(|curves| curves.can_be_baked()),
-            InvalidArgument,
-            "clip {:?} runs Molang as it plays, so keys cannot close its loop",
-            self.name
-        );
-        self.euler = None;
+        self.drop_curves()?;
         let (end, closed) = (self.duration, self.duration + seconds);
         for track in &mut self.tracks {
             match track {

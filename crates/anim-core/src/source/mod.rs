@@ -266,7 +266,7 @@ pub struct SourceClip {
     pub travel: TravelSettings,
     /// The Bedrock curves that `tracks` follow. Where the two differ, the curves count.
     #[doc(hidden)]
-    pub euler: Option<Arc<crate::euler::EulerClip>>,
+    pub euler: Option<Arc<crate::bedrock::euler::EulerClip>>,
 }
 
 impl SourceClip {

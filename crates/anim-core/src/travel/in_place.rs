@@ -89,7 +89,7 @@ impl Clip {
                     || branch.any(moves))
         };
 
-        let mut poses = Self { euler: None, is_live: false, split: None, ..self.clone() };
+        let mut poses = Self { curves: Default::default(), split: None, ..self.clone() };
         for &joint in above.iter().filter(|joint| moves(joint.index())) {
             poses.override_joint(joint, &vec![self.joint_at_frame(joint, 0); frames.len()]);
         }

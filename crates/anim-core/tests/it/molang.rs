@@ -1,7 +1,7 @@
 //! Molang against molangjs, the evaluator in Blockbench, and where the two part.
 
 use anim_core::ErrorKind;
-use anim_core::molang::{MAX_DEPTH, Machine, Moment, Program};
+use anim_core::bedrock::molang::{MAX_DEPTH, Machine, Moment, Program};
 
 /// What molangjs 1.7.1 gives for each expression, with the values of `INPUTS` and `machine`.
 const ANSWERS: &str = include_str!("molangjs_answers.tsv");

@@ -2,7 +2,9 @@
 
 use std::sync::{Arc, LazyLock};
 
-use anim_core::euler::{self, Budget, Channel, Easing, EulerClip, Family, Key, Shape, Value};
+use anim_core::bedrock::euler::{
+    self, Budget, Channel, Easing, EulerClip, Family, Key, Shape, Value,
+};
 use anim_core::glam::{Quat, Vec3, vec3};
 use anim_core::matching::{MatchingSource, MatchingTag};
 use anim_core::source::{

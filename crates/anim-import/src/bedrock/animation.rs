@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anim_core::euler::{self, Channel, Curve, EulerClip, Source};
+use anim_core::bedrock::euler::{self, Channel, Curve, EulerClip, Source};
 use anim_core::limits::MAX_CLIP_SECONDS;
 use anim_core::source::{Ending, SourceClip, SourceRig};
 use anim_core::{JointId, Result, Skeleton, ensure};

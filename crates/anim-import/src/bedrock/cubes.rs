@@ -1,6 +1,6 @@
 //! A bone's cubes, as triangles that are rigid on it.
 
-use anim_core::euler::angles;
+use anim_core::bedrock::euler::angles;
 use anim_core::{Influence, JointId, Mesh, Result};
 use glam::{BVec3, Quat, Vec3};
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anim_core::euler::angles;
+use anim_core::bedrock::euler::angles;
 use anim_core::limits::MAX_JOINTS;
 use anim_core::source::{SourceJoint, SourceRig};
 use anim_core::{Mesh, Result, Skeleton, Skin, Transform, ensure, error};

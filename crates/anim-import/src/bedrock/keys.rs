@@ -1,7 +1,7 @@
 //! A channel's keys, in each of the forms that Bedrock and GeckoLib files give them.
 
-use anim_core::euler::{Easing, Key, MAX_STEPS, Shape, Value};
-use anim_core::molang::Program;
+use anim_core::bedrock::euler::{Easing, Key, MAX_STEPS, Shape, Value};
+use anim_core::bedrock::molang::Program;
 use anim_core::{Error, ErrorKind, Result, ensure, error};
 use serde_json::Value as Json;
 

@@ -247,7 +247,7 @@ fn a_baked_rig_runs_its_molang_without_the_importer() {
 
 #[test]
 fn angles_come_back_from_their_rotation() {
-    use anim_core::euler::angles::{from_rotation, to_rotation};
+    use anim_core::bedrock::euler::angles::{from_rotation, to_rotation};
     let mut random = fastrand::Rng::with_seed(2);
     for round in 0..2000 {
         let shares = Vec3::new(random.f32(), random.f32(), random.f32()) * 2.0 - 1.0;

@@ -1,6 +1,6 @@
 //! Real Blockbench files, whole and damaged.
 
-use anim_core::molang::{Machine, Moment};
+use anim_core::bedrock::molang::{Machine, Moment};
 use anim_core::{BakeOptions, BonePose, Rig};
 use anim_import::{File, load_files};
 

@@ -3,7 +3,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use anim_core::euler::angles::from_rotation;
+use anim_core::bedrock::euler::angles::from_rotation;
 use anim_core::glam::{Quat, Vec3};
 
 /// Radians, with the rest angles in them.

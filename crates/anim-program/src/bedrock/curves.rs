@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use anim_core::Clip;
-use anim_core::euler::EulerClip;
-use anim_core::molang::{Machine, Moment};
+use anim_core::bedrock::euler::EulerClip;
+use anim_core::bedrock::molang::{Machine, Moment};
 
 use super::Names;
 use crate::decide::{Context, Step};

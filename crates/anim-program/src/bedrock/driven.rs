@@ -1,7 +1,7 @@
 //! A `clip` node whose time comes from its Bedrock clip's `anim_time_update`.
 
-use anim_core::euler::Value;
-use anim_core::molang::{Expression, Program};
+use anim_core::bedrock::euler::Value;
+use anim_core::bedrock::molang::{Expression, Program};
 use anim_core::{Clip, Result, fields};
 use bytemuck::{Pod, Zeroable};
 

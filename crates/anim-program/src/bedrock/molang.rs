@@ -1,6 +1,6 @@
 //! Molang's queries and variables, as parameters of the graph.
 
-use anim_core::molang::{self, Machine, Moment, Name};
+use anim_core::bedrock::molang::{self, Machine, Moment, Name};
 use anim_core::{Clip, Result, ensure};
 use indexmap::IndexSet;
 

@@ -1,6 +1,6 @@
 //! Runs recorded operations with each register's Euler angles carried beside it.
 
-use anim_core::euler::{self, Channel, angles};
+use anim_core::bedrock::euler::{self, Channel, angles};
 use anim_core::glam::{DVec3, Quat, Vec3};
 use anim_core::kernels::{self, Input};
 use anim_core::{BonePose, JointId, Simd, Skeleton, rotation};

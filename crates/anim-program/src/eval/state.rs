@@ -202,8 +202,11 @@ impl Graph {
             (pool.fill(buffer), self.program.options.has_kltyton_rules && skeleton.is_euler());
         for joint in skeleton.joint_ids() {
             let [linear, angular, scale] = velocity.joint(joint);
-            let linear =
-                if is_in_pixels { anim_core::euler::angles::position(linear) } else { linear };
+            let linear = if is_in_pixels {
+                anim_core::bedrock::euler::angles::position(linear)
+            } else {
+                linear
+            };
             held.velocity.set_joint(joint, linear, angular, scale);
         }
         Ok(())

@@ -160,6 +160,7 @@ fn sets_outlast_a_new_graph_and_a_move_to_another_crowd_but_not_a_despawn() {
     assert_eq!(actor.step(DT).x(), 2.0);
 
     let mut other = armed();
+    other.crowd.despawn(other.id).unwrap();
     other.id = other.crowd.spawn_from(&actor.crowd, actor.id).unwrap();
     assert_eq!(other.step(DT).x(), 2.0);
     other.crowd.despawn(other.id).unwrap();

@@ -1,10 +1,9 @@
 //! A Bedrock clip's Euler curves. Molang is stored as text and compiled on loading, so no file
 //! holds bytecode that would have to be verified.
 
-use super::bits::{Reader, Writer};
-use super::clip::choice;
-use crate::euler::{Channel, Curve, Easing, EulerClip, Family, Key, Shape, Source, Value};
-use crate::molang::Program;
+use crate::baked::{Reader, Writer, choice};
+use crate::bedrock::euler::{Channel, Curve, Easing, EulerClip, Family, Key, Shape, Source, Value};
+use crate::bedrock::molang::Program;
 use crate::{JointId, Result, Skeleton, error};
 
 pub(super) fn write(out: &mut Writer, clip: &EulerClip) {

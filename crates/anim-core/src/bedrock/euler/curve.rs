@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::Easing;
 use crate::JointId;
-use crate::molang::{Expression, Machine, Program};
+use crate::bedrock::molang::{Expression, Machine, Program};
 use crate::source::Side;
 
 /// What a curve moves.

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{Channel, Curve, EulerClip, Source, Value};
+use crate::bedrock::molang::{Machine, Moment};
 use crate::clip::{Gauge, PROBES, default_tolerance};
 use crate::kernels::{self, Input};
 use crate::lanes::FloatMode;
-use crate::molang::{Machine, Moment};
 use crate::source::{Keys, Side, SourceClip, Track};
 use crate::{BonePose, Clip, JointId, Simd, Skeleton, Tolerance};
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use crate::euler::{Family, Shape};
+use crate::bedrock::euler::{Family, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Function {

@@ -14,8 +14,8 @@ pub use self::bake::Budget;
 pub(crate) use self::bake::stands_for;
 pub use self::curve::{Channel, Curve, Key, Value};
 pub use self::easing::{Easing, Family, Shape};
+use crate::bedrock::molang::{Machine, Moment, Name, Program};
 use crate::limits::MAX_CLIP_SECONDS;
-use crate::molang::{Machine, Moment, Name, Program};
 use crate::source::Side;
 use crate::{BonePose, Joint, JointId, Result, Skeleton, Transform, ensure};
 
