@@ -2085,8 +2085,8 @@ AnimStatus anim_crowd_get_activity(struct AnimCrowd *crowd,
 // Ownership: none. Threads: changes `crowd`.
 AnimStatus anim_crowd_save(struct AnimCrowd *crowd, void *bytes, size_t capacity, size_t *size);
 
-// Like anim_crowd_save, for rollback: the state alone, without what it means. It opens only with
-// the same graph, rig and stages.
+// Like anim_crowd_save, for rollback: the state alone, without what it means. It opens with the
+// same graph, rig and stages, or in the crowd that saved it.
 //
 // Ownership: none. Threads: changes `crowd`.
 AnimStatus anim_crowd_save_lean(struct AnimCrowd *crowd,

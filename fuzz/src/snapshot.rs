@@ -10,7 +10,9 @@ use anim_core::glam::Vec3;
 use anim_core::{BonePose, MatrixFormat, MatrixLayout, Result, SpringJoint, SpringSet};
 use anim_graph::{Graph, GraphDef, Shot};
 use anim_physics::{RagdollDefinition, RagdollRig, Tuning};
-use anim_runtime::{CharacterId, Crowd, CrowdOptions, FootConfig, LodLevel, LodSettings, Outputs};
+use anim_runtime::{
+    CharacterId, Crowd, CrowdOptions, FootConfig, LodLevel, LodSettings, Outputs, SnapshotForm,
+};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Target;
@@ -18,7 +20,7 @@ use crate::Target;
 pub const SNAPSHOT: Target = Target {
     name: "snapshot",
     run: |data| STAGE.with_borrow_mut(|stage| stage.restore(data).unwrap()),
-    seeds: || (0..=CHARACTERS as u8).map(|pick| vec![pick, 0, 0, 0, 0]).collect(),
+    seeds: || (0..2 * (CHARACTERS as u8 + 1)).map(|pick| vec![pick, 0, 0, 0, 0]).collect(),
 };
 
 const CHARACTERS: usize = 4;
@@ -49,7 +51,8 @@ struct Stage {
     crowd: Crowd,
     id: CharacterId,
     layout: MatrixLayout,
-    /// Of a crowd of that one character, and then of each kind of character.
+    /// Of a crowd of that one character, and then of each kind of character: lean ones, and then
+    /// full ones from before a patch, whose schemas are read.
     snapshots: Vec<Vec<u8>>,
 }
 
@@ -74,7 +77,7 @@ impl Stage {
 
         let layout = MatrixLayout::model(skeleton, MatrixFormat::Rows3x4);
         let mut stage =
-            Self { crowd, id: ids[0], layout, snapshots: vec![Vec::new(); CHARACTERS + 1] };
+            Self { crowd, id: ids[0], layout, snapshots: vec![Vec::new(); 2 * (CHARACTERS + 1)] };
         stage.update(3)?;
         for (&id, way) in ids.iter().zip([1.0, 2.0, 3.0, 0.0]) {
             stage.crowd.set(id, graph.find_parameter("way")?, &[way])?;
@@ -85,11 +88,18 @@ impl Stage {
             )?;
         }
         stage.update(4)?;
-        for (&id, bytes) in ids.iter().zip(&mut stage.snapshots[1..]) {
-            stage.crowd.save_character(id, bytes)?;
-        }
-        ids[1..].iter().try_for_each(|&id| stage.crowd.despawn(id))?;
-        stage.crowd.save(&mut stage.snapshots[0]);
+        let (lean, full) = stage.snapshots.split_at_mut(CHARACTERS + 1);
+        let mut all = Vec::new();
+        stage.crowd.save(&mut all);
+        save_each(&mut stage.crowd, &ids, SnapshotForm::Full, full)?;
+        let patched = GraphDef::from_json(
+            GRAPH
+                .replace("\"talk\": {", "\"say\": {")
+                .replace("\"additive\": \"talk\"", "\"additive\": \"say\""),
+        )?;
+        stage.crowd.set_graph(&Graph::compile(&patched, &rig)?)?;
+        stage.crowd.restore(&all)?;
+        save_each(&mut stage.crowd, &ids, SnapshotForm::Lean, lean)?;
         Ok(stage)
     }
 
@@ -105,7 +115,7 @@ impl Stage {
         let pick = usize::from(pick) % self.snapshots.len();
         let bytes = changed(&self.snapshots[pick], changes.as_chunks().0);
         self.crowd.restore(&self.snapshots[0])?;
-        let restored = match pick {
+        let restored = match pick % (CHARACTERS + 1) {
             0 => self.crowd.restore(&bytes),
             _ => self.crowd.restore_character(self.id, &bytes),
         };
@@ -115,16 +125,30 @@ impl Stage {
             self.crowd.ids().try_for_each(|id| self.crowd.activity(id).map(drop))?;
             self.crowd.spawn()?;
         }
-        self.crowd.save(&mut saved);
+        self.crowd.save_as(SnapshotForm::Lean, &mut saved)?;
         assert!(restored.is_ok() || saved == self.snapshots[0], "a refusal changed the crowd");
         Ok(restored.is_ok())
     }
 }
 
+/// Saves each character, and then the crowd with only the first.
+fn save_each(
+    crowd: &mut Crowd,
+    ids: &[CharacterId],
+    form: SnapshotForm,
+    snapshots: &mut [Vec<u8>],
+) -> Result<()> {
+    for (&id, bytes) in ids.iter().zip(&mut snapshots[1..]) {
+        crowd.save_character_as(id, form, bytes)?;
+    }
+    ids[1..].iter().try_for_each(|&id| crowd.despawn(id))?;
+    crowd.save_as(form, &mut snapshots[0])
+}
+
 fn changed(snapshot: &[u8], changes: &[[u8; 4]]) -> Vec<u8> {
     let mut bytes = snapshot[..snapshot.len() - 8].to_vec();
     for &[kind, low, high, value] in changes {
-        // A graph's state comes early, and the other sections late.
+        // Schemas and a graph's state come early, and the other sections late.
         let place = usize::from(u16::from_le_bytes([low, high]));
         let reach = if kind & 8 == 0 { bytes.len() } else { bytes.len().min(2048) };
         let at = place.checked_rem(reach).unwrap_or(0);

@@ -77,3 +77,8 @@ struct SceneManual;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/sockets-and-bounds.md")]
 struct SocketManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/saves.md")]
+#[doc = include_str!("../../../docs/stages.md")]
+struct StateManual;

@@ -50,3 +50,6 @@ pub const MAX_PACK_NAME_BYTES: usize = u8::MAX as usize;
 
 /// Half-life of a change of clips, in seconds.
 pub const MAX_PACK_HALF_LIFE: f64 = 10.0;
+
+/// Changes of a crowd's graph, rig or stages after which it still opens its own lean snapshots.
+pub const MAX_EARLIER_LAYOUTS: usize = 8;

@@ -84,7 +84,7 @@ namespace Anim
         /// <summary>The same for one character.</summary>
         public int Save(AnimCharacter character, ref byte[] buffer) => Save(character, ref buffer, isWhole: false, isLean: false);
 
-        /// <summary>The state alone, for rollback. It opens only with the same graph, rig and stages.</summary>
+        /// <summary>The state alone, for rollback. It opens with the same graph, rig and stages, or in this crowd.</summary>
         public int SaveLean(ref byte[] buffer) => Save(default, ref buffer, isWhole: true, isLean: true);
 
         /// <summary>The same for one character.</summary>

@@ -290,7 +290,7 @@ pub unsafe extern "C" fn anim_crowd_set_graph(
     crowd: *mut AnimCrowd,
     graph: *const AnimGraph,
 ) -> AnimStatus {
-    call(|| borrow!(crowd).write()?.set_graph(&borrow!(graph).0))
+    call(|| carry(borrow!(crowd), |crowd| crowd.set_graph(&borrow!(graph).0)))
 }
 
 /// Compiles the crowd's graph for another rig, and then does as anim_crowd_set_graph. Layouts and
@@ -302,5 +302,5 @@ pub unsafe extern "C" fn anim_crowd_set_rig(
     crowd: *mut AnimCrowd,
     rig: *const AnimRig,
 ) -> AnimStatus {
-    call(|| borrow!(crowd).write()?.set_rig(&borrow!(rig).0))
+    call(|| carry(borrow!(crowd), |crowd| crowd.set_rig(&borrow!(rig).0)))
 }

@@ -3,12 +3,13 @@
 use std::ffi::c_void;
 
 use anim_core::Result;
-use anim_runtime::{CharacterId, SnapshotForm};
+use anim_runtime::{CharacterId, Crowd, SnapshotForm};
 
 use super::{AnimCharacter, AnimCrowd};
-use crate::AnimString;
 use crate::boundary::pointer::{fill, fill_bytes};
 use crate::boundary::{AnimStatus, call};
+use crate::host::log;
+use crate::{ANIM_LOG_WARNING, AnimString};
 
 /// Writes every character's state and which ids are in use, for a saved game, and gives the size in
 /// bytes. With a `capacity` of 0 it gives only the size, which grows while characters are in
@@ -27,8 +28,8 @@ pub unsafe extern "C" fn anim_crowd_save(
     call(|| unsafe { save(crowd, None, SnapshotForm::Full, bytes, capacity, size) })
 }
 
-/// Like anim_crowd_save, for rollback: the state alone, without what it means. It opens only with
-/// the same graph, rig and stages.
+/// Like anim_crowd_save, for rollback: the state alone, without what it means. It opens with the
+/// same graph, rig and stages, or in the crowd that saved it.
 ///
 /// Ownership: none. Threads: changes `crowd`.
 #[unsafe(no_mangle)]
@@ -56,7 +57,7 @@ pub unsafe extern "C" fn anim_crowd_restore(
 ) -> AnimStatus {
     call(|| {
         let bytes = bytes.cast::<u8>();
-        borrow!(crowd).write()?.restore(items!(bytes, size))
+        carry(borrow!(crowd), |crowd| crowd.restore(items!(bytes, size)))
     })
 }
 
@@ -102,7 +103,9 @@ pub unsafe extern "C" fn anim_crowd_restore_character(
 ) -> AnimStatus {
     call(|| {
         let bytes = bytes.cast::<u8>();
-        borrow!(crowd).write()?.restore_character(CharacterId(character), items!(bytes, size))
+        carry(borrow!(crowd), |crowd| {
+            crowd.restore_character(CharacterId(character), items!(bytes, size))
+        })
     })
 }
 
@@ -126,6 +129,19 @@ pub unsafe extern "C" fn anim_crowd_get_dropped_state(
         out.write(dropped.len() as u32);
         Ok(())
     })
+}
+
+/// Runs a call that carries state over, and logs what it dropped.
+pub(super) fn carry(
+    crowd: &AnimCrowd,
+    change: impl FnOnce(&mut Crowd) -> Result<()>,
+) -> Result<()> {
+    let mut crowd = crowd.write()?;
+    change(&mut crowd)?;
+    for what in crowd.dropped_state() {
+        log(ANIM_LOG_WARNING, format_args!("dropped the state of {what}"));
+    }
+    Ok(())
 }
 
 /// # Safety

@@ -204,7 +204,8 @@ fn a_restored_crowd_or_character_replays_the_same_frames() {
     troupe.set(0, c"hop", 1.0);
     troupe.update(0.05);
     let (saved, mut one) = (snapshot(crowd), [0_u8; 4096]);
-    let size = get!(anim_crowd_save_character(crowd, ids[0], one.as_mut_ptr().cast(), one.len()));
+    let size =
+        get!(anim_crowd_save_character_lean(crowd, ids[0], one.as_mut_ptr().cast(), one.len()));
 
     let replay = || (0..20).map(|_| (troupe.update(0.05), troupe.events())).collect::<Vec<_>>();
     let first = replay();

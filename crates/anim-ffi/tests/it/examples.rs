@@ -175,3 +175,9 @@ fn a_cpp_host_runs_a_scene_with_sockets_and_bounds_and_rolls_it_back() {
     assert!((0.7..1.0).contains(&grip) && (1.7..1.9).contains(&near), "{report}");
     assert!((2.0..3.0).contains(&culled), "{report}");
 }
+
+#[cfg(feature = "import")]
+#[test]
+fn a_cpp_host_runs_a_stage_of_its_own_and_opens_a_save_after_a_patch() {
+    output(&mut host("crates/anim-ffi/tests/it/custom_stage.cpp"));
+}

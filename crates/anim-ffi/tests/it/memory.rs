@@ -12,6 +12,7 @@ use crate::troupe::{CONTROLLER, ROW, Troupe, compile, output};
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
     static LIVE_BYTES: Cell<isize> = const { Cell::new(0) };
+    static MOST_BYTES: Cell<isize> = const { Cell::new(isize::MAX) };
 }
 
 struct Counting;
@@ -22,6 +23,9 @@ static ALLOCATOR: Counting = Counting;
 // SAFETY: it passes every call on to the system's allocator.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if LIVE_BYTES.get().saturating_add(layout.size() as isize) > MOST_BYTES.get() {
+            return std::ptr::null_mut();
+        }
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
         LIVE_BYTES.set(LIVE_BYTES.get() + layout.size() as isize);
         // SAFETY: the caller's contract is the same.
@@ -123,6 +127,78 @@ fn a_steady_frame_with_a_ragdoll_and_a_physics_pose_allocates_nothing() {
     let before = ALLOCATIONS.get();
     (0..20).for_each(|_| frame());
     assert_eq!(ALLOCATIONS.get() - before, 0);
+}
+
+#[test]
+fn rolling_back_allocates_nothing_and_leaks_nothing_as_characters_change_level() {
+    const COUNT: usize = 70;
+    let fading = CONTROLLER.replace(r#""duration": 0}"#, r#""half_life": 0.1}"#);
+    let troupe = Troupe::new(&fading, COUNT);
+    let (crowd, ids, count) = (troupe.crowd.0, troupe.ids.as_ptr(), COUNT as u32);
+    let level = |distance, interpolates| AnimLodLevel {
+        distance,
+        interval: 3,
+        interpolates,
+        joint_count: 0,
+        joints: null(),
+    };
+    ok!(anim_crowd_set_lod(crowd, [level(10.0, 1), level(20.0, 0)].as_ptr(), 2, null()));
+    let (mut matrices, mut bytes) = (vec![0.0; COUNT * ROW], vec![0_u8; 1 << 20]);
+    let output = output(ANIM_OUTPUT_MATRICES, troupe.layout.0, &mut matrices);
+    let update = |distance: f32, parameter| {
+        let parameter = troupe.find(ANIM_NAME_PARAMETER, parameter);
+        ok!(anim_crowd_set_parameters(crowd, ids, count, parameter, [1.0; COUNT].as_ptr(), 1, 0));
+        ok!(anim_crowd_set_distances(crowd, ids, count, [distance; COUNT].as_ptr(), 0));
+        ok!(anim_crowd_update(crowd, 0.02, &output, 1));
+    };
+    let mut frame = |index: usize| {
+        update(10.0, c"go");
+        let size = get!(anim_crowd_save_lean(crowd, bytes.as_mut_ptr().cast(), bytes.len()));
+        update([0.0, 20.0][index % 2], c"hop");
+        ok!(anim_crowd_despawn(crowd, ids, 5));
+        ok!(anim_crowd_restore(crowd, bytes.as_ptr().cast(), size));
+        update([0.0, 20.0][index % 2], c"hop");
+    };
+    (0..20).for_each(&mut frame);
+    let before = ALLOCATIONS.get();
+    (20..60).for_each(frame);
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+}
+
+#[test]
+fn a_call_that_needs_more_memory_than_there_is_says_so_and_changes_nothing() {
+    const COUNT: u32 = 20_000;
+    let (large, small) = (Troupe::new(CONTROLLER, COUNT as usize), Troupe::new(CONTROLLER, 3));
+    let (mut ids, mut size) = (vec![0; COUNT as usize], 0);
+    let mut bytes = vec![0_u8; 1 << 25];
+    let other = Troupe::new(CONTROLLER, COUNT as usize);
+    let saved = get!(anim_crowd_save(other.crowd.0, bytes.as_mut_ptr().cast(), bytes.len()));
+    let graph = compile(&large.rig, CONTROLLER);
+    for room in [100_000, 333_333, 1_000_000] {
+        MOST_BYTES.set(LIVE_BYTES.get() + room);
+        // SAFETY: the handles live, and each buffer has the size that is given.
+        let statuses = unsafe {
+            [
+                anim_crowd_spawn(small.crowd.0, ids.as_mut_ptr(), COUNT),
+                anim_crowd_reserve_transitions(small.crowd.0, COUNT),
+                anim_crowd_restore(small.crowd.0, bytes.as_ptr().cast(), saved),
+                anim_crowd_set_graph(large.crowd.0, graph.0),
+                anim_crowd_save(large.crowd.0, std::ptr::null_mut(), 0, &mut size),
+            ]
+        };
+        MOST_BYTES.set(isize::MAX);
+        assert_eq!(statuses, [ANIM_OUT_OF_MEMORY; 5]);
+    }
+    assert_eq!(get!(anim_crowd_get_info(small.crowd.0)).character_count, 3);
+
+    // One at a time, to the last byte.
+    MOST_BYTES.set(LIVE_BYTES.get() + 1_000_000);
+    // SAFETY: as above.
+    let mut spawn = || unsafe { anim_crowd_spawn(small.crowd.0, ids.as_mut_ptr(), 1) };
+    let refusal = std::iter::repeat_with(&mut spawn).find(|&status| status != ANIM_OK);
+    MOST_BYTES.set(isize::MAX);
+    assert_eq!((refusal, spawn()), (Some(ANIM_OUT_OF_MEMORY), ANIM_OK));
+    ok!(anim_crowd_update(small.crowd.0, 0.1, null(), 0));
 }
 
 /// 5,000 frames, times `ANIM_TEST_SCALE`.

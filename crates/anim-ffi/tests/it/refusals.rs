@@ -202,9 +202,10 @@ fn a_damaged_or_foreign_snapshot_is_refused() {
             );
             bytes[index] ^= 0x10;
         }
-        let foreign = snapshot(Troupe::new(SLIDING, 1).crowd.0);
+        let (other, mut foreign) = (Troupe::new(SLIDING, 1), [0_u8; 1024]);
+        let size = get!(anim_crowd_save_lean(other.crowd.0, foreign.as_mut_ptr().cast(), 1024));
         refused!(
-            anim_crowd_restore(crowd, foreign.as_ptr().cast(), foreign.len()),
+            anim_crowd_restore(crowd, foreign.as_ptr().cast(), size),
             ANIM_INVALID_ARGUMENT,
             "another graph"
         );

@@ -69,7 +69,7 @@ impl Troupe {
         let (graph, layout, mut ids) = (compile(&rig, json), model_layout(&rig), vec![0; count]);
         let mut options = std::mem::MaybeUninit::<AnimCrowdOptions>::uninit();
         ok!(anim_crowd_options_init(options.as_mut_ptr(), size_of::<AnimCrowdOptions>()));
-        let options = AnimCrowdOptions { threads, ..status!(options.assume_init()) };
+        let options = AnimCrowdOptions { threads, id_space: 1, ..status!(options.assume_init()) };
         let crowd = Owned(get!(anim_crowd_create(graph.0, &options)), anim_crowd_release);
         ok!(anim_crowd_spawn(crowd.0, ids.as_mut_ptr(), count as u32));
         Self { rig, graph, layout, crowd, ids }

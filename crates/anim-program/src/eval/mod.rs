@@ -19,15 +19,15 @@ use crate::limits::MAX_EVENTS;
 use crate::link::inputs_of;
 pub use crate::switching::Inertia;
 pub use crate::tape::{Buffer, BufferPool};
-use crate::tape::{Buffers, Change, Op, Operand, Runner, Subject, Tape, ownership};
+use crate::tape::{Buffers, Operand, Runner, Subject, Tape, ownership};
 use crate::{Activity, Event, Graph, Ownership, Placement, RootMotion};
 
 /// A step longer than this is cut into parts, if root motion that turns is blended.
 const LONGEST_PART: f64 = 1.0 / 50.0;
 const MAX_PARTS: f64 = 240.0;
 
-/// A worker's memory. After `advance`, one of `pose`, `skip_pose` and `drop_pose` must follow,
-/// with the same character's buffers.
+/// A worker's memory. After `advance`, `pose` or `skip_pose` must follow, with the same
+/// character's buffers.
 pub struct Evaluator {
     graph: Arc<Graph>,
     tape: Tape,
@@ -305,29 +305,6 @@ impl Evaluator {
         } else {
             self.release_unused(buffers)
         }
-    }
-
-    /// Like `skip_pose`, for a character that nobody sees: an inertialization that starts is a cut.
-    /// A frozen pose is still made, as the fade would come from the rest pose without it.
-    #[inline]
-    pub fn drop_pose(
-        &mut self,
-        buffers: &mut [Buffer],
-        placement: &Placement,
-        spare: &mut BonePose,
-    ) {
-        if self.tape.has_captures {
-            if self.tape.list.iter().any(|op| matches!(op, Op::Change(_, Change::Freeze { .. }, _)))
-            {
-                return self.pose(buffers, placement, spare);
-            }
-            for op in &self.tape.list {
-                if let Op::Change(_, Change::Capture { buffer, .. }, _) = op {
-                    self.runner.pool().release(&mut buffers[*buffer as usize]);
-                }
-            }
-        }
-        self.release_unused(buffers);
     }
 
     #[inline(always)]

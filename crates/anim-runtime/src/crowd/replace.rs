@@ -16,13 +16,14 @@ use crate::stage::{Column, Stages};
 use crate::update::Pipeline;
 
 impl Crowd {
-    /// Replaces the graph, which may be for another rig. Characters keep their ids, clocks and
-    /// placements, and by name their parameters, states and play positions. A running transition
-    /// ends at once. Ids of the old graph's parameters and the like must be found again.
-    /// Transitions must be reserved again, and another skeleton ends ragdolls and physics poses.
+    /// Replaces the graph, which may be for another rig. Characters keep their ids and, by name,
+    /// all their state: parameters, states, play positions, slots and running transitions.
+    /// [`Crowd::dropped_state`] lists what had no place. Ids of the old graph's parameters and the
+    /// like must be found again, and transitions reserved again.
     pub fn set_graph(&mut self, graph: &Arc<Graph>) -> Result<()> {
         let stages = self.pipeline.stages.rebind(self.graph(), graph)?;
-        let pipeline = Pipeline::new(graph, stages, self.options.simd, self.pipeline.threads);
+        let mut pipeline = Pipeline::new(graph, stages, self.options.simd, self.pipeline.threads);
+        pipeline.earlier_layouts = self.pipeline.layouts_so_far();
         let lod =
             self.lod.as_ref().map(|lod| lod.rebound(self.graph().skeleton(), graph.skeleton()));
         let (lod, mut blocks) = (lod.transpose()?, Vec::new());
@@ -35,7 +36,7 @@ impl Crowd {
             old.live_rows().try_for_each(|row| carrier.carry((old, row), (&mut block, row)))?;
             blocks.push(block);
         }
-        if !carrier.is_same_graph {
+        if carrier.states.is_some() {
             self.events.clear();
         }
         self.dropped = carrier.dropped();
@@ -102,24 +103,22 @@ impl Crowd {
 /// Copies living characters from one pipeline's blocks to another's.
 struct Carrier<'a> {
     to: &'a Pipeline,
-    is_same_graph: bool,
-    states: StateTransfer<'a>,
+    /// Unless the graph's state means the same in both.
+    states: Option<StateTransfer<'a>>,
     source: Source<'a>,
     columns: ColumnTransfer<'a>,
 }
 
 impl<'a> Carrier<'a> {
     fn new(from: &'a Pipeline, to: &'a Pipeline) -> Self {
-        let (old, new) = (&from.layout().layout, &to.layout().layout);
+        let (is_same, new) =
+            (from.layout().fingerprint == to.layout().fingerprint, &to.layout().layout);
+        // Comparing schemas would take longer than copying one character.
+        let old = if is_same { new } else { &from.layout().layout };
         let source = Source::new(&old.skeleton, &new.skeleton);
-        let is_same_graph = source.is_same_skeleton && old.graph == new.graph;
-        Self {
-            to,
-            states: StateTransfer::new((&old.graph, &old.skeleton), (&new.graph, &to.graph)),
-            is_same_graph,
-            source,
-            columns: ColumnTransfer::new(&old.stages, &new.stages),
-        }
+        let states = (!is_same && (!source.is_same_skeleton || old.graph != new.graph))
+            .then(|| StateTransfer::new((&old.graph, &old.skeleton), (&new.graph, &to.graph)));
+        Self { to, states, source, columns: ColumnTransfer::new(&old.stages, &new.stages) }
     }
 
     /// Fills all of a new row but its controls.
@@ -129,14 +128,23 @@ impl<'a> Carrier<'a> {
             new.motions[row] = anim_program::RootMotion::NONE;
         }
         let (words, buffers) = old.states.row(at);
-        new.states.replace(row, self.states.carry(words, buffers));
+        match &mut self.states {
+            Some(states) => new.states.replace(row, states.carry(words, buffers)),
+            None => {
+                let own = new.states.row_mut(row);
+                own.0.copy_from_slice(words);
+                own.1.clone_from_slice(buffers);
+            }
+        }
         self.columns.copy((&old.columns, at), (&mut new.columns, row))?;
         self.to.stages.copy_row(&mut self.source, (old, at), (new, row));
-        new.lod.copy_row(row, (&old.lod, at), self.is_same_graph);
+        new.lod.copy_row(row, (&old.lod, at), self.states.is_none());
         Ok(())
     }
 
     fn dropped(self) -> Vec<String> {
-        self.source.dropped(self.columns.dropped().chain(self.states.dropped()))
+        self.source.dropped(
+            self.columns.dropped().chain(self.states.iter().flat_map(StateTransfer::dropped)),
+        )
     }
 }

@@ -129,7 +129,7 @@ pub(super) struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Without a layout they have the pipeline's own.
     pub fn new(pipeline: &'a Pipeline, layout: Option<&'a Layout>) -> Self {
-        let own = &pipeline.layout().layout;
+        let own = &*pipeline.layout().layout;
         let states = layout
             .map(|it| StateTransfer::new((&it.graph, &it.skeleton), (&own.graph, &pipeline.graph)));
         let layout = layout.unwrap_or(own);

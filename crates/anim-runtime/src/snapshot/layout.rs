@@ -1,6 +1,7 @@
 //! What the bytes of a snapshot's characters mean.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use anim_core::schema::{Schema, read_skeleton, write_skeleton};
 use anim_core::{Result, Skeleton, ensure};
@@ -22,12 +23,14 @@ pub(crate) struct Layout {
 
 /// A crowd's own layout, which is worked out when it is first needed.
 pub(crate) struct OwnLayout {
-    pub layout: Layout,
+    pub layout: Arc<Layout>,
     /// As a snapshot in the full form holds it.
     pub bytes: Vec<u8>,
     pub fingerprint: u64,
     /// More than one character takes.
     pub most_bytes: usize,
+    /// Whether a lean snapshot relies on it.
+    pub is_lent: AtomicBool,
 }
 
 impl OwnLayout {
@@ -41,7 +44,8 @@ impl OwnLayout {
         let poses = 3 * graph.state_buffers() + SECTION_POSES;
         let most_bytes =
             graph.state_bytes() + columns.row_bytes() + poses * pose_bytes(graph.skeleton());
-        Self { layout, fingerprint: xxh3_64(&bytes), bytes, most_bytes }
+        let (layout, fingerprint) = (Arc::new(layout), xxh3_64(&bytes));
+        Self { layout, bytes, fingerprint, most_bytes, is_lent: false.into() }
     }
 }
 

@@ -18,6 +18,8 @@ mod layout;
 mod version_1;
 
 use std::borrow::Cow;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use anim_core::{Result, ensure, error};
 use xxhash_rust::xxh3::xxh3_64;
@@ -46,14 +48,15 @@ pub enum SnapshotForm {
     /// stages have changed.
     #[default]
     Full,
-    /// For rollback: the state alone. It opens only with the same graph, rig and stages.
+    /// For rollback: the state alone. It opens with the same graph, rig and stages, or in the crowd
+    /// that saved it.
     Lean,
 }
 
 /// A snapshot whose checksum is right.
 pub(crate) struct Opened<'a> {
     /// Unless it is the crowd's own.
-    layout: Option<Layout>,
+    layout: Option<Arc<Layout>>,
     body: Cow<'a, [u8]>,
 }
 
@@ -84,8 +87,12 @@ impl Crowd {
             let (slots, room) = (controls().count() - unused, self.pipeline.layout().most_bytes);
             let header = [self.ids.ordinal, self.ids.first, slots as u32];
             bytes.extend_from_slice(header.map(u32::to_le_bytes).as_flattened());
+            // A small snapshot is spared the room for one more character, as hosts keep many.
+            let least = self.len() * self.pipeline.row_bytes();
+            if least >= room {
+                reserve(bytes, bytes.len() + least + room)?;
+            }
             for (slot, control) in controls().enumerate().take(slots) {
-                // A small snapshot is spared the room, as hosts keep many.
                 if bytes.len() >= room {
                     reserve(bytes, bytes.len() + room)?;
                 }
@@ -140,7 +147,7 @@ impl Crowd {
             .open(CHARACTER, bytes)
             .and_then(|opened| self.try_out(&opened, |read, bytes| read(bytes)).map(|()| opened));
         let opened = opened.map_err(|e| e.at("snapshot"))?;
-        let mut reader = Reader::new(&self.pipeline, opened.layout.as_ref());
+        let mut reader = Reader::new(&self.pipeline, opened.layout.as_deref());
         let (block, bytes) = (&mut self.blocks[block], &mut &*opened.body);
         reader.replace(block, row, id.generation(), self.lod.as_mut(), bytes).expect(TRIED);
         self.dropped = reader.dropped();
@@ -176,7 +183,7 @@ impl Crowd {
     /// The other half. The crowd's graph and stages must not have changed in between.
     pub(crate) fn restore_checked(&mut self, Checked(opened): &Checked<'_>) {
         let (mut reader, bytes) =
-            (Reader::new(&self.pipeline, opened.layout.as_ref()), &mut &*opened.body);
+            (Reader::new(&self.pipeline, opened.layout.as_deref()), &mut &*opened.body);
         let (ids, slots) = read_header(bytes).expect(TRIED);
         for block in &mut self.blocks {
             for row in 0..block.controls.len() {
@@ -220,7 +227,7 @@ impl Crowd {
             }),
         };
         let (Scratch { block, poses }, bytes) = (&mut *scratch, &mut &*opened.body);
-        let mut reader = Reader::new(&self.pipeline, opened.layout.as_ref());
+        let mut reader = Reader::new(&self.pipeline, opened.layout.as_deref());
         let found = walk(&mut |bytes| reader.read(block, 0, Some(poses), bytes), bytes);
         let has_lod = reader.has_met_lod;
         block.vacate(0, &self.pipeline, Some(poses));
@@ -242,6 +249,7 @@ impl Crowd {
     ) -> Result<()> {
         let own = self.pipeline.layout();
         let layout = if form == SnapshotForm::Full { &own.bytes[..] } else { &[] };
+        own.is_lent.fetch_or(layout.is_empty(), Ordering::Relaxed);
         bytes.clear();
         let (fingerprint, length) = (own.fingerprint.to_le_bytes(), layout.len() as u32);
         for part in
@@ -279,7 +287,7 @@ impl Crowd {
         );
         if version == 1 {
             let (layout, body) = version_1::migrate(self, magic == CROWD, bytes)?;
-            return Ok(Opened { layout: Some(layout), body: body.into() });
+            return Ok(Opened { layout: Some(layout.into()), body: body.into() });
         }
         let fingerprint = u64::from_le_bytes(take(&mut bytes)?);
         let length = u32::from_le_bytes(take(&mut bytes)?) as usize;
@@ -287,13 +295,17 @@ impl Crowd {
         if fingerprint == self.pipeline.layout().fingerprint {
             return Ok(Opened { layout: None, body: bytes.into() });
         }
-        ensure!(
-            !stored.is_empty(),
-            InvalidArgument,
-            "it is a lean one, of another graph, another rig or other stages; only the full form \
-             opens after a change"
-        );
-        let layout = Layout::read(stored)?;
+        let layout = match self.pipeline.earlier_layouts.iter().find(|(it, _)| *it == fingerprint) {
+            Some((_, earlier)) => Arc::clone(earlier),
+            None if !stored.is_empty() => Layout::read(stored)?.into(),
+            None => {
+                return Err(error!(
+                    InvalidArgument,
+                    "it is a lean one, of another graph, another rig or other stages; save the full form \
+                 for that"
+                ));
+            }
+        };
         Ok(Opened { layout: Some(layout), body: bytes.into() })
     }
 }

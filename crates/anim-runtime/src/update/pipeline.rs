@@ -1,5 +1,6 @@
 //! What all of a crowd's jobs share.
 
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anim_core::Simd;
@@ -9,7 +10,8 @@ use anim_program::eval::BufferPool;
 
 use super::worker::Worker;
 use crate::block::Block;
-use crate::snapshot::OwnLayout;
+use crate::limits::MAX_EARLIER_LAYOUTS;
+use crate::snapshot::{Layout, OwnLayout};
 use crate::stage::{ColumnSpec, Columns, Stages};
 
 /// A graph, the stages after it, and the workers that run them.
@@ -23,6 +25,8 @@ pub(crate) struct Pipeline {
     pub columns: Columns<Arc<ColumnSpec>>,
     pub simd: Simd,
     layout: OnceLock<OwnLayout>,
+    /// Those that the crowd had before and wrote lean snapshots with, by fingerprint, oldest first.
+    pub earlier_layouts: Vec<(u64, Arc<Layout>)>,
     /// Those that no thread is using. More are made if the host runs more jobs at once.
     #[allow(clippy::vec_box, reason = "a worker is large, and changes hands")]
     workers: Mutex<Vec<Box<Worker>>>,
@@ -38,6 +42,7 @@ impl Pipeline {
             stages,
             simd,
             layout: OnceLock::new(),
+            earlier_layouts: Vec::new(),
             workers: Mutex::default(),
         };
         let workers = (0..threads).map(|_| Worker::new(&pipeline)).collect();
@@ -45,7 +50,18 @@ impl Pipeline {
     }
 
     pub fn set_stages(&mut self, stages: Stages, columns: Columns<Arc<ColumnSpec>>) {
+        self.earlier_layouts = self.layouts_so_far();
         (self.stages, self.columns, self.layout) = (stages, columns, OnceLock::new());
+    }
+
+    /// The `earlier_layouts` of whatever takes its place, so that a rollback can cross a reload.
+    pub fn layouts_so_far(&self) -> Vec<(u64, Arc<Layout>)> {
+        let mut all = self.earlier_layouts.clone();
+        if let Some(own) = self.layout.get().filter(|own| own.is_lent.load(Ordering::Relaxed)) {
+            all.retain(|(fingerprint, _)| *fingerprint != own.fingerprint);
+            all.push((own.fingerprint, Arc::clone(&own.layout)));
+        }
+        all.split_off(all.len().saturating_sub(MAX_EARLIER_LAYOUTS))
     }
 
     /// What its characters' state means.

@@ -21,7 +21,7 @@ struct Lift {
 }
 
 /// Raises the body at a rate, which is 1 for a new character.
-pub fn lift(place: StagePlace) -> CustomStage {
+fn lift(place: StagePlace) -> CustomStage {
     let stage = CustomStage::new("lift", place, |characters| {
         for character in characters {
             let lift: &mut Lift = bytemuck::from_bytes_mut(character.state);

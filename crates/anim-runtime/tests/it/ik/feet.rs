@@ -205,7 +205,7 @@ fn snapshot_holds_pending_rays_and_answers_and_replays_to_the_same_bits_on_any_t
 }
 
 #[test]
-fn another_graph_keeps_the_state_of_the_feet_and_another_rig_keeps_their_switch() {
+fn another_graph_or_rig_keeps_the_state_of_the_feet() {
     let (mut crowd, id) = alone(still());
     stand_on(&mut crowd, step, &FootConfig::default());
     run(&mut crowd, 2);
@@ -226,7 +226,7 @@ fn another_graph_keeps_the_state_of_the_feet_and_another_rig_keeps_their_switch(
     // Without its last toe.
     crowd.set_rig(&rig_of(joints.len() - 1)).unwrap();
     run(&mut crowd, 1);
-    assert_rise(&crowd, id, 0.1);
+    assert_rise(&crowd, id, 0.2 * (1.0 - 16.0 / 60.0));
 }
 
 #[test]

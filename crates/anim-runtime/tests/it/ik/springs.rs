@@ -59,3 +59,27 @@ fn springs_survive_a_pause_a_snapshot_another_graph_and_a_move_to_another_crowd(
     crowd.set_graph(&Arc::clone(other.graph())).unwrap();
     assert!(update(&mut crowd) == next);
 }
+
+#[test]
+fn a_spring_that_is_added_starts_from_the_animation_and_the_others_swing_on() {
+    let ((mut crowd, id), (mut unchanged, _)) = (jogger(), jogger());
+    for crowd in [&mut crowd, &mut unchanged] {
+        put(crowd, id, [100.0, 0.0, 0.0]);
+        crowd.set_springs(Some(&loose_arm())).unwrap();
+        run(crowd, 20);
+    }
+    let mut more = loose_arm();
+    more.joints.push(SpringJoint::new(joint("neck"), Vec3::Y * 0.2));
+    crowd.set_springs(Some(&more)).unwrap();
+    for crowd in [&mut crowd, &mut unchanged] {
+        run(crowd, 1);
+    }
+    assert_eq!(matrix(&crowd, id, "hand.L"), matrix(&unchanged, id, "hand.L"));
+    assert_near(
+        matrix(&crowd, id, "head").translation,
+        matrix(&unchanged, id, "head").translation,
+        1e-3,
+    );
+    crowd.set_springs(Some(&loose_arm())).unwrap();
+    assert!(crowd.dropped_state().contains(&"spring \"neck\"".to_owned()));
+}
