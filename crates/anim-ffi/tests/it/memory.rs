@@ -87,7 +87,7 @@ fn a_steady_frame_of_a_host_allocates_nothing() {
 
 #[cfg(feature = "import")]
 #[test]
-fn a_steady_frame_with_a_ragdoll_and_a_physics_pose_allocates_nothing() {
+fn a_steady_frame_with_a_ragdoll_a_physics_pose_and_a_rollback_allocates_nothing() {
     use crate::host::Owned;
 
     let rig = Owned(get!(anim_rig_create_mannequin()), anim_rig_release);
@@ -106,6 +106,7 @@ fn a_steady_frame_with_a_ragdoll_and_a_physics_pose_allocates_nothing() {
         (vec![0.0; 20 * joints as usize], [AnimBodyState::default(); 16]);
     let (output, list) =
         (output(ANIM_OUTPUT_TRANSFORMS, null(), &mut transforms), &ragdoll.0.cast_const());
+    let mut saved = vec![0_u8; 1 << 18];
     let mut frame = || {
         ok!(anim_crowd_animate(crowd, 0.02, &output, 1));
         ok!(anim_ragdoll_get_bodies(list, 1, states.as_mut_ptr(), 16, 0));
@@ -122,6 +123,8 @@ fn a_steady_frame_with_a_ragdoll_and_a_physics_pose_allocates_nothing() {
             0
         ));
         ok!(anim_crowd_finish(crowd, &output, 1));
+        let size = get!(anim_crowd_save_lean(crowd, saved.as_mut_ptr().cast(), saved.len()));
+        ok!(anim_crowd_restore(crowd, saved.as_ptr().cast(), size));
     };
     (0..3).for_each(|_| frame());
     let before = ALLOCATIONS.get();

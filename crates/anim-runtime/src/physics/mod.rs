@@ -4,6 +4,7 @@ mod blend;
 mod events;
 mod ragdolls;
 mod seam;
+mod spares;
 mod stage;
 mod store;
 
@@ -14,6 +15,7 @@ use anim_physics::{PhysicsPose, Ragdoll, RagdollRig};
 
 use self::blend::{Blend, Fade};
 use self::events::MutedSpans;
+use self::spares::Spares;
 
 /// What a crowd's ragdolls share.
 #[derive(Clone, Debug, Default)]
@@ -55,7 +57,7 @@ impl Physical {
 
 /// A block's column. It is empty until one of its characters meets physics.
 #[derive(Debug, Default)]
-pub(crate) struct Column(Vec<Option<Box<Physical>>>);
+pub(crate) struct Column(Vec<Option<Box<Physical>>>, Option<Box<Spares>>);
 
 impl Column {
     #[inline]

@@ -9,7 +9,7 @@ use anim_program::eval::Evaluator;
 use anim_program::{Graph, Placement, RootMotion};
 
 use super::store::SECTION;
-use super::{Blend, Physical, PhysicsStage};
+use super::{Blend, Physical, PhysicsStage, Spares};
 use crate::block::Block;
 use crate::snapshot::{SnapshotForm, Source, read_section};
 use crate::stage::{Stage, Step, Tile};
@@ -100,7 +100,12 @@ impl Stage for PhysicsStage {
         bytes: &mut &[u8],
     ) -> Result<()> {
         let (placement, old) = (&block.placements[row], block.physics.take(row));
-        let physical = read_section(bytes, SECTION, |it| self.read(source, placement, old, it))?;
+        let spares = &mut block.physics.1;
+        old.into_iter().for_each(|old| spares.get_or_insert_default().recycle(old));
+        let physical = read_section(bytes, SECTION, |bytes| match source.is_same_skeleton {
+            true => self.read(source, placement, spares.get_or_insert_default(), bytes),
+            false => self.read(source, placement, &mut Spares::default(), bytes),
+        })?;
         block.physics.put(row, physical);
         Ok(())
     }

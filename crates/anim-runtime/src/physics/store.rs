@@ -7,7 +7,7 @@ use anim_core::{BonePose, Result, Skeleton, ensure, error};
 use anim_physics::{PhysicsPose, Ragdoll, RagdollRig, Tuning};
 use anim_program::Placement;
 
-use super::{Blend, Column, Fade, Physical, PhysicsStage};
+use super::{Blend, Column, Fade, Physical, PhysicsStage, Spares};
 use crate::snapshot::{SnapshotForm, Source, take, take_each, take_slice, write_section};
 
 pub(super) const SECTION: u8 = 3;
@@ -67,40 +67,43 @@ impl Physical {
 }
 
 impl PhysicsStage {
-    /// Takes a section's content off the front of `bytes`. `old` is what the row held, whose memory
-    /// is used again, so that a rollback allocates only for what has ended since.
+    /// Takes a section's content off the front of `bytes`. `spares` has what the row held, so
+    /// that a rollback allocates only for what has ended since.
     pub(super) fn read(
         &self,
         source: &mut Source<'_>,
         placement: &Placement,
-        old: Option<Box<Physical>>,
+        spares: &mut Spares,
         bytes: &mut &[u8],
     ) -> Result<Box<Physical>> {
         let (skeleton, [flags, has_pose, kind, has_blend]) = (source.skeleton, take(bytes)?);
-        let mut own = old.filter(|_| source.is_same_skeleton).unwrap_or_default();
+        let mut own = spares.physical.take().unwrap_or_default();
         own.skips_history = flags & SKIPS_HISTORY != 0;
         own.is_pose_unseen = flags & POSE_IS_UNSEEN != 0;
-        let pose = own.pose.take();
-        own.pose = (has_pose != 0).then(|| read_pose(skeleton, pose, bytes)).transpose()?;
-        let ragdoll = own.ragdoll.take();
+        own.pose =
+            (has_pose != 0).then(|| read_pose(skeleton, spares.pose.take(), bytes)).transpose()?;
         if kind != 0 {
             let wanted = u64::from_le_bytes(take(bytes)?);
             let size = u32::from_le_bytes(take(bytes)?);
             let saved = take_slice(bytes, size as usize)?;
             own.ragdoll = match self.rigs.iter().find(|rig| rig.fingerprint() == wanted) {
-                Some(rig) => Some(read_ragdoll(rig, ragdoll, kind, saved)?),
+                Some(rig) => Some(read_ragdoll(rig, spares.take_ragdoll(rig), kind, saved)?),
                 None if kind == LEAN => return Err(no_rig()),
                 None => self.read_for_another_rig(source, placement, wanted, saved)?,
             };
         }
-        let blend = own.blend.take();
-        own.blend = (has_blend != 0).then(|| read_blend(skeleton, blend, bytes)).transpose()?;
-        let fade = own.fade.take().map(|fade| fade.pose);
+        own.blend = (has_blend != 0)
+            .then(|| read_blend(skeleton, spares.blend.take(), bytes))
+            .transpose()?;
         if flags & HAS_FADE != 0 {
             let [seconds, left] = take_each(bytes, f32::from_le_bytes)?;
             let is_sound = 0.0 < left && left <= seconds && seconds.is_finite();
             ensure!(is_sound && has_blend != 0, BadData, "the fade of its physics pose is broken");
-            own.fade = Some(Fade { pose: read_pose(skeleton, fade, bytes)?, seconds, left });
+            own.fade = Some(Fade {
+                pose: read_pose(skeleton, spares.fading_pose.take(), bytes)?,
+                seconds,
+                left,
+            });
         }
         own.muted.0.clear();
         let [count] = if flags & HAS_MUTED_SPANS != 0 { take(bytes)? } else { [0] };

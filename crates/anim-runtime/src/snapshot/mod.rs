@@ -33,6 +33,7 @@ use crate::id::IdSpace;
 use crate::limits::MAX_CHARACTERS;
 use crate::lod::PosePool;
 use crate::memory::reserve;
+use crate::stage::Stage;
 use crate::{CharacterId, Crowd};
 
 const CHARACTER: [u8; 8] = *b"ANIMCHAR";
@@ -230,9 +231,11 @@ impl Crowd {
         let mut reader = Reader::new(&self.pipeline, opened.layout.as_deref());
         let found = walk(&mut |bytes| reader.read(block, 0, Some(poses), bytes), bytes);
         let has_lod = reader.has_met_lod;
-        block.vacate(0, &self.pipeline, Some(poses));
-        self.scratch = Some(scratch);
+        // After an error its row is of no use.
         let found = found?;
+        // It keeps what it holds for the next time, but not a clip pack, which the host may drop.
+        self.pipeline.stages.packs.clear(block, 0);
+        self.scratch = Some(scratch);
         ensure!(bytes.is_empty(), BadData, "{} bytes are left over", bytes.len());
         if has_lod {
             self.use_lod()?;

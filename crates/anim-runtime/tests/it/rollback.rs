@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use anim_physics::{BodyAction, BodyState, Hit, Impact, RagdollDefinition, RagdollRig, Tuning};
 use anim_runtime::core::glam::{Affine3, Quat, Vec3};
-use anim_runtime::core::{MatrixFormat, MatrixLayout, Simd, SpringJoint, SpringSet};
+use anim_runtime::core::{ClipPack, MatrixFormat, MatrixLayout, Rig, Simd, SpringJoint, SpringSet};
 use anim_runtime::graph::Graph;
 use anim_runtime::{
     CharacterId, Crowd, CrowdOptions, CustomStage, FootConfig, GroundHit, LodLevel, LodSettings,
@@ -39,6 +39,15 @@ static RAGDOLL: LazyLock<Arc<RagdollRig>> = LazyLock::new(|| {
     Arc::new(RagdollRig::compile(&MANNEQUIN, &definition).unwrap())
 });
 
+/// Another idle.
+static PACK: LazyLock<Arc<ClipPack>> = LazyLock::new(|| {
+    let mut source = anim_import::mannequin_source();
+    source.clips.retain(|clip| clip.name == "crouch_idle");
+    source.clips[0].name = "idle".into();
+    let rig = Rig::compile(source).unwrap();
+    Arc::new(ClipPack::new("tired", &rig, rig.clips().to_vec()).unwrap())
+});
+
 /// The graph that a snapshot from before this frame has.
 fn graph_before(frame: usize, copy: usize) -> &'static Arc<Graph> {
     &GRAPHS[frame.saturating_sub(1) / RELOAD % 2][copy]
@@ -51,6 +60,7 @@ fn empty(graph: &Arc<Graph>, options: CrowdOptions) -> Crowd {
     let loose = SpringJoint::subtree(MANNEQUIN.skeleton(), joint("hand.R"), 0.03);
     crowd.set_springs(Some(&SpringSet::new(loose, Vec::new()))).unwrap();
     crowd.add_ragdoll_rig(&RAGDOLL).unwrap();
+    crowd.add_pack(&PACK).unwrap();
     let levels = [
         LodLevel::new(10.0, 3),
         LodLevel::new(20.0, 4).interpolates(true),
@@ -92,6 +102,7 @@ fn meddle(crowd: &mut Crowd, id: CharacterId, random: &mut Rng) {
         29..40 => crowd.clear_physics_pose(id).unwrap(),
         40..43 => crowd.set_foot_weight(id, random.f32(), 0.2).unwrap(),
         43 => crowd.set_speed(id, 2.0 * random.f64() - 0.5).unwrap(),
+        44..47 => crowd.use_packs(id, &["tired"][..random.usize(..2)], 0.1).unwrap(),
         _ => {}
     }
 }
