@@ -175,22 +175,6 @@ typedef struct AnimClock {
   uint32_t is_paused;
 } AnimClock;
 
-// How a clip plays in a slot.
-typedef struct AnimPlayOptions {
-  // Set by anim_play_options_init.
-  uint32_t size;
-  // Not 0 to play until it is stopped. 0.
-  uint32_t looping;
-  // In seconds. 0.1.
-  double fade_in;
-  // Seconds before the clip's end at which it starts to fade out. 0.1.
-  double fade_out;
-  // A negative one plays from the end. 1.
-  double speed;
-  // Seconds of the clip to skip. 0.
-  double offset;
-} AnimPlayOptions;
-
 // How fast a joint changes, per second, in its parent's frame.
 typedef struct AnimVelocity {
   // In metres.
@@ -239,6 +223,113 @@ typedef struct AnimDVec3 {
 // What an update did with a character's pose.
 typedef uint32_t AnimLodOutcome;
 
+// Where a machine is, as of the last update.
+typedef struct AnimMachineStatus {
+  // Seconds since the current state was entered.
+  double time;
+  // Seconds for which a transition still runs, or 0.
+  double seconds_left;
+  // The current ANIM_NAME_STATE, or ANIM_NONE while the machine does not play.
+  uint32_t state;
+  // While a transition runs, the state that it left; or ANIM_NONE.
+  uint32_t from;
+  // While one runs that was not forced, its place in the definition's `transitions`; or ANIM_NONE.
+  uint32_t transition;
+} AnimMachineStatus;
+
+// A value that a condition read.
+typedef struct AnimReading {
+  // As an expression spells it.
+  struct AnimString name;
+  // An enum's is its number.
+  double value;
+} AnimReading;
+
+// Why a machine switched.
+typedef uint32_t AnimCause;
+
+// A switch that a machine made.
+typedef struct AnimTakenTransition {
+  // The character's clock, in seconds.
+  double time;
+  // What its condition read.
+  const struct AnimReading *readings;
+  // The length of `readings`.
+  uint32_t reading_count;
+  // An ANIM_NAME_MACHINE.
+  uint32_t machine;
+  // The ANIM_NAME_STATE that it left.
+  uint32_t from;
+  // The one that it entered.
+  uint32_t to;
+  // Its place in the definition's `transitions`, or ANIM_NONE if it took none.
+  uint32_t transition;
+  // Why.
+  AnimCause cause;
+} AnimTakenTransition;
+
+// A character's recorded switches.
+typedef struct AnimTakenTransitions {
+  // Oldest first.
+  const struct AnimTakenTransition *transitions;
+  // The length of `transitions`.
+  uint32_t count;
+} AnimTakenTransitions;
+
+// Whether a transition is open, or the first reason why not.
+typedef uint32_t AnimVerdict;
+
+// One of a machine's transitions, on the values that the last update read.
+typedef struct AnimTransitionCheck {
+  // Its `when` as it was written; empty if it has none.
+  struct AnimString condition;
+  // What that and its exit time read.
+  const struct AnimReading *readings;
+  // The length of `readings`.
+  uint32_t reading_count;
+  // The ANIM_NAME_STATE that it enters.
+  uint32_t to;
+  // Whether it is open.
+  AnimVerdict verdict;
+} AnimTransitionCheck;
+
+// A verdict on each of a machine's transitions.
+typedef struct AnimTransitionChecks {
+  // In the order of the definition.
+  const struct AnimTransitionCheck *checks;
+  // The length of `checks`; 0 while the machine does not play.
+  uint32_t count;
+} AnimTransitionChecks;
+
+// What a notice is about.
+typedef uint32_t AnimNoticeKind;
+
+// Something that a machine or a slot did. The fields of the other of those two are ANIM_NONE.
+typedef struct AnimNotice {
+  // Whose it is.
+  AnimCharacter character;
+  // What happened.
+  AnimNoticeKind kind;
+  // An ANIM_NAME_MACHINE.
+  uint32_t machine;
+  // An ANIM_NAME_STATE.
+  uint32_t state;
+  // An ANIM_NAME_SLOT.
+  uint32_t slot;
+  // An ANIM_NAME_CLIP.
+  uint32_t clip;
+  // As anim_crowd_play_shots gave it.
+  uint32_t shot;
+} AnimNotice;
+
+// The notices of one update.
+typedef struct AnimNotices {
+  // By row, and for each character in the order that they came about.
+  const struct AnimNotice *notices;
+  // The length of `notices`.
+  uint32_t count;
+} AnimNotices;
+
 // A rotation. One that you pass may have any length but zero.
 typedef struct AnimQuat {
   float x;
@@ -283,7 +374,9 @@ typedef struct AnimEvent {
   // A point, or a part of a span.
   AnimEventKind kind;
   // 1 if the clip is in a state, or a slot, that is fading out; or 0.
-  uint32_t is_fading;
+  uint16_t is_fading;
+  // 1 for the end of a span whose clip was cut short, or whose character was despawned; or 0.
+  uint16_t is_interrupted;
   // How much the clip counts in the pose.
   float weight;
   // In the clip, in seconds.
@@ -342,6 +435,26 @@ typedef struct AnimActivity {
   // The length of `clips`.
   uint32_t clip_count;
 } AnimActivity;
+
+// How a clip plays in a slot.
+typedef struct AnimPlayOptions {
+  // Set by anim_play_options_init.
+  uint32_t size;
+  // Not 0 to play until it is stopped. 0.
+  uint32_t looping;
+  // In seconds. Both fades shrink to fit a clip that is shorter than they are. 0.1.
+  double fade_in;
+  // Seconds before the clip's end at which it starts to fade out. 0.1.
+  double fade_out;
+  // A negative one plays from the end. 1.
+  double speed;
+  // Seconds to skip, from the start of the clip or of `section`. 0.
+  double offset;
+  // The section to start at: the ANIM_NAME_EVENT of any event of the clip. ANIM_NONE.
+  uint32_t section;
+  // A section that loops once it is reached: any span of the clip. ANIM_NONE.
+  uint32_t repeat;
+} AnimPlayOptions;
 
 // Where a stage runs among the crowd's own.
 typedef uint32_t AnimStagePlace;
@@ -1389,16 +1502,64 @@ typedef struct AnimSceneOutput {
 // for its first pose.
 #define ANIM_LOD_CULLED 3
 
+// A transition was open.
+#define ANIM_CAUSE_CONDITION 0
+
+// The transition lay on the way to a state that the host asked for.
+#define ANIM_CAUSE_TRAVEL 1
+
+// The host forced the state, or no transitions led to it.
+#define ANIM_CAUSE_FORCED 2
+
+// A `random` node chose again.
+#define ANIM_CAUSE_CHANCE 3
+
+// It is taken in the next update, unless its values change.
+#define ANIM_VERDICT_OPEN 0
+
+// It does not leave the current state.
+#define ANIM_VERDICT_OTHER_STATE 1
+
+// The host has sent the machine elsewhere.
+#define ANIM_VERDICT_TRAVELLING 2
+
+// The transition that still runs does not let it cut in.
+#define ANIM_VERDICT_UNINTERRUPTIBLE 3
+
+// The state's progress is not at its exit time.
+#define ANIM_VERDICT_BEFORE_EXIT_TIME 4
+
+// Its condition is 0.
+#define ANIM_VERDICT_CONDITION_FALSE 5
+
+// It is open, but so is one that comes before it.
+#define ANIM_VERDICT_OUTRANKED 6
+
+// A state began to play. A machine's comes before those of the machines inside it.
+#define ANIM_NOTICE_ENTERED 0
+
+// A state stopped being the current one; it may still fade out.
+#define ANIM_NOTICE_LEFT 1
+
+// A shot has played up to its own fade-out.
+#define ANIM_NOTICE_BLENDING_OUT 2
+
+// It shows no more. Each shot gives this or ANIM_NOTICE_INTERRUPTED, once.
+#define ANIM_NOTICE_FINISHED 3
+
+// It was stopped, replaced or despawned before its fade-out, or its slot does not play.
+#define ANIM_NOTICE_INTERRUPTED 4
+
 // An event without a span was reached.
 #define ANIM_EVENT_POINT 0
 
 // A span was entered, from either end.
 #define ANIM_EVENT_BEGIN 1
 
-// A span still goes on. One whose clip stops playing stops being reported, without an end.
+// A span still goes on.
 #define ANIM_EVENT_DURING 2
 
-// A span was left, by either end.
+// A span was left, by either end, or cut short. Every begin gets one.
 #define ANIM_EVENT_END 3
 
 // On the graph's pose.
@@ -1459,6 +1620,9 @@ typedef struct AnimSceneOutput {
 // Four numbers: a quaternion.
 #define ANIM_PARAMETER_ROTATION 5
 
+// One of its named values, by the number that anim_graph_find_choice gives.
+#define ANIM_PARAMETER_ENUM 6
+
 // Parameters.
 #define ANIM_NAME_PARAMETER 0
 
@@ -1485,6 +1649,12 @@ typedef struct AnimSceneOutput {
 
 // A clip of the rig, with its id there, or of a pack that a crowd of this graph has been given.
 #define ANIM_NAME_CLIP 8
+
+// A `state_machine`, `select` or `random` node. It has the id of its ANIM_NAME_NODE.
+#define ANIM_NAME_MACHINE 9
+
+// A state. Those of one name in several machines share an id.
+#define ANIM_NAME_STATE 10
 
 // The compiled program, for a person. Its shape may change.
 #define ANIM_GRAPH_TEXT_PROGRAM 0
@@ -1835,29 +2005,6 @@ AnimStatus anim_crowd_set_seeds(struct AnimCrowd *crowd,
                                 const uint32_t *seeds,
                                 size_t stride);
 
-// Ownership: none. Threads: any.
-AnimStatus anim_play_options_init(struct AnimPlayOptions *options, size_t size);
-
-// Plays a clip of the rig or of its packs in each character's slot, fading from what plays there. If the
-// slot is in a state that is not active in the next update, nothing happens. `options` may be NULL.
-//
-// Ownership: none. Threads: changes `crowd`.
-AnimStatus anim_crowd_play(struct AnimCrowd *crowd,
-                           const AnimCharacter *characters,
-                           uint32_t count,
-                           uint32_t slot,
-                           uint32_t clip,
-                           const struct AnimPlayOptions *options);
-
-// Fades out whatever plays in each character's slot, over `fade_out` seconds.
-//
-// Ownership: none. Threads: changes `crowd`.
-AnimStatus anim_crowd_stop(struct AnimCrowd *crowd,
-                           const AnimCharacter *characters,
-                           uint32_t count,
-                           uint32_t slot,
-                           double fade_out);
-
 // Sets a `velocity_input` of each character, until it is replaced or cleared. A character has
 // `joint_count` velocities, one for each of the rig's joints; `stride` leads to the next one's.
 //
@@ -1934,6 +2081,70 @@ AnimStatus anim_crowd_get_lod_outcomes(const struct AnimCrowd *crowd,
                                        uint32_t count,
                                        AnimLodOutcome *outcomes,
                                        size_t stride);
+
+// Where each character's machine is. It allocates nothing.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_machine_statuses(const struct AnimCrowd *crowd,
+                                           const AnimCharacter *characters,
+                                           uint32_t count,
+                                           uint32_t machine,
+                                           struct AnimMachineStatus *statuses,
+                                           size_t stride);
+
+// Cross-fades each character's machine to a state in the next update, over `duration` seconds,
+// whatever the transitions say. Nothing happens if the machine does not play then.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_force_state(struct AnimCrowd *crowd,
+                                  const AnimCharacter *characters,
+                                  uint32_t count,
+                                  uint32_t machine,
+                                  uint32_t state,
+                                  double duration);
+
+// Takes each character's machine to a state by the fewest transitions. They keep their blends and
+// exit times, and their conditions are not read. If none lead there, it fades there at once.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_travel_to_state(struct AnimCrowd *crowd,
+                                      const AnimCharacter *characters,
+                                      uint32_t count,
+                                      uint32_t machine,
+                                      uint32_t state);
+
+// Makes the characters record their machines' switches or, with 0, stop and forget them.
+// Recording allocates.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_set_recording(struct AnimCrowd *crowd,
+                                    const AnimCharacter *characters,
+                                    uint32_t count,
+                                    uint32_t is_recording);
+
+// A character's latest switches while it was recording. It allocates.
+//
+// Ownership: the arrays and texts last until this is called again, or the crowd is released.
+// Threads: changes `crowd`.
+AnimStatus anim_crowd_get_taken_transitions(struct AnimCrowd *crowd,
+                                            AnimCharacter character,
+                                            struct AnimTakenTransitions *taken);
+
+// Says whether each of a machine's transitions is open, or why not. It allocates.
+//
+// Ownership: the arrays and texts last until this is called again, or the crowd is released.
+// Threads: changes `crowd`.
+AnimStatus anim_crowd_check_transitions(struct AnimCrowd *crowd,
+                                        AnimCharacter character,
+                                        uint32_t machine,
+                                        struct AnimTransitionChecks *checks);
+
+// What the machines and slots did in the last update. You may change the crowd while you go
+// through them. After a scene's update, ask each crowd whose notices you want.
+//
+// Ownership: the array lasts until this is called again, or the crowd is released.
+// Threads: changes `crowd`.
+AnimStatus anim_crowd_get_notices(struct AnimCrowd *crowd, struct AnimNotices *notices);
 
 // Sets a float, an int, a bool or a trigger. It shows from the next update on. For a vector or a
 // rotation, use anim_crowd_set_parameters.
@@ -2043,6 +2254,27 @@ AnimStatus anim_crowd_get_curves(const struct AnimCrowd *crowd,
                                  float *values,
                                  size_t stride);
 
+// For each character, 1 if an IK node reached its target in the last update, or 0 if it fell
+// short or had no weight. `node` is an ANIM_NAME_NODE. Each pose is worked out again for it.
+//
+// Ownership: none. Threads: reads `crowd`.
+AnimStatus anim_crowd_get_reached(const struct AnimCrowd *crowd,
+                                  const AnimCharacter *characters,
+                                  uint32_t count,
+                                  uint32_t node,
+                                  uint8_t *reached,
+                                  size_t stride);
+
+// Makes `pose` the one that a node gave in the last update, for debugging, and `has_pose` 1. If
+// the node had no part then, `has_pose` is 0 and `pose` stays. `node` is its id in the graph.
+//
+// Ownership: none. Threads: reads `crowd`, changes `pose`.
+AnimStatus anim_crowd_get_node_pose(const struct AnimCrowd *crowd,
+                                    AnimCharacter character,
+                                    const char *node,
+                                    struct AnimPose *pose,
+                                    uint32_t *has_pose);
+
 // Makes `pose` a character's pose in the last update or, before any, the one that it starts in.
 // It is worked out again, so for many characters give the update an AnimOutput.
 //
@@ -2076,6 +2308,63 @@ AnimStatus anim_crowd_get_ownership(const struct AnimCrowd *crowd,
 AnimStatus anim_crowd_get_activity(struct AnimCrowd *crowd,
                                    AnimCharacter character,
                                    struct AnimActivity *activity);
+
+// Ownership: none. Threads: any.
+AnimStatus anim_play_options_init(struct AnimPlayOptions *options, size_t size);
+
+// Plays a clip of the rig or of its packs in each character's slot, fading from what plays there.
+// If the slot is in a state that is not active in the next update, it is interrupted at once.
+// `options` may be NULL.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_play(struct AnimCrowd *crowd,
+                           const AnimCharacter *characters,
+                           uint32_t count,
+                           uint32_t slot,
+                           uint32_t clip,
+                           const struct AnimPlayOptions *options);
+
+// Like anim_crowd_play, and gives each character's `shot`, as its notices will have it.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_play_shots(struct AnimCrowd *crowd,
+                                 const AnimCharacter *characters,
+                                 uint32_t count,
+                                 uint32_t slot,
+                                 uint32_t clip,
+                                 const struct AnimPlayOptions *options,
+                                 uint32_t *shots,
+                                 size_t stride);
+
+// Fades out whatever plays in each character's slot, over `fade_out` seconds.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_stop(struct AnimCrowd *crowd,
+                           const AnimCharacter *characters,
+                           uint32_t count,
+                           uint32_t slot,
+                           double fade_out);
+
+// Moves whatever plays in each character's slot to a section, and blends for `fade` seconds.
+// `section` is the ANIM_NAME_EVENT of any event of that clip. Events in between do not fire.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_jump_to_section(struct AnimCrowd *crowd,
+                                      const AnimCharacter *characters,
+                                      uint32_t count,
+                                      uint32_t slot,
+                                      uint32_t section,
+                                      double fade);
+
+// Loops a span of whatever plays in each character's slot, once it is reached. With ANIM_NONE it
+// plays on.
+//
+// Ownership: none. Threads: changes `crowd`.
+AnimStatus anim_crowd_loop_section(struct AnimCrowd *crowd,
+                                   const AnimCharacter *characters,
+                                   uint32_t count,
+                                   uint32_t slot,
+                                   uint32_t section);
 
 // Writes every character's state and which ids are in use, for a saved game, and gives the size in
 // bytes. With a `capacity` of 0 it gives only the size, which grows while characters are in
@@ -2331,6 +2620,22 @@ AnimStatus anim_graph_get_name(const struct AnimGraph *graph,
 AnimStatus anim_graph_get_parameter_type(const struct AnimGraph *graph,
                                          uint32_t parameter,
                                          AnimParameterType *kind);
+
+// The number to set an enum parameter to, for the value of this name.
+//
+// Ownership: none. Threads: any.
+AnimStatus anim_graph_find_choice(const struct AnimGraph *graph,
+                                  uint32_t parameter,
+                                  const char *name,
+                                  uint32_t *choice);
+
+// The reverse of anim_graph_find_choice.
+//
+// Ownership: the name lasts as long as `graph`. Threads: any.
+AnimStatus anim_graph_get_choice_name(const struct AnimGraph *graph,
+                                      uint32_t parameter,
+                                      uint32_t choice,
+                                      struct AnimString *name);
 
 // Writes the graph as UTF-8 without a final NUL, and gives its size in bytes. With a `capacity`
 // of 0 it gives only the size.

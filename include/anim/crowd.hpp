@@ -122,6 +122,7 @@ class Crowd : public Handle<AnimCrowd, anim_crowd_retain, anim_crowd_release> {
   }
   Status seek(Characters who, Span<const double> times) { return each(anim_crowd_seek, who, times); }
   Status set_speeds(Characters who, Span<const float> speeds) { return each(anim_crowd_set_speeds, who, speeds); }
+  Status set_seeds(Characters who, Span<const uint32_t> seeds) { return each(anim_crowd_set_seeds, who, seeds); }
   Status set_paused(Characters who, bool paused) { return anim_crowd_set_paused(get(), who.data(), who.count(), paused); }
   Status set_placements(Characters who, Span<const AnimPlacement> placements) {
     return each(anim_crowd_set_placements, who, placements);
@@ -134,6 +135,44 @@ class Crowd : public Handle<AnimCrowd, anim_crowd_retain, anim_crowd_release> {
   }
   Status stop(Characters who, uint32_t slot, double fade_out) {
     return anim_crowd_stop(get(), who.data(), who.count(), slot, fade_out);
+  }
+
+  // Gives the `shot` that its notices will have.
+  Result<uint32_t> play_shot(AnimCharacter who, uint32_t slot, uint32_t clip, const AnimPlayOptions *options = nullptr) {
+    uint32_t shot = 0;
+    Status status = play_shots({&who, 1}, slot, clip, options, {&shot, 1});
+    return {std::move(status), shot};
+  }
+  Status play_shots(Characters who, uint32_t slot, uint32_t clip, const AnimPlayOptions *options, Span<uint32_t> shots) {
+    return each(anim_crowd_play_shots, who, shots, slot, clip, options);
+  }
+  Status jump_to_section(Characters who, uint32_t slot, uint32_t section, double fade = 0.1) {
+    return anim_crowd_jump_to_section(get(), who.data(), who.count(), slot, section, fade);
+  }
+  // With ANIM_NONE it plays on.
+  Status loop_section(Characters who, uint32_t slot, uint32_t section) {
+    return anim_crowd_loop_section(get(), who.data(), who.count(), slot, section);
+  }
+
+  Status machine_statuses(Characters who, uint32_t machine, Span<AnimMachineStatus> out) const {
+    return each(anim_crowd_get_machine_statuses, who, out, machine);
+  }
+  Status force_state(Characters who, uint32_t machine, uint32_t state, double duration = 0.2) {
+    return anim_crowd_force_state(get(), who.data(), who.count(), machine, state, duration);
+  }
+  Status travel_to_state(Characters who, uint32_t machine, uint32_t state) {
+    return anim_crowd_travel_to_state(get(), who.data(), who.count(), machine, state);
+  }
+  Status set_recording(Characters who, bool records) { return anim_crowd_set_recording(get(), who.data(), who.count(), records); }
+  Result<Span<const AnimTakenTransition>> taken_transitions(AnimCharacter who) {
+    AnimTakenTransitions all{};
+    const AnimStatus code = anim_crowd_get_taken_transitions(get(), who, &all);
+    return {code, Span<const AnimTakenTransition>(all.transitions, all.count)};
+  }
+  Result<Span<const AnimTransitionCheck>> check_transitions(AnimCharacter who, uint32_t machine) {
+    AnimTransitionChecks all{};
+    const AnimStatus code = anim_crowd_check_transitions(get(), who, machine, &all);
+    return {code, Span<const AnimTransitionCheck>(all.checks, all.count)};
   }
 
   // An empty handle turns feet or springs off.
@@ -235,6 +274,16 @@ class Crowd : public Handle<AnimCrowd, anim_crowd_retain, anim_crowd_release> {
     AnimEvents all{};
     const AnimStatus code = anim_crowd_get_events(get(), &all);
     return {code, Span<const AnimEvent>(all.events, all.count)};
+  }
+  Result<Span<const AnimNotice>> notices() {
+    AnimNotices all{};
+    const AnimStatus code = anim_crowd_get_notices(get(), &all);
+    return {code, Span<const AnimNotice>(all.notices, all.count)};
+  }
+  Status reached(Characters who, uint32_t node, Span<uint8_t> out) const { return each(anim_crowd_get_reached, who, out, node); }
+  // Gives whether the node had a part in the last update.
+  Result<uint32_t> node_pose(AnimCharacter who, const char *node, Pose &out) const {
+    return detail::get<uint32_t>(anim_crowd_get_node_pose, get(), who, node, out.get());
   }
   Status placements(Characters who, Span<AnimPlacement> out) const { return each(anim_crowd_get_placements, who, out); }
   Status world_matrices(Characters who, Span<AnimMatrix> out) const { return each(anim_crowd_get_world_matrices, who, out); }

@@ -38,6 +38,12 @@ class Graph : public Handle<AnimGraph, anim_graph_retain, anim_graph_release> {
   Result<AnimString> name(AnimNameKind kind, uint32_t id) const {
     return detail::get<AnimString>(anim_graph_get_name, get(), kind, id);
   }
+  Result<uint32_t> find_choice(uint32_t parameter, const char *name) const {
+    return detail::get<uint32_t>(anim_graph_find_choice, get(), parameter, name);
+  }
+  Result<AnimString> choice_name(uint32_t parameter, uint32_t choice) const {
+    return detail::get<AnimString>(anim_graph_get_choice_name, get(), parameter, choice);
+  }
   Status write(AnimGraphText form, std::string &text) const { return detail::fill(text, anim_graph_write, get(), form); }
 };
 

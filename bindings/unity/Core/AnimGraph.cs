@@ -63,6 +63,14 @@ namespace Anim
         /// <summary>The id of a parameter.</summary>
         public int FindParameter(string name) => Find(AnimNameKind.Parameter, name);
 
+        /// <summary>The number to set an enum parameter to, for the value of this name.</summary>
+        public int FindChoice(int parameter, string name)
+        {
+            int choice;
+            Check(anim_graph_find_choice(this, parameter, Utf8(name), &choice));
+            return choice;
+        }
+
         /// <summary>The name for an id. Only the first call for each allocates.</summary>
         public string GetName(AnimNameKind kind, int id)
         {

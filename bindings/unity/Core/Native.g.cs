@@ -264,30 +264,6 @@ namespace Anim
         internal int IsPausedFlag;
     }
 
-    /// <summary>How a clip plays in a slot.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AnimPlayOptions
-    {
-        /// <summary>Set by anim_play_options_init.</summary>
-        internal int Size;
-        /// <summary>Not 0 to play until it is stopped. 0.</summary>
-        public bool Looping { get => LoopingFlag != 0; set => LoopingFlag = (int)(value ? 1 : 0); }
-        internal int LoopingFlag;
-        /// <summary>In seconds. 0.1.</summary>
-        public double FadeIn;
-        /// <summary>Seconds before the clip's end at which it starts to fade out. 0.1.</summary>
-        public double FadeOut;
-        /// <summary>A negative one plays from the end. 1.</summary>
-        public double Speed;
-        /// <summary>Seconds of the clip to skip. 0.</summary>
-        public double Offset;
-        /// <summary>The defaults. Start from these.</summary>
-        public static AnimPlayOptions Default
-        {
-            get { AnimPlayOptions value; Native.Check(Native.anim_play_options_init(&value, sizeof(AnimPlayOptions))); return value; }
-        }
-    }
-
     /// <summary>How fast a joint changes, per second, in its parent's frame.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimVelocity
@@ -357,6 +333,167 @@ namespace Anim
         Culled = 3,
     }
 
+    /// <summary>Where a machine is, as of the last update.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimMachineStatus
+    {
+        /// <summary>Seconds since the current state was entered.</summary>
+        public double Time;
+        /// <summary>Seconds for which a transition still runs, or 0.</summary>
+        public double SecondsLeft;
+        /// <summary>The current ANIM_NAME_STATE, or ANIM_NONE while the machine does not play.</summary>
+        public int State;
+        /// <summary>While a transition runs, the state that it left; or ANIM_NONE.</summary>
+        public int From;
+        /// <summary>While one runs that was not forced, its place in the definition's `transitions`; or ANIM_NONE.</summary>
+        public int Transition;
+    }
+
+    /// <summary>A value that a condition read.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimReading
+    {
+        /// <summary>As an expression spells it.</summary>
+        internal AnimString Name;
+        /// <summary>An enum's is its number.</summary>
+        public double Value;
+    }
+
+    /// <summary>Why a machine switched.</summary>
+    public enum AnimCause : uint
+    {
+        /// <summary>A transition was open.</summary>
+        Condition = 0,
+        /// <summary>The transition lay on the way to a state that the host asked for.</summary>
+        Travel = 1,
+        /// <summary>The host forced the state, or no transitions led to it.</summary>
+        Forced = 2,
+        /// <summary>A `random` node chose again.</summary>
+        Chance = 3,
+    }
+
+    /// <summary>A switch that a machine made.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimTakenTransition
+    {
+        /// <summary>The character's clock, in seconds.</summary>
+        public double Time;
+        /// <summary>What its condition read.</summary>
+        internal AnimReading* Readings;
+        /// <summary>The length of `readings`.</summary>
+        public int ReadingCount;
+        /// <summary>An ANIM_NAME_MACHINE.</summary>
+        public int Machine;
+        /// <summary>The ANIM_NAME_STATE that it left.</summary>
+        public int From;
+        /// <summary>The one that it entered.</summary>
+        public int To;
+        /// <summary>Its place in the definition's `transitions`, or ANIM_NONE if it took none.</summary>
+        public int Transition;
+        /// <summary>Why.</summary>
+        public AnimCause Cause;
+    }
+
+    /// <summary>A character's recorded switches.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimTakenTransitions
+    {
+        /// <summary>Oldest first.</summary>
+        internal AnimTakenTransition* Transitions;
+        /// <summary>The length of `transitions`.</summary>
+        public int Count;
+    }
+
+    /// <summary>Whether a transition is open, or the first reason why not.</summary>
+    public enum AnimVerdict : uint
+    {
+        /// <summary>It is taken in the next update, unless its values change.</summary>
+        Open = 0,
+        /// <summary>It does not leave the current state.</summary>
+        OtherState = 1,
+        /// <summary>The host has sent the machine elsewhere.</summary>
+        Travelling = 2,
+        /// <summary>The transition that still runs does not let it cut in.</summary>
+        Uninterruptible = 3,
+        /// <summary>The state's progress is not at its exit time.</summary>
+        BeforeExitTime = 4,
+        /// <summary>Its condition is 0.</summary>
+        ConditionFalse = 5,
+        /// <summary>It is open, but so is one that comes before it.</summary>
+        Outranked = 6,
+    }
+
+    /// <summary>One of a machine's transitions, on the values that the last update read.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimTransitionCheck
+    {
+        /// <summary>Its `when` as it was written; empty if it has none.</summary>
+        internal AnimString Condition;
+        /// <summary>What that and its exit time read.</summary>
+        internal AnimReading* Readings;
+        /// <summary>The length of `readings`.</summary>
+        public int ReadingCount;
+        /// <summary>The ANIM_NAME_STATE that it enters.</summary>
+        public int To;
+        /// <summary>Whether it is open.</summary>
+        public AnimVerdict Verdict;
+    }
+
+    /// <summary>A verdict on each of a machine's transitions.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimTransitionChecks
+    {
+        /// <summary>In the order of the definition.</summary>
+        internal AnimTransitionCheck* Checks;
+        /// <summary>The length of `checks`; 0 while the machine does not play.</summary>
+        public int Count;
+    }
+
+    /// <summary>What a notice is about.</summary>
+    public enum AnimNoticeKind : uint
+    {
+        /// <summary>A state began to play. A machine's comes before those of the machines inside it.</summary>
+        Entered = 0,
+        /// <summary>A state stopped being the current one; it may still fade out.</summary>
+        Left = 1,
+        /// <summary>A shot has played up to its own fade-out.</summary>
+        BlendingOut = 2,
+        /// <summary>It shows no more. Each shot gives this or ANIM_NOTICE_INTERRUPTED, once.</summary>
+        Finished = 3,
+        /// <summary>It was stopped, replaced or despawned before its fade-out, or its slot does not play.</summary>
+        Interrupted = 4,
+    }
+
+    /// <summary>Something that a machine or a slot did. The fields of the other of those two are ANIM_NONE.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimNotice
+    {
+        /// <summary>Whose it is.</summary>
+        public AnimCharacter Character;
+        /// <summary>What happened.</summary>
+        public AnimNoticeKind Kind;
+        /// <summary>An ANIM_NAME_MACHINE.</summary>
+        public int Machine;
+        /// <summary>An ANIM_NAME_STATE.</summary>
+        public int State;
+        /// <summary>An ANIM_NAME_SLOT.</summary>
+        public int Slot;
+        /// <summary>An ANIM_NAME_CLIP.</summary>
+        public int Clip;
+        /// <summary>As anim_crowd_play_shots gave it.</summary>
+        public int Shot;
+    }
+
+    /// <summary>The notices of one update.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct AnimNotices
+    {
+        /// <summary>By row, and for each character in the order that they came about.</summary>
+        internal AnimNotice* Notices;
+        /// <summary>The length of `notices`.</summary>
+        public int Count;
+    }
+
     /// <summary>A rotation. One that you pass may have any length but zero.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct AnimQuat
@@ -396,9 +533,9 @@ namespace Anim
         Point = 0,
         /// <summary>A span was entered, from either end.</summary>
         Begin = 1,
-        /// <summary>A span still goes on. One whose clip stops playing stops being reported, without an end.</summary>
+        /// <summary>A span still goes on.</summary>
         During = 2,
-        /// <summary>A span was left, by either end.</summary>
+        /// <summary>A span was left, by either end, or cut short. Every begin gets one.</summary>
         End = 3,
     }
 
@@ -419,8 +556,11 @@ namespace Anim
         /// <summary>A point, or a part of a span.</summary>
         public AnimEventKind Kind;
         /// <summary>1 if the clip is in a state, or a slot, that is fading out; or 0.</summary>
-        public bool IsFading { get => IsFadingFlag != 0; set => IsFadingFlag = (int)(value ? 1 : 0); }
-        internal int IsFadingFlag;
+        public bool IsFading { get => IsFadingFlag != 0; set => IsFadingFlag = (ushort)(value ? 1 : 0); }
+        internal ushort IsFadingFlag;
+        /// <summary>1 for the end of a span whose clip was cut short, or whose character was despawned; or 0.</summary>
+        public bool IsInterrupted { get => IsInterruptedFlag != 0; set => IsInterruptedFlag = (ushort)(value ? 1 : 0); }
+        internal ushort IsInterruptedFlag;
         /// <summary>How much the clip counts in the pose.</summary>
         public float Weight;
         /// <summary>In the clip, in seconds.</summary>
@@ -498,6 +638,34 @@ namespace Anim
         public int StateCount;
         /// <summary>The length of `clips`.</summary>
         public int ClipCount;
+    }
+
+    /// <summary>How a clip plays in a slot.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct AnimPlayOptions
+    {
+        /// <summary>Set by anim_play_options_init.</summary>
+        internal int Size;
+        /// <summary>Not 0 to play until it is stopped. 0.</summary>
+        public bool Looping { get => LoopingFlag != 0; set => LoopingFlag = (int)(value ? 1 : 0); }
+        internal int LoopingFlag;
+        /// <summary>In seconds. Both fades shrink to fit a clip that is shorter than they are. 0.1.</summary>
+        public double FadeIn;
+        /// <summary>Seconds before the clip's end at which it starts to fade out. 0.1.</summary>
+        public double FadeOut;
+        /// <summary>A negative one plays from the end. 1.</summary>
+        public double Speed;
+        /// <summary>Seconds to skip, from the start of the clip or of `section`. 0.</summary>
+        public double Offset;
+        /// <summary>The section to start at: the ANIM_NAME_EVENT of any event of the clip. ANIM_NONE.</summary>
+        public int Section;
+        /// <summary>A section that loops once it is reached: any span of the clip. ANIM_NONE.</summary>
+        public int Repeat;
+        /// <summary>The defaults. Start from these.</summary>
+        public static AnimPlayOptions Default
+        {
+            get { AnimPlayOptions value; Native.Check(Native.anim_play_options_init(&value, sizeof(AnimPlayOptions))); return value; }
+        }
     }
 
     /// <summary>Where a stage runs among the crowd's own.</summary>
@@ -701,6 +869,10 @@ namespace Anim
         Node = 7,
         /// <summary>A clip of the rig, with its id there, or of a pack that a crowd of this graph has been given.</summary>
         Clip = 8,
+        /// <summary>A `state_machine`, `select` or `random` node. It has the id of its ANIM_NAME_NODE.</summary>
+        Machine = 9,
+        /// <summary>A state. Those of one name in several machines share an id.</summary>
+        State = 10,
     }
 
     /// <summary>What a parameter holds.</summary>
@@ -718,6 +890,8 @@ namespace Anim
         Vector = 4,
         /// <summary>Four numbers: a quaternion.</summary>
         Rotation = 5,
+        /// <summary>One of its named values, by the number that anim_graph_find_choice gives.</summary>
+        Enum = 6,
     }
 
     /// <summary>A way to write a graph down.</summary>
@@ -1957,15 +2131,6 @@ namespace Anim
         internal static extern AnimStatus anim_crowd_set_seeds(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int* @seeds, nint @stride);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_play_options_init(AnimPlayOptions* @options, nint @size);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_crowd_play(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @slot, int @clip, AnimPlayOptions* @options);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern AnimStatus anim_crowd_stop(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @slot, double @fadeOut);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_set_velocities(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @input, AnimVelocity* @velocities, int @jointCount, nint @stride);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -1991,6 +2156,27 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_get_lod_outcomes(AnimCrowd @crowd, AnimCharacter* @characters, int @count, AnimLodOutcome* @outcomes, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_machine_statuses(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @machine, AnimMachineStatus* @statuses, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_force_state(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @machine, int @state, double @duration);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_travel_to_state(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @machine, int @state);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_set_recording(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @isRecording);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_taken_transitions(AnimCrowd @crowd, AnimCharacter @character, AnimTakenTransitions* @taken);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_check_transitions(AnimCrowd @crowd, AnimCharacter @character, int @machine, AnimTransitionChecks* @checks);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_notices(AnimCrowd @crowd, AnimNotices* @notices);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_set_parameter(AnimCrowd @crowd, AnimCharacter @character, int @parameter, double @value);
@@ -2029,6 +2215,12 @@ namespace Anim
         internal static extern AnimStatus anim_crowd_get_curves(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @curve, float* @values, nint @stride);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_reached(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @node, byte* @reached, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_get_node_pose(AnimCrowd @crowd, AnimCharacter @character, byte[] @node, AnimPose @pose, int* @hasPose);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_get_pose(AnimCrowd @crowd, AnimCharacter @character, AnimPose @pose);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -2039,6 +2231,24 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_get_activity(AnimCrowd @crowd, AnimCharacter @character, AnimActivity* @activity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_play_options_init(AnimPlayOptions* @options, nint @size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_play(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @slot, int @clip, AnimPlayOptions* @options);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_play_shots(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @slot, int @clip, AnimPlayOptions* @options, int* @shots, nint @stride);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_stop(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @slot, double @fadeOut);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_jump_to_section(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @slot, int @section, double @fade);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_crowd_loop_section(AnimCrowd @crowd, AnimCharacter* @characters, int @count, int @slot, int @section);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_crowd_save(AnimCrowd @crowd, void* @bytes, nint @capacity, nint* @size);
@@ -2141,6 +2351,12 @@ namespace Anim
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_graph_get_parameter_type(AnimGraph @graph, int @parameter, AnimParameterType* @kind);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_graph_find_choice(AnimGraph @graph, int @parameter, byte[] @name, int* @choice);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern AnimStatus anim_graph_get_choice_name(AnimGraph @graph, int @parameter, int @choice, AnimString* @name);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern AnimStatus anim_graph_write(AnimGraph @graph, AnimGraphText @form, byte* @text, nint @capacity, nint* @size);

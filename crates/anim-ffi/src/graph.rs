@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anim_core::{ClipId, Result, error};
 #[cfg(not(shipping))]
 use anim_runtime::graph::GraphDef;
-use anim_runtime::graph::{EventId, Graph, ParamId, ParameterType};
+use anim_runtime::graph::{EventId, Graph, ParamId, ParameterType, SlotId, StateId};
 
 use crate::boundary::pointer::fill_bytes;
 use crate::boundary::{AnimStatus, Options, call, handle, options};
@@ -74,6 +74,9 @@ pub const ANIM_PARAMETER_VECTOR: AnimParameterType = 4;
 /// Four numbers: a quaternion.
 pub const ANIM_PARAMETER_ROTATION: AnimParameterType = 5;
 
+/// One of its named values, by the number that anim_graph_find_choice gives.
+pub const ANIM_PARAMETER_ENUM: AnimParameterType = 6;
+
 /// One of a graph's lists of names.
 pub type AnimNameKind = u32;
 /// Parameters.
@@ -94,6 +97,10 @@ pub const ANIM_NAME_PAYLOAD: AnimNameKind = 6;
 pub const ANIM_NAME_NODE: AnimNameKind = 7;
 /// A clip of the rig, with its id there, or of a pack that a crowd of this graph has been given.
 pub const ANIM_NAME_CLIP: AnimNameKind = 8;
+/// A `state_machine`, `select` or `random` node. It has the id of its ANIM_NAME_NODE.
+pub const ANIM_NAME_MACHINE: AnimNameKind = 9;
+/// A state. Those of one name in several machines share an id.
+pub const ANIM_NAME_STATE: AnimNameKind = 10;
 
 /// A way to write a graph down.
 pub type AnimGraphText = u32;
@@ -280,6 +287,8 @@ pub unsafe extern "C" fn anim_graph_find(
             ANIM_NAME_VELOCITY => graph.find_velocity(name)?.0,
             ANIM_NAME_HOST_POSE => graph.find_host_pose(name)?.0,
             ANIM_NAME_CLIP => graph.find_clip(name)?.0,
+            ANIM_NAME_MACHINE => graph.find_machine(name)?.0,
+            ANIM_NAME_STATE => graph.find_state(name)?,
             ANIM_NAME_PAYLOAD => among("payload", Graph::payload)?,
             ANIM_NAME_NODE => among("node", Graph::node_name)?,
             _ => return Err(error!(InvalidArgument, "{kind} is no AnimNameKind")),
@@ -304,12 +313,13 @@ pub unsafe extern "C" fn anim_graph_get_name(
             ANIM_NAME_PARAMETER => ("parameter", graph.parameters().nth(index).map(|p| p.0)),
             ANIM_NAME_CURVE => ("curve", graph.curves().nth(index)),
             ANIM_NAME_EVENT => ("event", graph.event_name(EventId(id))),
-            ANIM_NAME_SLOT => ("slot", graph.slots().nth(index)),
+            ANIM_NAME_SLOT => ("slot", graph.slot_name(SlotId(id))),
             ANIM_NAME_VELOCITY => ("velocity input", graph.velocities().nth(index)),
             ANIM_NAME_HOST_POSE => ("host pose", graph.host_poses().nth(index)),
             ANIM_NAME_CLIP => ("clip", graph.clip_name(anim_core::ClipId(id))),
             ANIM_NAME_PAYLOAD => ("payload", graph.payload(id)),
-            ANIM_NAME_NODE => ("node", graph.node_name(id)),
+            ANIM_NAME_NODE | ANIM_NAME_MACHINE => ("node", graph.node_name(id)),
+            ANIM_NAME_STATE => ("state", graph.state_name(StateId(id))),
             _ => return Err(error!(InvalidArgument, "{kind} is no AnimNameKind")),
         };
         let found = found.ok_or_else(|| error!(NotFound, "no {what} #{id} in the graph"))?;
@@ -332,8 +342,44 @@ pub unsafe extern "C" fn anim_graph_get_parameter_type(
             ParameterType::Trigger => ANIM_PARAMETER_TRIGGER,
             ParameterType::Vector => ANIM_PARAMETER_VECTOR,
             ParameterType::Rotation => ANIM_PARAMETER_ROTATION,
+            ParameterType::Enum => ANIM_PARAMETER_ENUM,
             _ => ANIM_PARAMETER_FLOAT,
         });
+        Ok(())
+    })
+}
+
+/// The number to set an enum parameter to, for the value of this name.
+///
+/// Ownership: none. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_graph_find_choice(
+    graph: *const AnimGraph,
+    parameter: u32,
+    name: *const c_char,
+    choice: *mut u32,
+) -> AnimStatus {
+    call(|| {
+        output!(choice).write(borrow!(graph).0.find_choice(ParamId(parameter), text!(name))?);
+        Ok(())
+    })
+}
+
+/// The reverse of anim_graph_find_choice.
+///
+/// Ownership: the name lasts as long as `graph`. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_graph_get_choice_name(
+    graph: *const AnimGraph,
+    parameter: u32,
+    choice: u32,
+    name: *mut AnimString,
+) -> AnimStatus {
+    call(|| {
+        let found = borrow!(graph).0.choices(ParamId(parameter))?.get(choice as usize);
+        let found =
+            found.ok_or_else(|| error!(NotFound, "the parameter has no value #{choice}"))?;
+        output!(name).write(found.as_str().into());
         Ok(())
     })
 }

@@ -13,9 +13,23 @@ pub(crate) trait Names {
     /// A parameter's first slot, and its type.
     fn parameter(&mut self, name: &str) -> Result<(u32, ParameterType)>;
 
-    /// The slot of a curve's value.
-    fn curve(&mut self, name: &str) -> u32;
+    /// The values of the parameter of this name, if it is an enum.
+    fn choices(&self, parameter: &str) -> &[String];
+
+    /// The slot of something that the last update left.
+    fn reading(&mut self, reading: Reading<'_>) -> u32;
 }
+
+/// What an expression can read besides parameters.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Reading<'a> {
+    Curve(&'a str),
+    Event(&'a str),
+    /// The number of its state, in [`RAGDOLL_STATES`].
+    Ragdoll,
+}
+
+pub(crate) const RAGDOLL_STATES: [&str; 5] = ["normal", "stagger", "ragdoll", "getting_up", "dead"];
 
 /// Spelling, precedence and meaning; a longer spelling comes before its prefix.
 const BINARY: [(&str, u8, Function); 13] = [
@@ -37,6 +51,11 @@ const UNARY_PRECEDENCE: u8 = 7;
 
 /// Compiles an expression. `in_state` allows `state_time` and `state_progress`.
 pub(crate) fn parse(text: &str, names: &mut dyn Names, in_state: bool) -> Result<Scalar> {
+    tokens(text, names, in_state).map(Scalar::from_tokens)
+}
+
+/// Like `parse`, with nothing folded.
+pub(crate) fn tokens(text: &str, names: &mut dyn Names, in_state: bool) -> Result<Vec<Token>> {
     ensure!(
         text.len() <= MAX_EXPRESSION_BYTES,
         LimitExceeded,
@@ -55,7 +74,7 @@ pub(crate) fn parse(text: &str, names: &mut dyn Names, in_state: bool) -> Result
     if !parser.rest.is_empty() {
         return Err(parser.error("expected an operator or the end"));
     }
-    Ok(Scalar::from_tokens(parser.tokens))
+    Ok(parser.tokens)
 }
 
 struct Parser<'a> {
@@ -107,7 +126,11 @@ impl<'a> Parser<'a> {
         if self.rest.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
             return self.number();
         }
-        match self.word()? {
+        let word = self.word()?;
+        if self.enum_comparison(word)? {
+            return Ok(());
+        }
+        match word {
             name if self.eat("(") => self.call(name),
             "true" => self.push(Token::Number(1.0)),
             "false" => self.push(Token::Number(0.0)),
@@ -116,6 +139,46 @@ impl<'a> Parser<'a> {
             "state_progress" if self.in_state => self.push(Token::State(1)),
             name => self.parameter(name),
         }
+    }
+
+    /// Reads the rest of `weapon == 'sword'`, in either order, if `first` starts such a comparison.
+    fn enum_comparison(&mut self, first: &'a str) -> Result<bool> {
+        let (start, signs) = (self.rest, [("==", Function::Equal), ("!=", Function::Unequal)]);
+        let function = signs.into_iter().find(|(sign, _)| self.eat(sign));
+        let second = function.and_then(|_| self.quoted().or_else(|_| self.word()).ok());
+        for (name, value) in second.into_iter().flat_map(|it| [(first, it), (it, first)]) {
+            let is_plain =
+                self.names.parameter(value).is_ok() || value.starts_with(char::is_numeric);
+            let choices = self.names.choices(name);
+            if choices.is_empty() || is_plain && choices.iter().all(|it| it != value) {
+                continue;
+            }
+            let (all, owner) = (choices.iter().map(String::as_str), format!("parameter {name:?}"));
+            let choice = names::find(all, value, "value", owner).map_err(|e| self.error(e))?;
+            self.parameter(name)?;
+            self.push(Token::Number(choice as f64))?;
+            function.into_iter().try_for_each(|(_, function)| self.push(Token::Call(function)))?;
+            return Ok(true);
+        }
+        self.rest = start;
+        Ok(false)
+    }
+
+    /// The argument of `curve`, `event` or `ragdoll`.
+    fn reading(&mut self, function: &str) -> Result<()> {
+        let name = self.quoted()?;
+        let slot = self.names.reading(match function {
+            "curve" => Reading::Curve(name),
+            "event" => Reading::Event(name),
+            _ => Reading::Ragdoll,
+        });
+        self.push(Token::Slot(slot))?;
+        if function == "ragdoll" {
+            let state = names::find(RAGDOLL_STATES.into_iter(), name, "state", "a ragdoll");
+            self.push(Token::Number(state.map_err(|e| self.error(e))? as f64))?;
+            self.push(Token::Call(Function::Equal))?;
+        }
+        self.expect(")")
     }
 
     fn number(&mut self) -> Result<()> {
@@ -149,17 +212,19 @@ impl<'a> Parser<'a> {
     }
 
     fn call(&mut self, name: &str) -> Result<()> {
-        if name == "curve" {
-            let curve = self.quoted()?;
-            let slot = self.names.curve(curve);
-            self.push(Token::Slot(slot))?;
-            return self.expect(")");
+        const READINGS: [&str; 3] = ["curve", "event", "ragdoll"];
+        if READINGS.contains(&name) {
+            return self.reading(name);
         }
         let named = Function::ALL.iter().filter(|(name, _)| name.starts_with(char::is_alphabetic));
-        let found =
-            names::find(named.clone().map(|(name, _)| *name), name, "function", "expressions");
-        let function = named.map(|(_, function)| *function).collect::<Vec<_>>()
-            [found.map_err(|e| self.error(e))?];
+        let found = names::find(
+            named.clone().map(|(name, _)| *name).chain(READINGS),
+            name,
+            "function",
+            "expressions",
+        );
+        let function = named.map(|(_, function)| *function).nth(found.map_err(|e| self.error(e))?);
+        let function = function.ok_or_else(|| self.error("a function's name is in lower case"))?;
         if function == Function::Length {
             let vector = self.word()?;
             let (slot, kind) = self.names.parameter(vector).map_err(|e| self.error(e))?;

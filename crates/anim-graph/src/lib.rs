@@ -21,6 +21,7 @@ mod def;
 mod expr;
 pub mod limits;
 pub mod nodes;
+mod review;
 
 pub use anim_program::*;
 
@@ -28,3 +29,4 @@ pub use self::def::{
     ClipAlias, ClipNotes, ClipSet, EventDef, GraphDef, MarkerDef, Numbers, Parameter,
     RootMotionDef, VERSION, Value, VectorValue,
 };
+pub use self::review::Review;

@@ -13,3 +13,7 @@ pub const MAX_ENTRIES: usize = 4096;
 
 /// Bytes of an expression.
 pub const MAX_EXPRESSION_BYTES: usize = 4096;
+/// Values of one enum parameter.
+pub const MAX_ENUM_VALUES: usize = 1024;
+/// Different shares in one transition's `joint_times`.
+pub const MAX_JOINT_TIMES: usize = 8;

@@ -6,16 +6,16 @@ use std::sync::{Arc, OnceLock};
 
 use anim_core::schema::Schema;
 use anim_core::{BoneMask, ClipId, Result, Rig, Skeleton, ensure, index_type, names};
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
 use crate::decide::{Base, NodeIndex};
-use crate::instructions::SlotPort;
+use crate::instructions::{Instruction, SlotPort};
 use crate::link::inputs_of;
 use crate::names::NameTable;
 use crate::playback::PlayedClip;
 use crate::program::{Line, Program};
 use crate::tape::Amount;
-use crate::{EventId, ParameterType};
+use crate::{EventId, MachineId, ParameterType};
 
 index_type! {
     /// A parameter of a graph.
@@ -79,7 +79,10 @@ pub struct Graph {
     pub(crate) slots: IndexMap<String, SlotPort>,
     /// The program's, and then those that linking added.
     pub(crate) clips: Vec<PlayedClip>,
-    pub(crate) state_names: IndexSet<String>,
+    /// Each machine's uses.
+    pub(crate) machines: IndexMap<MachineId, Vec<NodeIndex>>,
+    /// The events that expressions read, each with its slot.
+    pub(crate) event_flags: Vec<(EventId, u32)>,
     pub(crate) names: Arc<Names>,
     pub(crate) mirrored_events: Vec<usize>,
     pub(crate) mirrored_curves: Vec<usize>,
@@ -88,11 +91,18 @@ pub struct Graph {
 }
 
 /// The names that a graph shares with those that [`Graph::with_clips`] makes of it.
+#[derive(Debug, Default)]
 pub(crate) struct Names {
     pub events: NameTable,
     pub payloads: NameTable,
     /// The rig's, and then any others.
     pub clips: NameTable,
+    /// The program's, and then any that a character's journal has brought from another.
+    pub nodes: NameTable,
+    pub states: NameTable,
+    pub slots: NameTable,
+    /// Of the values that conditions read.
+    pub readings: NameTable,
 }
 
 /// The work that only some graphs pay for.
@@ -171,6 +181,21 @@ impl Graph {
             .map(|(_, parameter)| parameter.kind)
     }
 
+    /// The names of an enum parameter's values, by number. Other types have none.
+    pub fn choices(&self, parameter: ParamId) -> Result<&[String]> {
+        let values = &self.program.values;
+        entry(&values.parameters, parameter.0, "parameter")
+            .map(|(_, bound)| values.choices(bound.slot))
+    }
+
+    /// The number to set an enum parameter to, for the value of this name.
+    pub fn find_choice(&self, parameter: ParamId, name: &str) -> Result<u32> {
+        let (owner, _) = entry(&self.program.values.parameters, parameter.0, "parameter")?;
+        let all = self.choices(parameter)?.iter().map(String::as_str);
+        names::find(all, name, "value", format_args!("parameter {owner:?}"))
+            .map(|index| index as u32)
+    }
+
     /// Each curve's name, by id.
     pub fn curves(&self) -> impl ExactSizeIterator<Item = &str> {
         self.program.values.curves.keys().map(String::as_str)
@@ -184,7 +209,7 @@ impl Graph {
     /// The index that the states of this name share.
     #[doc(hidden)]
     pub fn find_state(&self, name: &str) -> Result<u32> {
-        find(self.state_names.iter(), name, "state").map(|index| index as u32)
+        names::find(self.names.states.iter(), name, "state", "the graph").map(|index| index as u32)
     }
 
     /// Each event's name, by id.
@@ -209,12 +234,37 @@ impl Graph {
 
     /// The id of an event's `node`, after those of the `graph` nodes around it: `legs/walk`.
     pub fn node_name(&self, node: u32) -> Option<&str> {
-        self.program.node_names.get(node as usize).map(String::as_str)
+        self.names.nodes.get(node)
     }
 
     /// The node with this id, if anything is left of it in the program.
     pub fn find_node(&self, name: &str) -> Result<u32> {
         find(self.program.node_names.iter(), name, "node").map(|index| index as u32)
+    }
+
+    /// Each IK node's number and id.
+    pub fn solvers(&self) -> impl Iterator<Item = (u32, &str)> {
+        let nodes: indexmap::IndexSet<u32> = self.solver_uses().collect();
+        nodes.into_iter().map(|node| (node, self.program.node_names[node as usize].as_str()))
+    }
+
+    /// An error unless the node is one of those.
+    #[doc(hidden)]
+    pub fn check_solver(&self, node: u32) -> Result<()> {
+        let name = self.node_name(node).unwrap_or_default();
+        ensure!(
+            self.solver_uses().any(|it| it == node),
+            NotFound,
+            "node #{node} {name:?} is no IK node"
+        );
+        Ok(())
+    }
+
+    fn solver_uses(&self) -> impl Iterator<Item = u32> {
+        let lines = self.program.instructions.iter().zip(&self.program.listing);
+        lines
+            .filter(|(it, _)| matches!(it, Instruction::Solve(_) | Instruction::SolveBody(_)))
+            .map(|(_, line)| line.node)
     }
 
     /// The clip with this name: the rig's, or one that [`Graph::with_clips`] has brought.
@@ -235,6 +285,11 @@ impl Graph {
     /// Each slot's name, by id.
     pub fn slots(&self) -> impl ExactSizeIterator<Item = &str> {
         self.slots.keys().map(String::as_str)
+    }
+
+    /// A slot's name.
+    pub fn slot_name(&self, slot: SlotId) -> Option<&str> {
+        self.names.slots.get(slot.0)
     }
 
     /// Each velocity's key, by id.

@@ -13,9 +13,11 @@ mod expr;
 mod graph;
 #[allow(missing_docs, reason = "only the compiler sees its fields")]
 mod instructions;
+mod journal;
 pub mod limits;
 mod link;
 mod names;
+mod notice;
 mod parameter;
 mod placement;
 mod playback;
@@ -41,13 +43,16 @@ pub mod code {
     pub use crate::instructions::*;
     pub use crate::playback::Wrap;
     pub use crate::program::*;
-    pub use crate::switching::Style;
+    pub use crate::switching::{JointTime, Style};
     pub use crate::values::{Bound, Values};
 }
 
 pub use self::activity::{ActiveClip, ActiveState, Activity};
 pub use self::graph::{CurveId, Definition, Graph, HostPoseId, ParamId, SlotId, VelocityId};
-pub use self::instructions::Shot;
+pub use self::instructions::{
+    Cause, MachineStatus, Manoeuvre, Shot, TakenTransition, TransitionCheck, Verdict,
+};
+pub use self::notice::{MachineId, Notice, ShotId, StateId};
 pub use self::parameter::ParameterType;
 pub use self::placement::Placement;
 pub use self::playback::{Event, EventId, EventKind, RootMotion, SyncMode};

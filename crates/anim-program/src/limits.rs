@@ -15,5 +15,8 @@ pub const MAX_EXPRESSION_DEPTH: usize = 32;
 /// Events of one character in one update. Later ones are dropped, and the update says so.
 pub const MAX_EVENTS: usize = 256;
 
+/// Transitions that a recording character remembers. Older ones are forgotten.
+pub const MAX_RECORDED_TRANSITIONS: usize = 256;
+
 /// Magnitude of a weight, speed or other expression; larger results are clamped to it.
 pub const MAX_VALUE: f64 = 1e9;

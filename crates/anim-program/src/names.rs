@@ -25,7 +25,11 @@ impl NameTable {
     /// The id of a name, which is added if it is new.
     pub fn intern(&self, name: &str) -> u32 {
         let mut ids = self.ids.lock().unwrap_or_else(PoisonError::into_inner);
-        *ids.entry(name.to_owned()).or_insert_with(|| self.names.push(name.to_owned()) as u32)
+        ids.get(name).copied().unwrap_or_else(|| {
+            let id = self.names.push(name.to_owned()) as u32;
+            ids.insert(name.to_owned(), id);
+            id
+        })
     }
 
     #[inline]

@@ -21,9 +21,11 @@ pub enum ParameterType {
     Vector,
     /// A quaternion x, y, z, w, normalised when it is set.
     Rotation,
+    /// One of its named `values`, set by its number from 0.
+    Enum,
 }
 
-crate::bake::baked_enum!(ParameterType { Float, Int, Bool, Trigger, Vector, Rotation });
+crate::bake::baked_enum!(ParameterType { Float, Int, Bool, Trigger, Vector, Rotation, Enum });
 
 impl ParameterType {
     /// How many numbers one value has.
@@ -38,7 +40,7 @@ impl ParameterType {
 
     /// Its name in JSON.
     pub fn name(self) -> &'static str {
-        ["float", "int", "bool", "trigger", "vector", "rotation"][self as usize]
+        ["float", "int", "bool", "trigger", "vector", "rotation", "enum"][self as usize]
     }
 
     /// An error unless `value` is one of this type.
@@ -48,7 +50,7 @@ impl ParameterType {
         let problem = match self {
             _ if value.len() != self.width() => return Err(self.wrong_width(value.len())),
             _ if !value.iter().all(|x| x.is_finite()) => "is not finite",
-            Self::Int if !is_whole(value[0]) => "is not a whole number",
+            Self::Int | Self::Enum if !is_whole(value[0]) => "is not a whole number",
             Self::Rotation if !(1e-12..1e12).contains(&square(value)) => "is no rotation",
             _ => return Ok(()),
         };
@@ -65,7 +67,7 @@ impl ParameterType {
     pub(crate) fn store(self, value: &[f64], slots: &mut [f64]) {
         match self {
             // Never -0, which marks a Molang name that nothing has set.
-            Self::Float | Self::Int => slots[0] = value[0] + 0.0,
+            Self::Float | Self::Int | Self::Enum => slots[0] = value[0] + 0.0,
             Self::Bool | Self::Trigger => slots[0] = f64::from(u8::from(value[0] != 0.0)),
             Self::Vector => slots[..3].copy_from_slice(value),
             Self::Rotation => {

@@ -1,6 +1,6 @@
 //! The numbers that expressions read: parameters, curves and what is derived from them.
 
-use anim_core::schema::{Record, Type};
+use anim_core::schema::{Record, Schema, Type};
 use anim_core::{Result, Writer, ensure};
 use indexmap::IndexMap;
 
@@ -30,6 +30,12 @@ pub(crate) enum Declaration {
     TimeStep,
     /// What the host last asked of the slot nodes of this name.
     Command(String),
+    /// An enum parameter: its name, its default and its values' names.
+    Enum(String, u32, Vec<String>),
+    /// 1 if the event of this name fired, or its span was open, in the last update.
+    Event(String),
+    /// The number of the ragdoll's state.
+    Ragdoll,
 }
 baked_enum!(Declaration {
     Parameter(name, kind, default, half_life),
@@ -37,6 +43,9 @@ baked_enum!(Declaration {
     Derived(name, scalar),
     TimeStep,
     Command(name),
+    Enum(name, default, choices),
+    Event(name),
+    Ragdoll,
 });
 
 /// Every slot. A character holds each twice: as the host or the last update left it (its inputs),
@@ -48,6 +57,8 @@ pub struct Values {
     pub(crate) parameters: IndexMap<String, Bound>,
     pub(crate) curves: IndexMap<String, u32>,
     pub(crate) commands: IndexMap<String, u32>,
+    pub(crate) events: IndexMap<String, u32>,
+    pub(crate) ragdoll: Option<u32>,
     /// By slot.
     pub(crate) defaults: Vec<f64>,
     /// With each one's half-life.
@@ -79,6 +90,61 @@ impl Values {
         let mut stored = default.to_vec();
         kind.check(default).map(|()| kind.store(default, &mut stored))?;
         self.add_parameter(name, kind, stored, half_life)
+    }
+
+    /// Like `declare`, for an enum.
+    pub fn declare_enum(&mut self, name: &str, default: u32, choices: &[String]) -> Result<Bound> {
+        let Some(&bound) = self.parameters.get(name) else {
+            let slot = self.push(Declaration::Enum(name.to_owned(), default, choices.to_vec()))?;
+            return Ok(Bound { slot, kind: ParameterType::Enum });
+        };
+        ensure!(
+            self.choices(bound.slot) == choices,
+            BadGraph,
+            "parameter {name:?} has other values elsewhere"
+        );
+        Ok(bound)
+    }
+
+    /// The slot that says whether an event has just fired.
+    pub fn event(&mut self, name: &str) -> u32 {
+        self.events
+            .get(name)
+            .copied()
+            .unwrap_or_else(|| self.append(Declaration::Event(name.into())))
+    }
+
+    /// The slot of the ragdoll's state.
+    pub fn ragdoll(&mut self) -> u32 {
+        self.ragdoll.unwrap_or_else(|| self.append(Declaration::Ragdoll))
+    }
+
+    /// The names of the values of the enum in a slot, if it is one.
+    #[inline]
+    pub(crate) fn choices(&self, slot: u32) -> &[String] {
+        match self.declaration(slot) {
+            (_, Declaration::Enum(_, _, choices)) => choices,
+            _ => &[],
+        }
+    }
+
+    /// A slot as an expression spells it.
+    pub(crate) fn name_of(&self, slot: u32) -> String {
+        match self.declaration(slot) {
+            (first, Declaration::Parameter(name, kind, ..)) if kind.width() > 1 => {
+                format!("{name}.{}", ["x", "y", "z", "w"][(slot - first) as usize])
+            }
+            (_, Declaration::Parameter(name, ..) | Declaration::Enum(name, ..))
+            | (_, Declaration::Derived(name, _) | Declaration::Command(name)) => name.clone(),
+            (_, Declaration::Curve(name)) => format!("curve('{name}')"),
+            (_, Declaration::Event(name)) => format!("event('{name}')"),
+            (_, Declaration::Ragdoll) => "ragdoll".into(),
+            (_, Declaration::TimeStep) => "query.delta_time".into(),
+        }
+    }
+
+    fn declaration(&self, slot: u32) -> &(u32, Declaration) {
+        &self.declarations[self.declarations.partition_point(|(first, _)| *first <= slot) - 1]
     }
 
     /// A curve and its slot; the curve is made if there is none.
@@ -121,7 +187,16 @@ impl Values {
             }
             Declaration::Curve(name) => self.curves.contains_key(name),
             Declaration::Command(name) => self.commands.contains_key(name),
-            Declaration::Derived(..) | Declaration::TimeStep => false,
+            Declaration::Enum(name, default, choices) => {
+                ensure!(
+                    (*default as usize) < choices.len(),
+                    BadData,
+                    "{name:?} has no value #{default}"
+                );
+                self.parameters.contains_key(name)
+            }
+            Declaration::Event(name) => self.events.contains_key(name),
+            Declaration::Derived(..) | Declaration::TimeStep | Declaration::Ragdoll => false,
         };
         ensure!(!is_repeated, BadData, "a name is declared twice");
         Ok(self.append(declaration))
@@ -129,6 +204,7 @@ impl Values {
 
     fn append(&mut self, declaration: Declaration) -> u32 {
         let (slot, mut defaults) = (self.defaults.len() as u32, &[0.0][..]);
+        let choice;
         match &declaration {
             &Declaration::Parameter(ref name, kind, ref default, half_life) => {
                 self.smoothed
@@ -140,6 +216,13 @@ impl Values {
             Declaration::Curve(name) => drop(self.curves.insert(name.clone(), slot)),
             Declaration::Derived(_, scalar) => self.derived.push((slot, scalar.clone())),
             Declaration::TimeStep => self.molang.delta_time = Some(slot),
+            Declaration::Enum(name, default, _) => {
+                self.parameters.insert(name.clone(), Bound { slot, kind: ParameterType::Enum });
+                choice = [f64::from(*default)];
+                defaults = &choice;
+            }
+            Declaration::Event(name) => drop(self.events.insert(name.clone(), slot)),
+            Declaration::Ragdoll => self.ragdoll = Some(slot),
             Declaration::Command(name) => {
                 self.commands.insert(name.clone(), slot);
                 self.triggers.push(slot);
@@ -152,8 +235,8 @@ impl Values {
     }
 
     /// Each declaration's record, for inputs that start at this byte and values that follow them.
-    pub(crate) fn records(&self, start: u32) -> impl Iterator<Item = Record> {
-        self.declarations.iter().map(move |(slot, declaration)| {
+    pub(crate) fn records(&self, start: u32, schema: &mut Schema) -> Vec<Record> {
+        let records = self.declarations.iter().map(|(slot, declaration)| {
             let [input, value] =
                 [*slot, slot + self.defaults.len() as u32].map(|word| start + 8 * word);
             let (record, count) = match declaration {
@@ -163,6 +246,14 @@ impl Values {
                 Declaration::Curve(name) => (Record::new("curve", name), 1),
                 Declaration::Derived(name, _) => (Record::new("sub-graph parameter", name), 1),
                 Declaration::TimeStep => (Record::new("Molang time step", ""), 1),
+                Declaration::Event(name) => (Record::new("event", name), 1),
+                Declaration::Ragdoll => (Record::new("ragdoll state", ""), 1),
+                Declaration::Enum(name, _, choices) => {
+                    let kind = Type::Index(schema.add_choices(choices));
+                    return Record::new("enum parameter", name)
+                        .with_field("input", kind, 1, input)
+                        .with_field("value", kind, 1, value);
+                }
                 Declaration::Command(name) => {
                     let record = Record::new("slot command", name).with::<Command>("input", input);
                     return record
@@ -176,7 +267,8 @@ impl Values {
                 count,
                 value,
             )
-        })
+        });
+        records.collect()
     }
 
     /// How the host reaches each name's slot nodes, which can play nothing so far.

@@ -2,32 +2,20 @@
 
 use anim_core::{Result, lanes};
 use anim_program::eval::{Buffer, StoredState};
-use anim_program::{Event, Graph, Placement, RootMotion};
+use anim_program::{Graph, Placement, RootMotion};
 
 use crate::CharacterId;
 use crate::lod::{LodColumn, PosePool, Scheduler};
 use crate::memory::{probe, reserve};
+use crate::reports::Reports;
 use crate::stage::{Column, Columns};
 use crate::update::Pipeline;
 
 /// Slots in a block.
 pub(crate) const BLOCK: usize = 64;
 
-/// Room for this many events a character is made in advance.
-pub(crate) const USUAL_EVENTS: usize = 2;
-
 /// More than the small allocations of an empty block.
 const OVERHEAD_BYTES: usize = 1 << 15;
-
-/// An event, and whose it is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct CharacterEvent {
-    /// Whose clip reached it.
-    pub character: CharacterId,
-    /// What was reached.
-    pub event: Event,
-}
 
 /// What every update reads of a slot.
 #[derive(Clone, Copy, Debug)]
@@ -63,8 +51,7 @@ pub(crate) struct Block {
     pub packs: crate::packs::Column,
     pub physics: crate::physics::Column,
     /// Of the last update, by row.
-    pub events: Vec<CharacterEvent>,
-    pub has_dropped_events: bool,
+    pub reports: Reports,
     pub lod: LodColumn,
 }
 
@@ -74,6 +61,8 @@ impl Block {
 
     pub fn new(first_slot: usize, Pipeline { graph, columns, .. }: &Pipeline) -> Result<Self> {
         probe(OVERHEAD_BYTES)?;
+        let mut reports = Reports::default();
+        reports.reserve(graph, BLOCK)?;
         Ok(Self {
             first_slot,
             controls: Vec::new(),
@@ -83,12 +72,7 @@ impl Block {
             columns: columns.map(Column::new),
             packs: Default::default(),
             physics: Default::default(),
-            events: Vec::with_capacity(if graph.events().len() > 0 {
-                USUAL_EVENTS * BLOCK
-            } else {
-                0
-            }),
-            has_dropped_events: false,
+            reports,
             lod: LodColumn::default(),
         })
     }

@@ -36,6 +36,7 @@ mod memory;
 mod packs;
 mod physics;
 mod profile;
+mod reports;
 mod scene;
 mod snapshot;
 mod springs;
@@ -51,7 +52,6 @@ pub use anim_physics as ragdolls;
 #[cfg(not(feature = "compiler"))]
 pub use anim_program as graph;
 
-pub use self::block::CharacterEvent;
 #[doc(hidden)]
 pub use self::crowd::Pool;
 pub use self::crowd::{Crowd, CrowdOptions};
@@ -62,6 +62,7 @@ pub use self::feet::GroundFn;
 pub use self::id::CharacterId;
 pub use self::lod::{LodLevel, LodOutcome, LodSettings};
 pub use self::profile::Profiler;
+pub use self::reports::{CharacterEvent, CharacterNotice};
 pub use self::scene::{CrowdId, Scene, SceneOptions, SceneUpdate};
 pub use self::snapshot::SnapshotForm;
 pub use self::update::{BOUNDS_FLOATS, Outputs, SOCKET_FLOATS, TRANSFORM_FLOATS, Update};

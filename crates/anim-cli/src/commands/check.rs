@@ -23,6 +23,9 @@ pub struct Args {
     /// The clip set to use, in place of the graph's own choice
     #[arg(long, value_name = "NAME")]
     clip_set: Option<String>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
     /// Print the program that it compiles to, for the mannequin if there is no rig
     #[arg(long, group = "output")]
     program: bool,
@@ -40,6 +43,7 @@ struct Report<'a> {
     version: Option<u32>,
     nodes: Option<usize>,
     parameters: IndexMap<&'a str, ParameterType>,
+    warnings: Vec<String>,
     #[serde(flatten)]
     compiled: Option<Compiled<'a>>,
 }
@@ -47,6 +51,7 @@ struct Report<'a> {
 /// What is known only with a rig.
 #[derive(Serialize)]
 struct Compiled<'a> {
+    machines: Vec<&'a str>,
     slots: Vec<&'a str>,
     velocities: Vec<&'a str>,
     host_poses: Vec<&'a str>,
@@ -55,7 +60,7 @@ struct Compiled<'a> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let in_file = |error: anim_core::Error| error.at(args.graph.display());
+    let mut warnings = Vec::new();
     let (definition, graph) = if let Some(baked) = BakedGraph::at(&args.graph) {
         ensure!(
             args.clip_set.is_none() && !args.diagram,
@@ -66,15 +71,25 @@ pub fn run(args: Args) -> Result<()> {
         let rig = if args.rig.is_empty() { std::slice::from_ref(&baked.file) } else { &args.rig };
         (None, Some(baked.load(&Arc::new(files::rig(rig)?))?))
     } else {
-        let mut definition = GraphDef::load(&args.graph)?;
-        if let Some(name) = &args.clip_set {
-            definition = definition.use_clip_set(name);
-            definition.check().map_err(in_file)?;
+        let rig =
+            (args.program || !args.rig.is_empty()).then(|| files::rig(&args.rig).map(Arc::new));
+        let mut review =
+            GraphDef::review_file(&args.graph, rig.transpose()?.as_ref(), args.clip_set.as_deref());
+        warnings = review.warnings;
+        for warning in &warnings {
+            console::complain("warning", format_args!("{}: {warning}", args.graph.display()));
         }
-        let compile =
-            || Graph::compile(&definition, &Arc::new(files::rig(&args.rig)?)).map_err(in_file);
-        let graph = (args.program || !args.rig.is_empty()).then(compile).transpose()?;
-        (Some(definition), graph)
+        if let Some(last) = review.errors.pop() {
+            review.errors.iter().for_each(|error| console::complain("error", error));
+            return Err(last);
+        }
+        let (path, count) = (args.graph.display(), warnings.len());
+        ensure!(
+            !args.strict || count == 0,
+            BadGraph,
+            "{path}: --strict refuses its warnings: {count}"
+        );
+        (review.definition, review.graph)
     };
 
     let print = |text: &str| text.lines().for_each(|line| out!("{}", printable(line)));
@@ -85,7 +100,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     match graph.as_deref() {
         Some(graph) if args.program => print(&graph.program_text()),
-        graph if args.json => console::json(&Report::new(definition, graph)),
+        graph if args.json => console::json(&Report { warnings, ..Report::new(definition, graph) }),
         graph => Report::new(definition, graph).print(&args.graph.display().to_string()),
     }
     Ok(())
@@ -99,7 +114,9 @@ impl<'a> Report<'a> {
             version: definition.map(|definition| definition.version),
             nodes: definition.map(|definition| definition.nodes.len()),
             parameters: declared.chain(graph.into_iter().flat_map(Graph::parameters)).collect(),
+            warnings: Vec::new(),
             compiled: graph.map(|graph| Compiled {
+                machines: graph.machines().map(|(_, name)| name).collect(),
                 slots: graph.slots().collect(),
                 velocities: graph.velocities().collect(),
                 host_poses: graph.host_poses().collect(),
@@ -126,10 +143,14 @@ impl<'a> Report<'a> {
             "parameters",
             &typed.collect::<Vec<_>>().iter().map(String::as_str).collect::<Vec<_>>(),
         );
-        let Some(Compiled { slots, velocities, host_poses, events, curves }) = &self.compiled
+        let Some(Compiled { machines, slots, velocities, host_poses, events, curves }) =
+            &self.compiled
         else {
-            return out!("Its clips and joints were not checked; for that, add --rig FILE.");
+            return out!(
+                "Its clips, joints, curves and events were not checked; for that, add --rig FILE."
+            );
         };
+        list("machines", machines);
         list("slots", slots);
         list("velocities", velocities);
         list("host poses", host_poses);

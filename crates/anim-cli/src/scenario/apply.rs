@@ -1,15 +1,12 @@
 //! The commands of a step, as calls on the crowd.
 
 use anim_core::{BonePose, PoseDelta, Result, Transform, error, names};
-use anim_graph::{GraphDef, Numbers, Placement, Shot};
+use anim_graph::{GraphDef, Numbers, Placement};
 use glam::{Quat, Vec3};
 use indexmap::IndexMap;
 
-use super::step::{HostPose, JointVelocity, Play, Step, Stop};
+use super::step::{HostPose, JointVelocity, Step};
 use super::{Frame, Run};
-
-/// Seconds, as for a clip that ends by itself.
-const DEFAULT_FADE_OUT: f64 = 0.1;
 
 impl<'a> Run<'a> {
     pub(super) fn apply(&mut self, step: &'a Step) -> Result<()> {
@@ -32,8 +29,7 @@ impl<'a> Run<'a> {
             self.base_pose = pose.as_ref();
         }
         self.apply_physics(step)?;
-        given("stop", &step.stop, |stop| self.stop(stop))?;
-        given("play", &step.play, |play| self.play(play))?;
+        self.apply_gameplay(step)?;
         given("seek", &step.seek, |&time| self.crowd.seek(self.id, time))?;
         given("pause", &step.pause, |&paused| self.crowd.set_paused(self.id, paused))?;
         given("speed", &step.speed, |&speed| self.crowd.set_speed(self.id, speed))?;
@@ -78,7 +74,11 @@ impl<'a> Run<'a> {
             }
             found => found?,
         };
-        self.crowd.set(self.id, parameter, &value.to_vec())
+        let value = match value {
+            Numbers::Name(name) => vec![graph.find_choice(parameter, name)?.into()],
+            _ => value.to_vec(),
+        };
+        self.crowd.set(self.id, parameter, &value)
     }
 
     fn place(&mut self, step: &Step) -> Result<()> {
@@ -141,22 +141,6 @@ impl<'a> Run<'a> {
             skeleton.find_morph(name).map(|morph| pose.set_morph(morph, weight))
         })?;
         Ok(pose)
-    }
-
-    fn play(&mut self, play: &Play) -> Result<()> {
-        let slot = self.crowd.graph().find_slot(&play.slot)?;
-        let mut shot = Shot::new(self.crowd.graph().find_clip(&play.clip)?);
-        shot.fade_in = play.fade_in.unwrap_or(shot.fade_in);
-        shot.fade_out = play.fade_out.unwrap_or(shot.fade_out);
-        shot.speed = play.speed.unwrap_or(shot.speed);
-        shot.offset = play.offset.unwrap_or(shot.offset);
-        shot.looping = play.looping.unwrap_or(shot.looping);
-        self.crowd.play(self.id, slot, &shot)
-    }
-
-    fn stop(&mut self, stop: &Stop) -> Result<()> {
-        let slot = self.crowd.graph().find_slot(&stop.slot)?;
-        self.crowd.stop(self.id, slot, stop.fade_out.unwrap_or(DEFAULT_FADE_OUT))
     }
 }
 

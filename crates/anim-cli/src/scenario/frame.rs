@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anim_core::{BonePose, CharacterPose, Result, Rig, SocketId};
-use anim_graph::{Activity, CurveId, Event, Graph, Ownership, RootMotion};
+use anim_graph::{Activity, CurveId, Event, Graph, Notice, Ownership, RootMotion};
 use anim_runtime::{CharacterId, Crowd};
 use glam::{Affine3, Mat4, Vec3};
 
@@ -22,6 +22,9 @@ pub struct Frame {
     pub animated: Option<CharacterPose>,
     pub ragdoll_state: Option<anim_physics::RagdollState>,
     pub events: Vec<Event>,
+    pub notices: Vec<Notice>,
+    /// Empty unless the run was asked to explain.
+    pub why: super::why::Why,
     pub root_motion: RootMotion,
     /// By id.
     pub curves: Vec<f64>,
@@ -60,6 +63,8 @@ impl Frame {
             animated: None,
             ragdoll_state: crowd.ragdoll(id).ok().map(|ragdoll| ragdoll.state()),
             events: crowd.events().iter().map(|fired| fired.event).collect(),
+            notices: crowd.notices().iter().map(|own| own.notice).collect(),
+            why: Default::default(),
             root_motion: crowd.root_motion(id)?,
             curves: curves.collect::<Result<_>>()?,
             sockets: sockets.collect::<Result<_>>()?,

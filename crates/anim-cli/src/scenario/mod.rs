@@ -8,6 +8,7 @@ mod apply;
 mod args;
 mod controller;
 mod frame;
+mod gameplay;
 mod graph;
 mod ground;
 mod ik;
@@ -16,6 +17,7 @@ mod packs;
 mod physics;
 mod run;
 mod step;
+mod why;
 
 use std::path::{Path, PathBuf};
 

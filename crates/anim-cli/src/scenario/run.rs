@@ -23,6 +23,8 @@ pub struct Run<'a> {
     pub(super) written: Vec<f32>,
     /// Its foot weight stays at 0.
     pub(super) is_unplaced: bool,
+    /// Whether frames say why their machines switched, and what their solvers reached.
+    pub explains: bool,
     /// Steps whose commands have been applied.
     steps_begun: usize,
     /// Of the last step that was begun.
@@ -63,6 +65,7 @@ impl<'a> Run<'a> {
             controller: Default::default(),
             written: Vec::new(),
             is_unplaced: false,
+            explains: false,
             steps_begun: 0,
             updates_left: 0,
             time: 0.0,
@@ -98,9 +101,13 @@ impl<'a> Run<'a> {
             outputs = outputs.bounds(bounds.as_flattened_mut());
         }
 
+        self.crowd.set_recording(self.id, self.explains)?;
         self.update_crowd(dt, outputs)?;
         self.hold_skipped(&mut matrices)?;
         let mut frame = Frame::read(&self.crowd, self.id, &matrices)?;
+        if self.explains {
+            frame.why = super::why::Why::take(&mut self.crowd, self.id)?;
+        }
         self.overlay(&mut frame)?;
         frame.animated = self.animated()?;
         self.trace_step(self.time, dt)?;

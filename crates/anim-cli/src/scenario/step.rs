@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::{RigFiles, or_default, physics, present};
+use super::{RigFiles, gameplay, or_default, physics, present};
 use crate::limits::{MAX_COORDINATE, MAX_UPDATES};
 
 /// Commands, in the order in which they apply, and then some updates.
@@ -64,8 +64,12 @@ pub struct Step {
     pub knock_down: Option<bool>,
     pub kill: Option<bool>,
     pub hit: Option<physics::HitCommand>,
-    pub stop: Option<Stop>,
-    pub play: Option<Play>,
+    pub force: Option<gameplay::Force>,
+    pub travel: Option<gameplay::Travel>,
+    pub stop: Option<gameplay::Stop>,
+    pub play: Option<gameplay::Play>,
+    pub jump: Option<gameplay::Jump>,
+    pub repeat: Option<gameplay::Repeat>,
     pub seek: Option<f64>,
     pub pause: Option<bool>,
     pub speed: Option<f64>,
@@ -112,26 +116,6 @@ pub struct JointPose {
     pub translation: Option<Vec3>,
     pub rotation: Option<Quat>,
     pub scale: Option<Vec3>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an object with a slot and a clip")]
-pub struct Play {
-    pub slot: String,
-    pub clip: String,
-    pub fade_in: Option<f64>,
-    pub fade_out: Option<f64>,
-    pub speed: Option<f64>,
-    pub offset: Option<f64>,
-    #[serde(rename = "loop")]
-    pub looping: Option<bool>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an object with a slot")]
-pub struct Stop {
-    pub slot: String,
-    pub fade_out: Option<f64>,
 }
 
 impl Step {

@@ -1,13 +1,13 @@
-//! Each character's clock, and the clips that the host plays into slots.
+//! Each character's clock.
 
-use anim_core::{ClipId, ensure};
+use anim_core::ensure;
 use anim_runtime::CharacterId;
-use anim_runtime::graph::{Shot, SlotId};
+
 use anim_runtime::limits::{MAX_SEEK_SECONDS, MAX_SPEED};
 
 use super::held::check_each;
 use super::{AnimCharacter, AnimCrowd, living};
-use crate::boundary::{AnimStatus, Options, call, options};
+use crate::boundary::{AnimStatus, call};
 
 /// How a character's time passes.
 #[repr(C)]
@@ -19,33 +19,6 @@ pub struct AnimClock {
     pub speed: f64,
     /// 1 or 0.
     pub is_paused: u32,
-}
-
-/// How a clip plays in a slot.
-#[repr(C)]
-#[derive(Clone, Copy, Debug)]
-pub struct AnimPlayOptions {
-    /// Set by anim_play_options_init.
-    pub size: u32,
-    /// Not 0 to play until it is stopped. 0.
-    pub looping: u32,
-    /// In seconds. 0.1.
-    pub fade_in: f64,
-    /// Seconds before the clip's end at which it starts to fade out. 0.1.
-    pub fade_out: f64,
-    /// A negative one plays from the end. 1.
-    pub speed: f64,
-    /// Seconds of the clip to skip. 0.
-    pub offset: f64,
-}
-
-// SAFETY: it is `repr(C)` and starts with its size.
-unsafe impl Options for AnimPlayOptions {
-    const FIRST_SIZE: usize = size_through!(offset);
-    const DEFAULT: Self = {
-        let Shot { fade_in, fade_out, speed, offset, looping, .. } = Shot::new(ClipId(0));
-        Self { size: 0, looping: looping as u32, fade_in, fade_out, speed, offset }
-    };
 }
 
 /// Ownership: none. Threads: reads `crowd`.
@@ -140,60 +113,5 @@ pub unsafe extern "C" fn anim_crowd_set_seeds(
         let (mut crowd, seeds) = (borrow!(crowd).write()?, strided!(seeds, count, stride));
         let ids = living(&crowd, items!(characters, count))?;
         ids.zip(seeds).try_for_each(|(id, seed)| crowd.set_seed(id, seed))
-    })
-}
-
-/// Ownership: none. Threads: any.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn anim_play_options_init(
-    options: *mut AnimPlayOptions,
-    size: usize,
-) -> AnimStatus {
-    // SAFETY: the header asks for `size` writable bytes.
-    call(|| unsafe { options::init(options, size) })
-}
-
-/// Plays a clip of the rig or of its packs in each character's slot, fading from what plays there. If the
-/// slot is in a state that is not active in the next update, nothing happens. `options` may be NULL.
-///
-/// Ownership: none. Threads: changes `crowd`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn anim_crowd_play(
-    crowd: *mut AnimCrowd,
-    characters: *const AnimCharacter,
-    count: u32,
-    slot: u32,
-    clip: u32,
-    options: *const AnimPlayOptions,
-) -> AnimStatus {
-    call(|| {
-        let (mut crowd, given) = (borrow!(crowd).write()?, options!(options));
-        let mut shot = Shot::new(ClipId(clip));
-        (shot.fade_in, shot.fade_out) = (given.fade_in, given.fade_out);
-        (shot.speed, shot.offset, shot.looping) = (given.speed, given.offset, given.looping != 0);
-        let characters = items!(characters, count);
-        // Characters' clip sets differ, and a refusal must change nothing.
-        for id in living(&crowd, characters)? {
-            crowd.graph_of(id)?.check_can_play(SlotId(slot), shot.clip)?;
-        }
-        living(&crowd, characters)?.try_for_each(|id| crowd.play(id, SlotId(slot), &shot))
-    })
-}
-
-/// Fades out whatever plays in each character's slot, over `fade_out` seconds.
-///
-/// Ownership: none. Threads: changes `crowd`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn anim_crowd_stop(
-    crowd: *mut AnimCrowd,
-    characters: *const AnimCharacter,
-    count: u32,
-    slot: u32,
-    fade_out: f64,
-) -> AnimStatus {
-    call(|| {
-        let mut crowd = borrow!(crowd).write()?;
-        living(&crowd, items!(characters, count))?
-            .try_for_each(|id| crowd.stop(id, SlotId(slot), fade_out))
     })
 }

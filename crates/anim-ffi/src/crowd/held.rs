@@ -43,6 +43,8 @@ pub(crate) struct Scratch {
     pub snapshot: Vec<u8>,
     pub seam: crate::physics::SeamScratch,
     pub events: Vec<AnimEvent>,
+    pub notices: Vec<super::AnimNotice>,
+    pub transitions: super::machines::LentTransitions,
     pub activity: (Activity, Vec<AnimActiveState>, Vec<AnimActiveClip>),
     /// Those that the update which has begun writes with.
     pub layouts: Vec<Arc<MatrixLayout>>,

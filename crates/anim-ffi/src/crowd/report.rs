@@ -15,9 +15,9 @@ pub type AnimEventKind = u32;
 pub const ANIM_EVENT_POINT: AnimEventKind = 0;
 /// A span was entered, from either end.
 pub const ANIM_EVENT_BEGIN: AnimEventKind = 1;
-/// A span still goes on. One whose clip stops playing stops being reported, without an end.
+/// A span still goes on.
 pub const ANIM_EVENT_DURING: AnimEventKind = 2;
-/// A span was left, by either end.
+/// A span was left, by either end, or cut short. Every begin gets one.
 pub const ANIM_EVENT_END: AnimEventKind = 3;
 
 /// Something that a character's clip reached. anim_graph_get_name gives the texts of its ids.
@@ -37,7 +37,9 @@ pub struct AnimEvent {
     /// A point, or a part of a span.
     pub kind: AnimEventKind,
     /// 1 if the clip is in a state, or a slot, that is fading out; or 0.
-    pub is_fading: u32,
+    pub is_fading: u16,
+    /// 1 for the end of a span whose clip was cut short, or whose character was despawned; or 0.
+    pub is_interrupted: u16,
     /// How much the clip counts in the pose.
     pub weight: f32,
     /// In the clip, in seconds.
@@ -59,6 +61,7 @@ impl From<&CharacterEvent> for AnimEvent {
                 _ => ANIM_EVENT_POINT,
             },
             is_fading: event.fading.into(),
+            is_interrupted: event.interrupted.into(),
             weight: event.weight,
             time: event.time,
         }
@@ -163,6 +166,47 @@ pub unsafe extern "C" fn anim_crowd_get_curves(
         for (id, out) in living(&crowd, items!(characters, count))?.zip(places) {
             out.write(crowd.curve(id, CurveId(curve))? as f32);
         }
+        Ok(())
+    })
+}
+
+/// For each character, 1 if an IK node reached its target in the last update, or 0 if it fell
+/// short or had no weight. `node` is an ANIM_NAME_NODE. Each pose is worked out again for it.
+///
+/// Ownership: none. Threads: reads `crowd`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_get_reached(
+    crowd: *const AnimCrowd,
+    characters: *const AnimCharacter,
+    count: u32,
+    node: u32,
+    reached: *mut u8,
+    stride: usize,
+) -> AnimStatus {
+    call(|| {
+        let (crowd, places) = (borrow!(crowd).read()?, strided_outputs!(reached, count, stride));
+        for (id, out) in living(&crowd, items!(characters, count))?.zip(places) {
+            out.write((crowd.has_reached(id, node)? == Some(true)).into());
+        }
+        Ok(())
+    })
+}
+
+/// Makes `pose` the one that a node gave in the last update, for debugging, and `has_pose` 1. If
+/// the node had no part then, `has_pose` is 0 and `pose` stays. `node` is its id in the graph.
+///
+/// Ownership: none. Threads: reads `crowd`, changes `pose`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anim_crowd_get_node_pose(
+    crowd: *const AnimCrowd,
+    character: AnimCharacter,
+    node: *const std::ffi::c_char,
+    pose: *mut AnimPose,
+    has_pose: *mut u32,
+) -> AnimStatus {
+    call(|| {
+        let (out, crowd, id) = (output!(has_pose), borrow!(crowd).read()?, CharacterId(character));
+        out.write(crowd.read_node_pose(id, text!(node), &mut *borrow!(pose).pose.write()?)?.into());
         Ok(())
     })
 }

@@ -96,6 +96,7 @@ impl<'a> Compiler<'a> {
     /// A curve, which is made if there is none.
     pub fn curve_index(&mut self, name: &str) -> CurveId {
         let (curve, _) = self.program.values.curve(name);
+        self.curves.give(name, self.program.options.has_mirror);
         if let Some(other) = mirrored_name(name).filter(|_| self.program.options.has_mirror) {
             self.program.values.curve(&other);
         }
@@ -145,6 +146,9 @@ impl<'a> Compiler<'a> {
         });
         let annotations = notes.annotate(self.rig, source).map_err(at_clip)?;
         self.program.values.declare_molang(source).map_err(at_clip)?;
+        for event in &annotations.events {
+            self.events.give(&event.name, self.program.options.has_mirror);
+        }
         for curve in &annotations.curves {
             self.curve_index(&curve.name);
         }

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use anim_core::{Result, error, names};
 use indexmap::IndexMap;
 
-use anim_program::code::{Bound, NodeIndex};
+use anim_program::code::{Bound, NodeIndex, Scalar};
 
 use super::Compiler;
 use crate::def::Checked;
 use crate::nodes::{Node, SubGraph};
-use crate::{GraphDef, ParameterType, Value};
+use crate::{GraphDef, Parameter, Value};
 
 pub(super) struct Frame<'a> {
     pub definition: &'a GraphDef,
@@ -51,7 +51,10 @@ impl<'a> Compiler<'a> {
             if !parameters.contains_key(name.as_str()) {
                 let (default, half_life) =
                     (parameter.default_value(), parameter.half_life.unwrap_or(0.0));
-                let bound = self.program.values.declare(name, parameter.kind, &default, half_life);
+                let bound = match parameter.choices() {
+                    [] => self.program.values.declare(name, parameter.kind, &default, half_life),
+                    choices => self.program.values.declare_enum(name, default[0] as u32, choices),
+                };
                 parameters
                     .insert(name, bound.map_err(|e| e.at(format!("{path}.parameters.{name}")))?);
             }
@@ -93,8 +96,7 @@ impl<'a> Compiler<'a> {
         );
         let mut parameters = HashMap::new();
         for (name, value) in user.parameters.iter().flatten() {
-            let inner =
-                definition.parameters.get(name).map(|parameter| parameter.kind).unwrap_or_default();
+            let inner = definition.find_parameter(name)?;
             let bound = self
                 .bind(format!("{prefix}{name}"), value, inner)
                 .map_err(|e| self.at(&format!("parameters.{name}"), e))?;
@@ -115,7 +117,8 @@ impl<'a> Compiler<'a> {
             .transpose()
     }
 
-    fn bind(&mut self, path: String, value: &Value, kind: ParameterType) -> Result<Bound> {
+    fn bind(&mut self, path: String, value: &Value, inner: &Parameter) -> Result<Bound> {
+        let kind = inner.kind;
         let named = match value {
             Value::Expression(name) => self.frame().parameters.get(name.as_str()).copied(),
             _ => None,
@@ -126,7 +129,11 @@ impl<'a> Compiler<'a> {
                 Err(error!(BadGraph, "expected the name of a {} parameter", kind.name()))
             }
             _ => {
-                let scalar = self.scalar(Some(value), 0.0)?;
+                let is_named = |it: &String| matches!(value, Value::Expression(name) if name.trim_matches('\'') == it);
+                let scalar = match inner.choices().iter().position(is_named) {
+                    Some(choice) => Scalar::Constant(choice as f64),
+                    None => self.scalar(Some(value), 0.0)?,
+                };
                 Ok(Bound { slot: self.program.values.add_derived(path, scalar), kind })
             }
         }

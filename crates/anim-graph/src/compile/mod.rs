@@ -3,6 +3,7 @@
 mod clips;
 mod frame;
 mod operands;
+mod readings;
 mod version_1;
 
 use std::any::Any;
@@ -10,17 +11,20 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use anim_core::{ClipId, Error, JointId, Result, Rig, Skeleton, ensure};
+use anim_core::{ClipId, Error, ErrorKind, JointId, Result, Rig, Skeleton, ensure};
 use anim_program::code::{
-    ClipIndex, HostIndex, HostInput, Instruction, Line, Linked, NodeIndex, Program, Scope, Shared,
+    ClipIndex, HostIndex, HostInput, Instruction, Line, Linked, NodeIndex, Program, Rest, Scope,
+    Shared,
 };
 use indexmap::IndexSet;
 
 use self::frame::Frame;
+use self::readings::Readings;
 use self::version_1::Fingerprint;
 use crate::def::{Checked, Kind};
 use crate::limits::{MAX_DEPTH, MAX_NODES};
 use crate::nodes::Node;
+use crate::review::Errors;
 use crate::{Definition, Graph, GraphDef, Space, SyncMode};
 
 /// What the nodes above one say about how to compile it.
@@ -76,20 +80,45 @@ pub(crate) struct Compiler<'a> {
     played: HashMap<(ClipId, String, String, bool), ClipIndex>,
     fingerprint: Fingerprint,
     visits: usize,
+    curves: Readings,
+    events: Readings,
+    /// Of the nodes that a rest pose stands in for, so that those after them are checked too.
+    errors: Errors,
 }
 
 impl Definition for GraphDef {
     fn compile(&self, rig: &Arc<Rig>) -> Result<Graph> {
-        let checked = self.checked("$", 0)?;
-        let mut compiler = Compiler::new(self, &checked, rig)?;
-        compiler.choose_options()?;
-        compiler.program.output = Some(compiler.scope(|c| c.input(&self.output))?);
-        compiler.link()
+        let (checked, mut errors) = (self.checked("$", 0)?, Errors::default());
+        let graph = compile(self, &checked, rig, false, (&mut errors, &mut Vec::new()));
+        errors.first_or(graph).map(|graph| graph.expect("there is one unless there are errors"))
     }
 
     fn as_any(&self) -> &dyn Any {
         self
     }
+}
+
+/// Gives a graph unless there are errors. `has_gaps` checks the nodes that the output does not reach too.
+pub(crate) fn compile(
+    definition: &GraphDef,
+    checked: &Checked,
+    rig: &Arc<Rig>,
+    has_gaps: bool,
+    (errors, warnings): (&mut Errors, &mut Vec<String>),
+) -> Result<Option<Graph>> {
+    let mut c = Compiler::new(definition, checked, rig)?;
+    errors.keep(c.choose_options());
+    let others = definition.nodes.keys().zip(&checked.uses).zip(&checked.kinds);
+    let others =
+        others.filter(|&((_, &uses), &kind)| has_gaps && uses == 0 && kind != Kind::Velocity);
+    let output = c.scope(|c| {
+        let output = c.input(&definition.output)?;
+        others.into_iter().try_for_each(|((id, _), _)| c.input(id).map(drop)).map(|()| output)
+    });
+    std::mem::take(&mut c.errors.0).into_iter().for_each(|error| errors.add(error));
+    c.program.output = Some(output?);
+    warnings.extend(c.curves.unknown("curve").chain(c.events.unknown("event")));
+    errors.0.is_empty().then(|| c.link()).transpose()
 }
 
 impl GraphDef {
@@ -116,6 +145,9 @@ impl<'a> Compiler<'a> {
             played: HashMap::new(),
             fingerprint: Fingerprint::new(definition, rig),
             visits: 0,
+            curves: Readings::default(),
+            events: Readings::default(),
+            errors: Errors::default(),
         };
         let top = compiler.open_frame(definition, checked, "$".to_owned(), HashMap::new())?;
         compiler.frames.push(top);
@@ -143,8 +175,15 @@ impl<'a> Compiler<'a> {
             Current { frame, node, depth, ..Current::default() },
         );
         self.check_limits()?;
-        let instanced = self.instanced;
-        let mut index = definition.compile(self)?;
+        let (instanced, setting) = (self.instanced, self.setting);
+        let mut index = match definition.compile(self) {
+            Err(error) if error.kind() != ErrorKind::LimitExceeded => {
+                self.errors.add(error);
+                (self.current.frame, self.current.node, self.setting) = (frame, node, setting);
+                self.stand_in()?
+            }
+            compiled => compiled?,
+        };
         if self.instanced == instanced {
             index = if self.frames[frame].uses[node] > 1 { self.share(index) } else { index };
             self.sharing.compiled.insert(key, index);
@@ -152,6 +191,17 @@ impl<'a> Compiler<'a> {
         self.current = outer;
 
         Ok(index)
+    }
+
+    /// Compiles the inputs of a node that has failed, for their errors.
+    fn stand_in(&mut self) -> Result<NodeIndex> {
+        let Frame { checked, .. } = *self.frame();
+        for edge in &checked.edges[self.current.node] {
+            if checked.kinds[edge.target] != Kind::Velocity {
+                self.input(self.frame().id(edge.target))?;
+            }
+        }
+        Ok(self.emit(Rest {}))
     }
 
     fn share(&mut self, input: NodeIndex) -> NodeIndex {
@@ -168,8 +218,9 @@ impl<'a> Compiler<'a> {
     ) -> Result<NodeIndex> {
         let (outer, setting) = (std::mem::take(&mut self.sharing), self.setting);
 
-        let mut index = body(self)?;
+        let index = body(self);
         let Sharing { shared, .. } = std::mem::replace(&mut self.sharing, outer);
+        let mut index = index?;
         self.setting = setting;
         if !shared.is_empty() {
             index = self.emit(Scope { input: index, shared, linked: Linked::default() });
@@ -232,8 +283,18 @@ impl<'a> Compiler<'a> {
 
     /// Puts the path of one of the current node's fields before an error.
     pub fn at(&self, field: &str, error: Error) -> Error {
+        error.at(self.place(field))
+    }
+
+    /// The path of one of the current node's fields, or with an empty one of the node.
+    pub fn place(&self, field: &str) -> String {
         let dot = if field.is_empty() { "" } else { "." };
-        error.at(format_args!("{}.nodes.{}{dot}{field}", self.frame().path, self.id()))
+        format!("{}.nodes.{}{dot}{field}", self.frame().path, self.id())
+    }
+
+    /// The graph or sub-graph that the current node is in.
+    pub fn graph(&self) -> &'a GraphDef {
+        self.frame().definition
     }
 
     /// Runs `body` as if the node with this id were the current one, for its fields and errors.

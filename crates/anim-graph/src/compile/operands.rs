@@ -3,7 +3,7 @@
 use anim_core::{BoneMask, JointId, Result};
 
 use super::Compiler;
-use crate::expr::{self, Names};
+use crate::expr::{self, Names, Reading};
 use crate::{ParameterType, Value, VectorValue};
 use anim_program::code::{MaskIndex, Scalar};
 
@@ -12,8 +12,23 @@ impl Names for Compiler<'_> {
         self.find_parameter(name).map(|bound| (bound.slot, bound.kind))
     }
 
-    fn curve(&mut self, name: &str) -> u32 {
-        self.program.values.curve(name).1
+    fn choices(&self, parameter: &str) -> &[String] {
+        self.graph().choices(parameter)
+    }
+
+    fn reading(&mut self, reading: Reading<'_>) -> u32 {
+        let place = self.place("");
+        match reading {
+            Reading::Curve(name) => {
+                self.curves.read(name, place);
+                self.program.values.curve(name).1
+            }
+            Reading::Event(name) => {
+                self.events.read(name, place);
+                self.program.values.event(name)
+            }
+            Reading::Ragdoll => self.program.values.ragdoll(),
+        }
     }
 }
 

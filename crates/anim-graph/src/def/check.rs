@@ -5,11 +5,12 @@ use std::fmt::Display;
 use anim_core::{Error, Result, ensure, error, names};
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Expect, GraphDef, Kind, Produces, VERSION, Value, VectorValue};
+use super::{Expect, GraphDef, Kind, Parameter, Produces, VERSION, Value, VectorValue};
 use crate::ParameterType;
-use crate::expr::{self, Names};
+use crate::expr::{self, Names, Reading};
 use crate::limits::{MAX_DEPTH, MAX_GRAPH_NESTING, MAX_NODES};
 use crate::nodes::Node;
+use crate::review::Errors;
 
 /// One node's reference to another.
 #[derive(Clone, Debug)]
@@ -37,12 +38,32 @@ impl GraphDef {
     }
 
     pub(crate) fn checked(&self, at: &str, nesting: usize) -> Result<Checked> {
+        let mut errors = Errors::default();
+        let checked = self.checked_all(at, nesting, &mut errors);
+        errors.first_or(checked)
+    }
+
+    /// Goes on after each error that it can. What it gives holds only if there were none.
+    pub(crate) fn checked_all(
+        &self,
+        at: &str,
+        nesting: usize,
+        errors: &mut Errors,
+    ) -> Result<Checked> {
         ensure!(
             nesting <= MAX_GRAPH_NESTING,
             LimitExceeded,
             "{at}: sub-graphs nest deeper than the limit of {MAX_GRAPH_NESTING}"
         );
-        check_before_nodes(self, at)?;
+        ensure!(
+            (1..=VERSION).contains(&self.version),
+            BadGraph,
+            "{at}.version: {} is not 1 to {VERSION}",
+            self.version
+        );
+        for (name, parameter) in &self.parameters {
+            errors.keep(check_parameter(name, parameter, at));
+        }
         if let Some(set) = &self.clip_set {
             let found = names::find(
                 self.clip_sets.keys().map(String::as_str),
@@ -54,8 +75,10 @@ impl GraphDef {
         }
         let mut graphs = IndexMap::new();
         for (name, graph) in &self.graphs {
-            graphs
-                .insert(name.clone(), graph.checked(&format!("{at}.graphs.{name}"), nesting + 1)?);
+            graphs.insert(
+                name.clone(),
+                graph.checked_all(&format!("{at}.graphs.{name}"), nesting + 1, errors)?,
+            );
         }
         ensure!(!self.nodes.is_empty(), BadGraph, "{at}.nodes: a graph needs at least one node");
         ensure!(
@@ -64,7 +87,9 @@ impl GraphDef {
             "{at}.nodes: more than the limit of {MAX_NODES} nodes"
         );
         let mut checker = Checker::new(self, self.nodes.keys(), at);
-        self.nodes.values().enumerate().try_for_each(|(index, node)| checker.node(index, node))?;
+        for (index, node) in self.nodes.values().enumerate() {
+            checker.node(index, node).into_iter().for_each(|error| errors.add(error));
+        }
         let output = checker.find(&self.output).map_err(|e| e.at(format!("{at}.output")))?;
         let Checker { edges, .. } = checker;
 
@@ -82,18 +107,9 @@ impl GraphDef {
     }
 }
 
-pub(super) fn check_before_nodes(graph: &GraphDef, at: &str) -> Result<()> {
-    ensure!(
-        (1..=VERSION).contains(&graph.version),
-        BadGraph,
-        "{at}.version: {} is not 1 to {VERSION}",
-        graph.version
-    );
-    for (name, parameter) in &graph.parameters {
-        ensure!(!is_blank(name), BadGraph, "{at}.parameters.{name}: a parameter's name is blank");
-        parameter.check().map_err(|e| error!(BadGraph, "{at}.parameters.{name}: {e}"))?;
-    }
-    Ok(())
+pub(super) fn check_parameter(name: &str, parameter: &Parameter, at: &str) -> Result<()> {
+    ensure!(!is_blank(name), BadGraph, "{at}.parameters.{name}: a parameter's name is blank");
+    parameter.check().map_err(|e| error!(BadGraph, "{at}.parameters.{name}: {e}"))
 }
 
 fn is_blank(text: &str) -> bool {
@@ -107,6 +123,8 @@ pub(crate) struct Checker<'a> {
     at: &'a str,
     current: usize,
     edges: Vec<Vec<Edge>>,
+    /// Of the current node.
+    errors: Errors,
 }
 
 impl<'a> Checker<'a> {
@@ -116,13 +134,28 @@ impl<'a> Checker<'a> {
         at: &'a str,
     ) -> Self {
         let ids: IndexSet<&str> = ids.map(String::as_str).collect();
-        Self { graph, edges: vec![Vec::new(); ids.len()], ids, at, current: 0 }
+        Self {
+            graph,
+            edges: vec![Vec::new(); ids.len()],
+            ids,
+            at,
+            current: 0,
+            errors: Errors::default(),
+        }
     }
 
-    pub(super) fn node(&mut self, index: usize, node: &Node) -> Result<()> {
+    /// Gives the node's errors.
+    pub(super) fn node(&mut self, index: usize, node: &Node) -> Vec<Error> {
         self.current = index;
-        self.require(!is_blank(self.ids[index]), "", "a node's id is blank")?;
-        node.check(self)
+        self.attempt(|c| c.require(!is_blank(c.ids[index]), "", "a node's id is blank"));
+        self.attempt(|c| node.check(c));
+        std::mem::take(&mut self.errors.0)
+    }
+
+    /// Runs a check that later ones do not depend on, and keeps its error.
+    pub fn attempt(&mut self, check: impl FnOnce(&mut Self) -> Result<()>) {
+        let result = check(self);
+        self.errors.keep(result);
     }
 
     /// An error at a field of the current node, or with an empty `field` at the node.
@@ -251,13 +284,14 @@ struct Declared<'a>(&'a GraphDef);
 
 impl Names for Declared<'_> {
     fn parameter(&mut self, name: &str) -> Result<(u32, ParameterType)> {
-        let all = &self.0.parameters;
-        let unknown =
-            || names::unknown(all.keys().map(String::as_str), name, "parameter", "the graph");
-        Ok((0, all.get(name).ok_or_else(unknown)?.kind))
+        self.0.find_parameter(name).map(|parameter| (0, parameter.kind))
     }
 
-    fn curve(&mut self, _: &str) -> u32 {
+    fn choices(&self, parameter: &str) -> &[String] {
+        self.0.choices(parameter)
+    }
+
+    fn reading(&mut self, _: Reading<'_>) -> u32 {
         0
     }
 }

@@ -8,10 +8,11 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
 
-use super::check::check_before_nodes;
+use super::check::check_parameter;
 use super::{Checker, GraphDef, Parameter, RootMotionDef, VERSION, version_1};
 use crate::limits::{MAX_FILE_BYTES, MAX_GRAPH_NESTING, MAX_NODES};
-use crate::nodes::Node;
+use crate::nodes::{Node, RestPose, VelocityInput};
+use crate::review::Errors;
 
 const FIELDS: [&str; 12] = [
     "$schema",
@@ -49,7 +50,14 @@ pub(super) enum PathOr<T> {
 impl GraphDef {
     /// Reads and checks a graph file, or the graph inside a `.geo.json`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Reader::default().file(path.as_ref(), 0)
+        let mut errors = Errors::default();
+        let graph = Self::load_around_errors(path.as_ref(), &mut errors);
+        errors.first_or(graph)
+    }
+
+    /// Leaves out each part that has an error, where the rest can be read without it.
+    pub(crate) fn load_around_errors(path: &Path, errors: &mut Errors) -> Result<Self> {
+        Reader { nodes: 0, errors }.file(path, 0)
     }
 
     /// Reads and checks a graph's JSON, or that of a `.geo.json` with a graph inside. Sub-graphs
@@ -61,7 +69,9 @@ impl GraphDef {
     /// Like [`GraphDef::from_json`]; sub-graph paths are relative to `folder`.
     #[doc(hidden)]
     pub fn from_json_value(json: Json, folder: Option<&Path>) -> Result<Self> {
-        Reader::default().document(json, folder, 0)
+        let mut errors = Errors::default();
+        let graph = Reader { nodes: 0, errors: &mut errors }.document(json, folder, 0);
+        errors.first_or(graph)
     }
 
     /// The graph as JSON that [`GraphDef::from_json`] reads back.
@@ -85,20 +95,34 @@ fn decode(bytes: &[u8]) -> Result<Json> {
     anim_json::parse_embedded(bytes, is_model).map_err(|e| error!(BadGraph, "$: bad JSON: {e}"))
 }
 
-/// Counts nodes across files, which may include one another many times over.
-#[derive(Default)]
-struct Reader {
+struct Reader<'a> {
+    /// Counted across files, which may include one another many times over.
     nodes: usize,
+    errors: &'a mut Errors,
 }
 
-impl Reader {
+impl Reader<'_> {
+    /// Runs `body`, and puts a place before each of its errors.
+    fn at<T>(
+        &mut self,
+        place: impl std::fmt::Display,
+        body: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let outer = std::mem::take(self.errors);
+        let result = body(self).map_err(|e| e.at(&place));
+        let own = std::mem::replace(self.errors, outer);
+        own.0.into_iter().for_each(|error| self.errors.add(error.at(&place)));
+        result
+    }
+
     fn file(&mut self, path: &Path, nesting: usize) -> Result<GraphDef> {
         let mut bytes = Vec::new();
         let read = std::fs::File::open(path)
             .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
-        read.map_err(|e| error!(Io, "{e}"))
-            .and_then(|_| self.document(decode(&bytes)?, path.parent(), nesting))
-            .map_err(|e| e.at(path.display()))
+        self.at(path.display(), |reader| {
+            read.map_err(|e| error!(Io, "{e}"))?;
+            reader.document(decode(&bytes)?, path.parent(), nesting)
+        })
     }
 
     fn document(
@@ -119,7 +143,7 @@ impl Reader {
             }
         }
         let graph = self.graph(json, "$", folder, nesting)?;
-        graph.check()?;
+        self.errors.keep(graph.check());
         Ok(graph)
     }
 
@@ -143,11 +167,14 @@ impl Reader {
         }
         if let Some(parameters) = fields.shift_remove("parameters") {
             for (name, json) in object(parameters, &format!("{at}.parameters"))? {
-                let parameter = parameter(json, &format!("{at}.parameters.{name}"))?;
+                let parameter = parameter(json, &format!("{at}.parameters.{name}"));
+                let mut parameter = self.errors.keep(parameter).unwrap_or_default();
+                if self.errors.keep(check_parameter(&name, &parameter, at)).is_none() {
+                    (parameter.default, parameter.half_life) = (None, None);
+                }
                 graph.parameters.insert(name, parameter);
             }
         }
-        check_before_nodes(&graph, at)?;
         graph.output = take(&mut fields, "output", at)?.unwrap_or(graph.output);
         self.settings(&mut graph, &mut fields, at, folder, nesting)?;
 
@@ -161,16 +188,21 @@ impl Reader {
             LimitExceeded,
             "{at}.nodes: more than the limit of {MAX_NODES} nodes"
         );
-        // Each node is checked before the next is read, so that the first fault in the file is the
-        // one reported.
+        // Each node is checked before the next is read, so that faults come in the order of the file.
         let ids: Vec<String> = nodes.keys().cloned().collect();
         let mut checker = Checker::new(&graph, ids.iter(), at);
         let mut read = Vec::with_capacity(ids.len());
         for (index, json) in nodes.into_values().enumerate() {
-            let node =
-                node(json, &format!("{at}.nodes.{}", ids[index]), graph.is_from_version_1())?;
-            checker.node(index, &node)?;
-            read.push(node);
+            let stand_in: Node = match json.get("type").and_then(Json::as_str) {
+                Some("velocity_input") => VelocityInput::new().key("unknown").into(),
+                _ => RestPose::new().into(),
+            };
+            let node = node(json, &format!("{at}.nodes.{}", ids[index]), graph.is_from_version_1());
+            let node = self.errors.keep(node).filter(|node| {
+                checker.node(index, node).into_iter().map(|error| self.errors.add(error)).count()
+                    == 0
+            });
+            read.push(node.unwrap_or(stand_in));
         }
         graph.nodes = ids.into_iter().zip(read).collect();
         Ok(graph)
@@ -184,10 +216,10 @@ impl Reader {
         folder: Option<&Path>,
         nesting: usize,
     ) -> Result<()> {
-        if let Some(unknown) = fields.keys().find(|field| !FIELDS.contains(&field.as_str())) {
+        for unknown in fields.keys().filter(|field| !FIELDS.contains(&field.as_str())) {
             let nearest =
                 anim_core::names::unknown(FIELDS.into_iter(), unknown, "field", "a graph");
-            return Err(error!(BadGraph, "{at}.{unknown}: {nearest}"));
+            self.errors.add(error!(BadGraph, "{at}.{unknown}: {nearest}"));
         }
         graph.clips = take(fields, "clips", at)?.unwrap_or_default();
         graph.clip_sets = take(fields, "clip_sets", at)?.unwrap_or_default();
@@ -201,9 +233,9 @@ impl Reader {
         for (name, json) in object(graphs, &format!("{at}.graphs"))? {
             let at = format!("{at}.graphs.{name}");
             let inner = match (json, folder) {
-                (Json::String(path), Some(folder)) => self
-                    .file(&anim_json::resolve_path(folder, path), nesting + 1)
-                    .map_err(|e| e.at(at))?,
+                (Json::String(path), Some(folder)) => self.at(at, |reader| {
+                    reader.file(&anim_json::resolve_path(folder, path), nesting + 1)
+                })?,
                 (Json::String(_), None) => {
                     return Err(error!(
                         BadGraph,

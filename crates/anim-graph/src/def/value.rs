@@ -29,7 +29,7 @@ pub enum VectorValue {
 
 /// A parameter's default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a number, a boolean or a list of numbers")]
+#[serde(untagged, expecting = "expected a number, a boolean, a name or a list of numbers")]
 #[non_exhaustive]
 pub enum Numbers {
     /// For a float or an int.
@@ -38,15 +38,18 @@ pub enum Numbers {
     Bool(bool),
     /// For a vector or a rotation.
     Many(Vec<f64>),
+    /// For an enum.
+    Name(String),
 }
 
 impl Numbers {
-    /// As `Crowd::set` takes them.
+    /// As `Crowd::set` takes them. A name has none.
     pub fn to_vec(&self) -> Vec<f64> {
         match self {
             Self::One(value) => vec![*value],
             Self::Bool(value) => vec![f64::from(u8::from(*value))],
             Self::Many(values) => values.clone(),
+            Self::Name(_) => Vec::new(),
         }
     }
 }
@@ -70,6 +73,7 @@ convert! {
     &str => VectorValue::Parameter,
     f64 => Numbers::One,
     bool => Numbers::Bool,
+    &str => Numbers::Name,
     [f64; 3] => Numbers::Many,
     [f64; 4] => Numbers::Many,
 }

@@ -49,7 +49,7 @@ pub(super) fn convert_document(fields: &mut Map<String, Json>, at: &str) -> Resu
         ensure!(
             default.is_number(),
             BadGraph,
-            "{at}.parameters.{name}: expected a number; other types need \"version\": 2"
+            "{at}.parameters.{name}: expected a number; other types need \"version\": 3"
         );
     }
     let origin = Origin(Some(declared.len()));
@@ -68,7 +68,7 @@ pub(super) fn convert_node(kind: &str, fields: &mut Map<String, Json>, at: &str)
             "node type",
             "version 1",
         );
-        error!(BadGraph, "{at}.type: {nearest}; later types need \"version\": 2")
+        error!(BadGraph, "{at}.type: {nearest}; later types need \"version\": 3")
     })?;
     fields.retain(|field, _| known.contains(&field.as_str()));
     for field in NUMBERS {
@@ -76,15 +76,19 @@ pub(super) fn convert_node(kind: &str, fields: &mut Map<String, Json>, at: &str)
         ensure!(
             is_number,
             BadGraph,
-            "{at}.{field}: expected a number; expressions need \"version\": 2"
+            "{at}.{field}: expected a number; expressions need \"version\": 3"
         );
     }
     let known: &[&str] =
         if kind == "blend1d" { &["position", "node"] } else { &["x", "y", "node"] };
     let entries = fields.get_mut("entries").and_then(Json::as_array_mut).into_iter().flatten();
-    entries
-        .filter_map(Json::as_object_mut)
-        .for_each(|entry| entry.retain(|field, _| known.contains(&field.as_str())));
+    for (index, entry) in entries.enumerate() {
+        let Some(entry) = entry.as_object_mut() else { continue };
+        entry.retain(|field, value| known.contains(&field.as_str()) && !value.is_null());
+        if let Some(field) = known.iter().find(|field| !entry.contains_key(**field)) {
+            return Err(error!(BadGraph, "{at}.entries[{index}].{field}: it is required"));
+        }
+    }
     Ok(())
 }
 

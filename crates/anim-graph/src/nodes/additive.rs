@@ -71,13 +71,26 @@ pub(super) fn add(
     if weight.constant() == Some(0.0) {
         return c.input(base);
     }
+    let (base, layer, addition) =
+        addition(c, base, reference, mask, rotations, |c| c.input(layer))?;
+    Ok(c.emit(code::Add { base, layer, weight, addition }))
+}
+
+/// Compiles a base, a layer and its reference, each as a sum needs it.
+pub(super) fn addition<T>(
+    c: &mut Compiler<'_>,
+    base: &str,
+    reference: Option<&str>,
+    mask: Option<MaskIndex>,
+    rotations: Option<Rotations>,
+    layer: impl FnOnce(&mut Compiler<'_>) -> Result<T>,
+) -> Result<(NodeIndex, T, code::Addition)> {
     let adds_angles = rotations.map_or(c.skeleton().is_euler(), |rule| rule == Rotations::Euler);
     let outer = c.setting;
-
     c.setting.feeds_angles |= adds_angles;
     let base = c.input(base)?;
     c.setting.is_additive = true;
-    let (layer, reference) = (c.input(layer)?, reference.map(|id| c.input(id)).transpose()?);
+    let (layer, reference) = (layer(c)?, reference.map(|id| c.input(id)).transpose()?);
     c.setting = outer;
-    Ok(c.emit(code::Add { base, layer, reference, weight, mask, adds_angles }))
+    Ok((base, layer, code::Addition { reference, mask, adds_angles }))
 }

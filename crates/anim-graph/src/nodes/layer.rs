@@ -46,28 +46,30 @@ definition! {
     }
 }
 
+/// Checks that each of these fields belongs to the mode.
+pub(super) fn check_mode(
+    c: &Checker<'_>,
+    mode: Option<LayerMode>,
+    space: Option<Space>,
+    has_reference: bool,
+    rotations: Option<Rotations>,
+) -> Result<()> {
+    if mode == Some(LayerMode::Additive) {
+        let is_in_bone_space = matches!(space, None | Some(Space::Bone));
+        return c.require(is_in_bone_space, "space", "an additive layer is in bone space");
+    }
+    c.require(rotations.is_none(), "rotations", "only an additive layer has a choice")?;
+    c.require(!has_reference, "reference", "only an additive layer has one")
+}
+
 impl Define for Layer {
     fn check(&self, c: &mut Checker<'_>) -> Result<()> {
         c.input("base", &self.base, Expect::Bone)?;
         c.input("input", &self.input, Expect::Bone)?;
         self.reference.iter().try_for_each(|id| c.input("reference", id, Expect::Bone))?;
         c.value("weight", self.weight.as_ref())?;
-        self.mask.iter().try_for_each(|mask| mask.check(c))?;
-        match self.mode {
-            Some(LayerMode::Additive) => c.require(
-                matches!(self.space, None | Some(Space::Bone)),
-                "space",
-                "an additive layer is in bone space",
-            ),
-            _ => {
-                c.require(
-                    self.rotations.is_none(),
-                    "rotations",
-                    "only an additive layer has a choice",
-                )?;
-                c.require(self.reference.is_none(), "reference", "only an additive layer has one")
-            }
-        }
+        self.mask.iter().try_for_each(|mask| mask.check(c, "mask"))?;
+        check_mode(c, self.mode, self.space, self.reference.is_some(), self.rotations)
     }
 
     fn compile(&self, c: &mut Compiler<'_>) -> Result<NodeIndex> {

@@ -114,19 +114,24 @@ impl MaskWeights {
         self
     }
 
-    /// Checks it as a node's field `mask`.
-    pub(super) fn check(&self, c: &Checker<'_>) -> Result<()> {
-        c.number("mask.default", self.others, 0.0..=1.0)?;
-        self.entries()
+    /// Checks it as this field of a node.
+    pub(super) fn check(&self, c: &Checker<'_>, field: &str) -> Result<()> {
+        c.number(&format!("{field}.default"), self.others, 0.0..=1.0)?;
+        self.entries(field)
             .try_for_each(|(field, _, weight, _)| c.number(&field, Some(weight), 0.0..=1.0))
     }
 
+    /// Compiles it as a node's field `mask`.
     pub(super) fn compile(&self, c: &mut Compiler<'_>) -> Result<MaskIndex> {
-        let mut mask = BoneMask::new(c.skeleton(), self.others.unwrap_or(0.0) as f32)?;
+        self.weights(c, "mask", 0.0).map(|mask| c.add_mask(mask))
+    }
+
+    pub(super) fn weights(&self, c: &Compiler<'_>, field: &str, default: f64) -> Result<BoneMask> {
+        let mut mask = BoneMask::new(c.skeleton(), self.others.unwrap_or(default) as f32)?;
         let bind = |(field, name, weight, is_subtree): (String, _, _, bool)| {
             Ok((c.joint(&field, name)?, weight, is_subtree))
         };
-        let mut entries = self.entries().map(bind).collect::<Result<Vec<_>>>()?;
+        let mut entries = self.entries(field).map(bind).collect::<Result<Vec<_>>>()?;
         entries.sort_by_key(|&(joint, _, is_subtree)| (!is_subtree, joint));
         for (joint, weight, is_subtree) in entries {
             if is_subtree {
@@ -135,14 +140,14 @@ impl MaskWeights {
                 mask.set(joint, weight as f32)
             }?;
         }
-        Ok(c.add_mask(mask))
+        Ok(mask)
     }
 
-    fn entries(&self) -> impl Iterator<Item = (String, &str, f64, bool)> {
+    fn entries(&self, at: &str) -> impl Iterator<Item = (String, &str, f64, bool)> {
         [("subtrees", &self.subtrees, true), ("joints", &self.joints, false)].into_iter().flat_map(
-            |(field, all, is_subtree)| {
+            move |(field, all, is_subtree)| {
                 all.iter().flatten().map(move |(name, &weight)| {
-                    (format!("mask.{field}.{name}"), name.as_str(), weight, is_subtree)
+                    (format!("{at}.{field}.{name}"), name.as_str(), weight, is_subtree)
                 })
             },
         )

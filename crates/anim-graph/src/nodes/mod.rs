@@ -9,6 +9,10 @@ mod blend;
 mod blend_space;
 mod clip;
 mod direction;
+mod distance_match;
+mod random;
+mod select;
+mod turn_in_place;
 
 mod hermite;
 mod host_pose;
@@ -28,7 +32,7 @@ mod warp;
 
 use anim_core::{Result, error, names};
 use anim_program::code::NodeIndex;
-pub use anim_program::{BlendKind, Easing};
+pub use anim_program::{BlendKind, Easing, Manoeuvre};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
@@ -50,7 +54,11 @@ pub use self::matching::MotionMatching;
 pub use self::mirror::{Axis, Mirror};
 pub use self::rotate::Rotate;
 
+pub use self::distance_match::DistanceMatch;
+pub use self::random::{Chances, Random};
+pub use self::select::Select;
 pub use self::slot::Slot;
+pub use self::turn_in_place::TurnInPlace;
 
 pub use self::spaces::{ExtendSkeleton, RestPose, ToBone, ToCharacter, ToGlobal};
 pub use self::state_machine::{FromStates, Interrupt, State, StateMachine, Transition};
@@ -127,6 +135,7 @@ nodes! {
     Blend2d = "blend2d",
     ChainIk = "chain_ik",
     ClipPlayer = "clip",
+    DistanceMatch = "distance_match",
     ExtendSkeleton = "extend_skeleton",
     FullBodyIk = "full_body_ik",
     GraphInput = "input",
@@ -140,8 +149,10 @@ nodes! {
     MotionMatching = "motion_matching",
     MotionWarp = "motion_warp",
     OrientationWarp = "orientation_warp",
+    Random = "random",
     RestPose = "rest",
     Rotate = "rotate",
+    Select = "select",
     Slot = "slot",
     StateMachine = "state_machine",
     StrideWarp = "stride_warp",
@@ -150,6 +161,7 @@ nodes! {
     ToBone = "to_bone",
     ToCharacter = "to_character",
     ToGlobal = "to_global",
+    TurnInPlace = "turn_in_place",
     TwoBoneIk = "two_bone_ik",
     VelocityInput = "velocity_input",
 }

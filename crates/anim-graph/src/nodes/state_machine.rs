@@ -1,14 +1,15 @@
 //! `state_machine`: its definition and its compilation.
 
-use anim_core::{Result, names};
+use anim_core::{BoneMask, Result, ensure, names};
 use anim_program::code::{self, Linked, NodeIndex};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{BlendKind, Define, Easing};
+use super::{BlendKind, Define, Easing, MaskWeights};
 use crate::compile::Compiler;
 use crate::def::{Checker, Expect, definition};
+use crate::limits::MAX_JOINT_TIMES;
 use crate::{SyncMode, Value};
 use anim_program::code::Style;
 
@@ -153,24 +154,49 @@ definition! {
         interrupt: Interrupt,
         /// Whether a transition from `*` also leaves the state that it enters. Default false.
         restart: bool,
+        /// For joints that switch sooner, the share of the transition's time that they take, in 0..1.
+        /// Those that are not named take all of it.
+        joint_times: MaskWeights,
     }
 }
 
 impl Transition {
     /// Its condition, for a diagram.
     pub(crate) fn label(&self) -> String {
-        let when = self.when.as_ref().map(|when| match when {
-            Value::Expression(text) => text.clone(),
-            Value::Number(number) => number.to_string(),
-            Value::Bool(holds) => holds.to_string(),
-        });
-        when.into_iter()
+        self.condition()
+            .into_iter()
             .chain(self.exit_time.map(|time| format!("at {time}")))
             .collect::<Vec<_>>()
             .join(", ")
     }
 
-    fn style(&self) -> Style {
+    fn condition(&self) -> Option<String> {
+        self.when.as_ref().map(|when| match when {
+            Value::Expression(text) => text.clone(),
+            Value::Number(number) => number.to_string(),
+            Value::Bool(holds) => holds.to_string(),
+        })
+    }
+
+    /// Checks how it blends. Its fields' paths start with `at`.
+    pub(super) fn check_style(&self, c: &Checker<'_>, at: &str) -> Result<()> {
+        let (field, kind) = (|name: &str| format!("{at}{name}"), self.style().kind);
+        c.number(&field("duration"), self.duration, 0.0..=1e6)?;
+        c.number(&field("half_life"), self.half_life, 0.0..=1e6)?;
+        c.require(
+            kind != BlendKind::Inertialize || self.duration.is_none(),
+            &field("duration"),
+            "an inertialization takes a `half_life` instead",
+        )?;
+        c.require(
+            kind != BlendKind::Crossfade || self.half_life.is_none(),
+            &field("half_life"),
+            "a cross-fade has none; is `blend` missing?",
+        )?;
+        self.joint_times.iter().try_for_each(|times| times.check(c, &field("joint_times")))
+    }
+
+    pub(super) fn style(&self) -> Style {
         let implied = if self.half_life.is_some() && self.duration.is_none() {
             BlendKind::Inertialize
         } else {
@@ -182,6 +208,7 @@ impl Transition {
             half_life: self.half_life.unwrap_or(0.1),
             easing: self.easing.unwrap_or(Easing::Smooth),
             is_synced: self.sync.is_some(),
+            joint_times: 0,
         }
     }
 }
@@ -192,107 +219,139 @@ impl Define for StateMachine {
         let states =
             states.ok_or_else(|| c.error("states", "a state machine needs at least one state"))?;
         for (name, state) in states {
-            let (field, (node, curves)) = (format!("states.{name}"), state.parts());
-            c.name(&field, name)?;
-            c.require(
-                name != ANY_STATE,
-                &field,
-                "`*` stands for any state, so none can have that name",
-            )?;
-            c.input(&field, node, Expect::Bone)?;
-            curves.into_iter().flatten().try_for_each(|(curve, &value)| {
-                c.number(&format!("{field}.curves.{curve}"), Some(value), -1e9..=1e9)
-            })?;
+            let (field, cause) =
+                (format!("states.{name}"), "`*` stands for any state, so none can have that name");
+            c.attempt(|c| {
+                c.name(&field, name)?;
+                c.require(name != ANY_STATE, &field, cause)?;
+                check_state(c, &field, state)
+            });
         }
-        let exists = |field: &str, name: &String| match states.contains_key(name) {
-            true => Ok(()),
-            false => Err(c.error(
-                field,
-                names::unknown(states.keys().map(String::as_str), name, "state", "the machine"),
-            )),
+        let exists = |c: &Checker<'_>, field: &str, name: &String| {
+            let all = states.keys().map(String::as_str);
+            match states.contains_key(name) {
+                true => Ok(()),
+                false => Err(c.error(field, names::unknown(all, name, "state", "the machine"))),
+            }
         };
-        self.initial.iter().try_for_each(|name| exists("initial", name))?;
+        self.initial.iter().for_each(|name| c.attempt(|c| exists(c, "initial", name)));
         let sync = self.sync();
         for (index, transition) in self.transitions.iter().flatten().enumerate() {
-            let (field, kind) =
-                (|name: &str| format!("transitions[{index}].{name}"), transition.style().kind);
-            c.require(!transition.from.names().is_empty(), &field("from"), "it names no state")?;
-            transition
-                .from
-                .names()
-                .iter()
-                .filter(|name| *name != ANY_STATE)
-                .try_for_each(|name| exists(&field("from"), name))?;
-            exists(&field("to"), &transition.to)?;
-            c.value_in(&field("when"), transition.when.as_ref(), true)?;
-            c.seconds(&field("exit_time"), transition.exit_time)?;
-            c.number(&field("duration"), transition.duration, 0.0..=1e6)?;
-            c.number(&field("half_life"), transition.half_life, 0.0..=1e6)?;
-            c.require(
-                kind != BlendKind::Inertialize || transition.duration.is_none(),
-                &field("duration"),
-                "an inertialization takes a `half_life` instead",
-            )?;
-            c.require(
-                kind != BlendKind::Crossfade || transition.half_life.is_none(),
-                &field("half_life"),
-                "a cross-fade has none; is `blend` missing?",
-            )?;
-            c.require(
-                transition.sync.is_none() || transition.sync == sync,
-                &field("sync"),
-                "the transitions of one machine must all sync in one way",
-            )?;
+            let (field, from) =
+                (|name: &str| format!("transitions[{index}].{name}"), transition.from.names());
+            c.attempt(|c| c.require(!from.is_empty(), &field("from"), "it names no state"));
+            for name in from.iter().filter(|name| *name != ANY_STATE) {
+                c.attempt(|c| exists(c, &field("from"), name));
+            }
+            c.attempt(|c| exists(c, &field("to"), &transition.to));
+            c.attempt(|c| c.value_in(&field("when"), transition.when.as_ref(), true));
+            c.attempt(|c| {
+                c.seconds(&field("exit_time"), transition.exit_time)?;
+                transition.check_style(c, &field(""))?;
+                c.require(
+                    transition.sync.is_none() || transition.sync == sync,
+                    &field("sync"),
+                    "the transitions of one machine must all sync in one way",
+                )
+            });
         }
         Ok(())
     }
 
     fn compile(&self, c: &mut Compiler<'_>) -> Result<NodeIndex> {
-        let mut states = self.compile_states(c)?;
-        let index_of =
-            |name: &str| self.states.as_ref().and_then(|states| states.get_index_of(name));
-        let mut ranked: Vec<&Transition> = self.transitions.iter().flatten().collect();
-        let priority = |transition: &Transition| transition.priority.unwrap_or(0);
-        ranked.sort_by_key(|transition| std::cmp::Reverse(priority(transition)));
-
-        let (mut transitions, mut from_any) = (Vec::new(), Vec::new());
-        for (rank, transition) in ranked.iter().enumerate() {
-            let when = c.scalar(transition.when.as_ref(), 1.0)?;
-            let yields_to = match transition.interrupt.unwrap_or(Interrupt::Any) {
-                Interrupt::Any => u32::MAX as usize,
-                Interrupt::Higher => {
-                    ranked.partition_point(|other| priority(other) > priority(transition))
-                }
-                Interrupt::Never => 0,
-            };
-            let (to, restarts) =
-                (index_of(&transition.to).unwrap_or(0), transition.restart == Some(true));
-            transitions.push(code::Transition {
-                to: to as u32,
-                when,
-                exit_time: transition.exit_time,
-                style: transition.style(),
-                yields_to: yields_to as u32,
-                restarts,
-            });
-            for name in transition.from.names() {
-                index_of(name)
-                    .map_or(&mut from_any, |state| &mut states[state].exits)
-                    .push(rank as u32);
-            }
-        }
-        let initial = self.initial.as_deref().and_then(index_of).unwrap_or(0) as u32;
-        Ok(c.emit_with_state(code::Machine {
-            states,
-            transitions,
-            from_any,
-            initial,
-            linked: Linked::default(),
-        }))
+        self.machine(c).map(|machine| c.emit_with_state(machine))
     }
 }
 
+pub(super) fn check_state(c: &mut Checker<'_>, field: &str, state: &State) -> Result<()> {
+    let (node, curves) = state.parts();
+    c.input(field, node, Expect::Bone)?;
+    curves.into_iter().flatten().try_for_each(|(curve, &value)| {
+        c.number(&format!("{field}.curves.{curve}"), Some(value), -1e9..=1e9)
+    })
+}
+
+/// A mask for each share under 1.
+fn joint_times(
+    c: &mut Compiler<'_>,
+    field: &str,
+    times: &MaskWeights,
+) -> Result<Vec<code::JointTime>> {
+    let (shares, mut masks) = (times.weights(c, field, 1.0)?, IndexMap::new());
+    for joint in c.skeleton().joint_ids().filter(|&joint| shares.weight(joint) < 1.0) {
+        let key = (shares.weight(joint) + 0.0).to_bits();
+        if !masks.contains_key(&key) {
+            ensure!(
+                masks.len() < MAX_JOINT_TIMES,
+                LimitExceeded,
+                "{}: more than the limit of {MAX_JOINT_TIMES} different shares",
+                c.place(field)
+            );
+            masks.insert(key, BoneMask::new(c.skeleton(), 0.0)?);
+        }
+        masks[&key].set(joint, 1.0)?;
+    }
+    let time = |(share, mask)| code::JointTime {
+        share: f32::from_bits(share).into(),
+        mask: c.add_mask(mask),
+    };
+    Ok(masks.into_iter().map(time).collect())
+}
+
 impl StateMachine {
+    /// The transitions with their places, from the one that wins over all.
+    pub(crate) fn ranked(&self) -> Vec<(usize, &Transition)> {
+        let mut ranked: Vec<_> = self.transitions.iter().flatten().enumerate().collect();
+        ranked.sort_by_key(|(_, transition)| std::cmp::Reverse(transition.priority.unwrap_or(0)));
+        ranked
+    }
+
+    pub(super) fn machine(&self, c: &mut Compiler<'_>) -> Result<code::Machine> {
+        let index_of =
+            |name: &str| self.states.as_ref().and_then(|states| states.get_index_of(name));
+        let mut machine = code::Machine {
+            states: self.compile_states(c)?,
+            transitions: Vec::new(),
+            from_any: Vec::new(),
+            initial: self.initial.as_deref().and_then(index_of).unwrap_or(0) as u32,
+            joint_times: Vec::new(),
+            random: None,
+            linked: Linked::default(),
+        };
+        let (ranked, priority) = (self.ranked(), |it: &Transition| it.priority.unwrap_or(0));
+        for (rank, &(index, transition)) in ranked.iter().enumerate() {
+            let yields_to = match transition.interrupt.unwrap_or(Interrupt::Any) {
+                Interrupt::Any => u32::MAX as usize,
+                Interrupt::Higher => {
+                    ranked.partition_point(|(_, other)| priority(other) > priority(transition))
+                }
+                Interrupt::Never => 0,
+            };
+            let mut style = transition.style();
+            if let Some(times) = &transition.joint_times {
+                let field = format!("transitions[{index}].joint_times");
+                machine.joint_times.push(joint_times(c, &field, times)?);
+                style.joint_times = machine.joint_times.len() as u32;
+            }
+            machine.transitions.push(code::Transition {
+                index: index as u32,
+                to: index_of(&transition.to).unwrap_or(0) as u32,
+                when: c.scalar(transition.when.as_ref(), 1.0)?,
+                text: transition.condition().unwrap_or_default(),
+                exit_time: transition.exit_time,
+                style,
+                yields_to: yields_to as u32,
+                restarts: transition.restart == Some(true),
+            });
+            for name in transition.from.names() {
+                index_of(name)
+                    .map_or(&mut machine.from_any, |state| &mut machine.states[state].exits)
+                    .push(rank as u32);
+            }
+        }
+        Ok(machine)
+    }
+
     fn sync(&self) -> Option<SyncMode> {
         self.transitions.iter().flatten().find_map(|transition| transition.sync)
     }

@@ -49,8 +49,21 @@ impl Define for SubGraph {
             let field = format!("parameters.{name}");
             let found =
                 names::find(inner.parameters.keys().map(String::as_str), name, "parameter", &owner);
-            let kind = inner.parameters[found.map_err(|e| c.error(&field, e))?].kind;
+            let parameter = &inner.parameters[found.map_err(|e| c.error(&field, e))?];
+            let (kind, choices) = (parameter.kind, parameter.choices());
             match value {
+                Value::Expression(name)
+                    if !choices.is_empty() && outer.parameters.contains_key(name) =>
+                {
+                    let cause = format_args!("parameter {name:?} is no enum with the same values");
+                    c.require(outer.choices(name) == choices, &field, cause)?
+                }
+                Value::Expression(name)
+                    if choices.iter().any(|it| it == name.trim_matches('\'')) => {}
+                _ if !choices.is_empty() => {
+                    let cause = format_args!("expected an enum parameter, or one of {choices:?}");
+                    return Err(c.error(&field, cause));
+                }
                 _ if kind.width() == 1 => c.value(&field, Some(value))?,
                 Value::Expression(name) => c.vector(&field, Some(&name.as_str().into()), kind)?,
                 _ => {

@@ -4,6 +4,7 @@ mod compiling;
 mod documents;
 mod faults;
 mod limits;
+mod reviews;
 mod schema;
 
 use std::sync::Arc;

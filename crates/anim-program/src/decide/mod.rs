@@ -13,6 +13,7 @@ pub(crate) use self::step::{Base, Share, Step};
 pub(crate) use self::sync::SyncStep;
 use crate::activity::Activity;
 use crate::instructions::Run;
+use crate::journal::Journal;
 use crate::tape::{Operand, Tape};
 use crate::{Graph, Placement};
 
@@ -59,6 +60,8 @@ pub(crate) struct Context<'a> {
     pub totals: Totals,
     pub tape: &'a mut Tape,
     pub notes: &'a mut Notes,
+    /// The character's, if it has one and time passes.
+    pub journal: Option<&'a mut Journal>,
     /// Where to list what plays, if the host asked.
     pub activity: Option<&'a mut Activity>,
 }
@@ -93,6 +96,12 @@ impl Context<'_> {
         self.mode == Mode::Live
     }
 
+    /// The journal, unless this pass must leave no trace.
+    #[inline]
+    pub fn live_journal(&mut self) -> Option<&mut Journal> {
+        self.journal.as_deref_mut().filter(|_| self.mode == Mode::Live)
+    }
+
     /// Whether this is within [`Context::probe`].
     pub fn is_looking_ahead(&self) -> bool {
         !self.notes.saved.is_empty()
@@ -101,7 +110,7 @@ impl Context<'_> {
     /// A node's state, from the offset that `Linker::take` gave it.
     #[inline(always)]
     pub fn state<T: Pod>(&self, base: Base, offset: u32) -> &T {
-        bytemuck::from_bytes(bytemuck::cast_slice(&self.words[span::<T>(base, offset)]))
+        state_at(self.words, base, offset)
     }
 
     #[inline(always)]
@@ -143,6 +152,12 @@ impl Context<'_> {
         self.notes.saved.truncate(saved_at);
         self.tape.own(pose)
     }
+}
+
+/// One node's state, among all the nodes' words.
+#[inline(always)]
+pub(crate) fn state_at<T: Pod>(words: &[f64], base: Base, offset: u32) -> &T {
+    bytemuck::from_bytes(bytemuck::cast_slice(&words[span::<T>(base, offset)]))
 }
 
 #[inline]

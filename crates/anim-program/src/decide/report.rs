@@ -4,9 +4,12 @@ use anim_core::ClipId;
 
 use super::{Context, Step};
 
+use crate::Notice;
 use crate::instructions::SharedUse;
+use crate::journal::SpanMark;
 use crate::limits::MAX_EVENTS;
 use crate::playback::{Event, EventKind, EventMark, Twist, WarpTarget};
+use crate::tape::Operand;
 
 /// Sums that a node can take over for its inputs, and hand on changed.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,6 +38,11 @@ impl Progress {
 }
 
 impl Totals {
+    /// Counts lengths that a clip has skipped at its start, beside those that it plays.
+    pub fn skip_progress(&mut self, step: &Step, cycles: f64) {
+        self.progress.cycles += f64::from(step.share.progress) * cycles;
+    }
+
     #[inline]
     pub fn add_progress(&mut self, step: &Step, cycles: f64, loops: bool) {
         let weight = f64::from(step.share.progress);
@@ -49,6 +57,13 @@ impl Totals {
 pub(crate) struct Notes {
     pub events: Vec<Event>,
     pub has_dropped_events: bool,
+    /// For each of `events` that belongs to a span.
+    pub span_marks: Vec<SpanMark>,
+    pub notices: Vec<Notice>,
+    /// Set while clips play that will not be there at the end of the update.
+    pub is_running_out: bool,
+    /// For finding the way to a state.
+    pub route: Vec<u32>,
     /// Set while an update that is cut into parts has more of them to come.
     pub is_partial: bool,
     /// Each curve's weighted sum, and the sum of the weights.
@@ -107,29 +122,60 @@ impl Context<'_> {
         }
     }
 
-    pub fn fire(&mut self, step: &Step, clip: ClipId, mark: &EventMark, kind: EventKind) {
-        if kind == EventKind::During && self.notes.is_partial {
+    /// With `may_begin` false, a span is only kept open.
+    pub fn fire(
+        &mut self,
+        step: &Step,
+        clip: ClipId,
+        mark: &EventMark,
+        kind: EventKind,
+        may_begin: bool,
+    ) {
+        if kind == EventKind::During && (self.notes.is_partial || self.notes.is_running_out) {
             return;
         }
-        if self.notes.events.len() == MAX_EVENTS {
+        let index = self.notes.events.len();
+        if index == MAX_EVENTS {
             self.notes.has_dropped_events = true;
             return;
+        }
+        if kind != EventKind::Point {
+            let times = [mark.time.min(mark.other_end), mark.time.max(mark.other_end)];
+            self.notes.span_marks.push(SpanMark {
+                index,
+                times: times.map(|time| time as f32),
+                may_begin,
+            });
         }
         let event = self.event(step, clip, mark, kind);
         self.notes.events.push(event);
     }
 
-    pub fn event_count(&self) -> usize {
-        self.notes.events.len()
+    /// Plays the last `seconds` of something that shows no more, for the events that it reaches.
+    pub fn run_out(
+        &mut self,
+        step: &Step,
+        seconds: f64,
+        body: impl FnOnce(&mut Self, &Step) -> Operand,
+    ) {
+        /// Seconds. Steps that add up to a fade reach an event at its end, whatever their rounding.
+        const SLACK: f64 = 1e-6;
+        let before = (self.may_switch, self.sync, self.notes.is_running_out);
+        (self.may_switch, self.notes.is_running_out) = (false, true);
+        self.sync =
+            self.sync.map(|sync| sync.part(if step.dt == 0.0 { 0.0 } else { seconds / step.dt }));
+        self.without_pose(|cx| body(cx, &Step { dt: seconds + SLACK.copysign(seconds), ..*step }));
+        (self.may_switch, self.sync, self.notes.is_running_out) = before;
     }
 
-    /// Whether the span has begun since there were `count` events.
-    pub fn has_fired_since(&self, count: usize, step: &Step, span: &EventMark) -> bool {
-        let name = self.event(step, ClipId(0), span, span.kind).name;
-        let is_end = |time: f32| time == span.time as f32 || time == span.other_end as f32;
-        self.notes.events[count..]
-            .iter()
-            .any(|event| event.name == name && event.kind == EventKind::Begin && is_end(event.time))
+    /// Plays the first part of a step, for its events and its travel.
+    pub fn lead_in(&mut self, step: &Step, body: impl FnOnce(&mut Self, &Step) -> Operand) {
+        let (was_running_out, mut step) =
+            (std::mem::replace(&mut self.notes.is_running_out, true), *step);
+        // Curves count once, where the step ends.
+        step.share.weight = 0.0;
+        self.without_pose(|cx| body(cx, &step));
+        self.notes.is_running_out = was_running_out;
     }
 
     #[inline(always)]
@@ -156,6 +202,7 @@ impl Context<'_> {
             kind,
             weight: step.share.events,
             fading,
+            interrupted: false,
             clip,
             node,
             time: mark.time as f32,

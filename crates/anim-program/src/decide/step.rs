@@ -1,5 +1,8 @@
 //! What a node hands down to its inputs.
 
+/// The least weight of the events on one side of a fade.
+const FAINT: f32 = 1e-6;
+
 /// How much a node counts in the result, in each of four respects.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Share {
@@ -100,6 +103,17 @@ impl Step {
     #[inline]
     pub fn scaled(&self, weight: f32) -> Self {
         self.shared(Share { weight, events: weight, motion: weight, progress: weight })
+    }
+
+    /// Like `scaled`, for one side of a fade, whose events fire even where its weight rounds to 0.
+    #[inline]
+    pub fn faded(&self, weight: f32) -> Self {
+        self.shared(Share { weight, events: weight.max(FAINT), motion: weight, progress: weight })
+    }
+
+    /// For something that fires events at this weight, and counts in nothing else.
+    pub fn unseen(&self, weight: f32) -> Self {
+        self.shared(Share { events: weight.max(FAINT), ..Share::default() })
     }
 
     #[inline]

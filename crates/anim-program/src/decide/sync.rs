@@ -30,13 +30,22 @@ impl Context<'_> {
         dt: f64,
         nodes: &[(NodeIndex, Base, f64)],
     ) -> SyncStep {
-        let mut leader = (0.0, None);
+        let (mut leader, mut following) = ((0.0, None), 1.0);
         let to = Pace::advance(from, dt, |pace| {
             for &(node, base, weight) in nodes {
                 self.add_pace(node, base, weight, pace, &mut leader);
             }
+            following = pace.weight();
         });
-        SyncStep { from, to, is_start: false, leader: leader.1, event_weight: step.share.events }
+        // Steps sound only as loud as the clips that take them count.
+        let share = if following > 0.0 && following < 0.999 { following as f32 } else { 1.0 };
+        SyncStep {
+            from,
+            to,
+            is_start: false,
+            leader: leader.1,
+            event_weight: step.share.events * share,
+        }
     }
 
     /// Where in its cycle the heaviest looping clip below a node is.

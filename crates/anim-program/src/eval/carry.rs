@@ -40,7 +40,7 @@ impl<'a> StateTransfer<'a> {
         parts.values.copy_from_slice(parts.inputs);
         let (old, new) = (bytemuck::cast_slice(words), bytemuck::cast_slice_mut(&mut state.words));
         self.transfer.apply(old, new, |old, new| {
-            state.buffers[new] = buffers[old].carried(&self.poses, graph.skeleton());
+            state.buffers[new] = buffers[old].carried(&self.poses, graph);
         });
         if graph.has_run(&state.words) {
             graph.program.values.derive(graph.split(&mut state.words).values);
@@ -50,7 +50,7 @@ impl<'a> StateTransfer<'a> {
 
     /// Takes what [`Graph::write_state`] gave under the old schema off the front of `bytes`.
     pub fn read(&mut self, bytes: &mut &[u8]) -> Result<StoredState> {
-        let old = read_state(self.from.size(), self.skeleton, bytes)?;
+        let old = read_state(self.from.size(), self.skeleton, self.graph, bytes)?;
         Ok(self.carry(&old.words, &old.buffers))
     }
 

@@ -14,13 +14,15 @@ pub(crate) use self::state::HEADER_WORDS;
 use self::state::{Lifecycle, Parts};
 pub use self::state::{Setter, StoredState};
 use crate::decide::{Context, Mode, NodeIndex, Notes, Step, Totals};
+pub use crate::instructions::SlotOrder;
 use crate::instructions::TileSolves;
+use crate::journal::Journal;
 use crate::limits::MAX_EVENTS;
 use crate::link::inputs_of;
 pub use crate::switching::Inertia;
 pub use crate::tape::{Buffer, BufferPool};
 use crate::tape::{Buffers, Operand, Runner, Subject, Tape, ownership};
-use crate::{Activity, Event, Graph, Ownership, Placement, RootMotion};
+use crate::{Activity, Event, EventKind, Graph, Notice, Ownership, Placement, RootMotion};
 
 /// A step longer than this is cut into parts, if root motion that turns is blended.
 const LONGEST_PART: f64 = 1.0 / 50.0;
@@ -29,6 +31,8 @@ const MAX_PARTS: f64 = 240.0;
 /// A worker's memory. After `advance`, `pose` or `skip_pose` must follow, with the same
 /// character's buffers.
 pub struct Evaluator {
+    /// Whether `advance` drops its events, and so interrupts the spans that are open.
+    pub mutes_events: bool,
     graph: Arc<Graph>,
     tape: Tape,
     notes: Notes,
@@ -36,6 +40,7 @@ pub struct Evaluator {
     solves: TileSolves,
     previous: Vec<f64>,
     copy: Vec<f64>,
+    outcomes: Vec<(u32, bool)>,
     result: Operand,
 }
 
@@ -44,11 +49,12 @@ struct Pass<'a> {
     mode: Mode,
     may_switch: bool,
     activity: Option<&'a mut Activity>,
+    journal: Option<&'a mut Journal>,
 }
 
 impl Pass<'_> {
     fn new(mode: Mode) -> Self {
-        Self { mode, may_switch: mode == Mode::Live, activity: None }
+        Self { mode, may_switch: mode == Mode::Live, activity: None, journal: None }
     }
 }
 
@@ -57,7 +63,9 @@ impl Evaluator {
     pub fn new(graph: &Arc<Graph>, simd: Simd, pool: &Arc<BufferPool>) -> Self {
         let probes = usize::from(graph.needs.previous_values);
         let notes = Notes {
-            events: Vec::with_capacity(if graph.events().len() == 0 { 0 } else { MAX_EVENTS }),
+            events: Vec::with_capacity(if graph.events().len() == 0 { 0 } else { 2 * MAX_EVENTS }),
+            span_marks: Vec::with_capacity(if graph.events().len() == 0 { 0 } else { MAX_EVENTS }),
+            notices: Vec::with_capacity(4 * (graph.machines.len() + graph.slots.len())),
             curves: vec![[0.0; 2]; graph.program.values.curves.len()],
             assigned: graph.program.values.molang.notes(),
             shared: vec![Default::default(); graph.needs.shared],
@@ -74,6 +82,7 @@ impl Evaluator {
                 + (graph.needs.curve_arguments * (1 + 5 * probes)).min(1 << 16),
         );
         Self {
+            mutes_events: false,
             graph: Arc::clone(graph),
             tape,
             notes,
@@ -81,6 +90,7 @@ impl Evaluator {
             solves: TileSolves::new(graph, simd),
             previous: graph.program.values.defaults.clone(),
             copy: Vec::with_capacity(graph.state_words()),
+            outcomes: Vec::new(),
             result: Operand::Rest,
         }
     }
@@ -99,7 +109,7 @@ impl Evaluator {
     #[inline]
     pub fn advance(
         &mut self,
-        words: &mut [f64],
+        (words, buffers): (&mut [f64], &mut [Buffer]),
         placement: &Placement,
         dt: f64,
         wants_pose: bool,
@@ -120,11 +130,25 @@ impl Evaluator {
         table.triggers.iter().for_each(|&slot| parts.inputs[slot as usize] = 0.0);
 
         self.begin(wants_pose);
+        let journal = buffers.last_mut().and_then(Buffer::journal_mut);
+        let has_journal = journal.is_some();
         let motion = if self.graph.needs.short_steps && dt.abs() > LONGEST_PART {
-            self.advance_in_parts(&mut parts, placement, dt)
+            self.advance_in_parts(&mut parts, journal, placement, dt)
         } else {
-            self.pass(&mut parts, placement, dt, Pass::new(Mode::Live))
+            self.pass(&mut parts, placement, dt, Pass { journal, ..Pass::new(Mode::Live) })
         };
+        if self.mutes_events {
+            self.notes.events.clear();
+            self.notes.span_marks.clear();
+        }
+        if has_journal || !self.notes.span_marks.is_empty() {
+            self.settle(buffers);
+        }
+        for &(name, slot) in &self.graph.event_flags {
+            let counts =
+                |event: &Event| event.name == name && event.kind != EventKind::End && !event.fading;
+            parts.inputs[slot as usize] = u8::from(self.notes.events.iter().any(counts)).into();
+        }
         for (&slot, [sum, weights]) in
             self.graph.program.values.curves.values().zip(&self.notes.curves)
         {
@@ -162,6 +186,12 @@ impl Evaluator {
     #[inline]
     pub fn events(&self) -> &[Event] {
         &self.notes.events
+    }
+
+    /// What the machines and the slots did in the last `advance`.
+    #[inline]
+    pub fn notices(&self) -> &[Notice] {
+        &self.notes.notices
     }
 
     /// Whether there were more events than the limit.
@@ -263,6 +293,20 @@ impl Evaluator {
         );
     }
 
+    /// Like `pose_again`, and says whether an IK node reached its target, if it had any weight.
+    pub fn has_reached(
+        &mut self,
+        node: u32,
+        buffers: &[Buffer],
+        placement: &Placement,
+        spare: &mut BonePose,
+    ) -> Option<bool> {
+        self.runner.scratch.outcomes = Some(std::mem::take(&mut self.outcomes));
+        self.pose_again(buffers, placement, spare);
+        self.outcomes = self.runner.scratch.outcomes.take()?;
+        self.outcomes.drain(..).rfind(|(own, _)| *own == node).map(|(_, has_reached)| has_reached)
+    }
+
     /// Like `pose_again`, for the pose that one node gave. False if it has no part in the pose.
     pub fn pose_at(
         &mut self,
@@ -310,7 +354,7 @@ impl Evaluator {
     #[inline(always)]
     fn release_unused(&self, buffers: &mut [Buffer]) {
         for (index, buffer) in (0..self.graph.size.buffers).zip(buffers) {
-            if buffer.0.is_some() && !self.notes.kept_buffers.contains(&index) {
+            if !buffer.is_empty() && !self.notes.kept_buffers.contains(&index) {
                 self.runner.pool().release(buffer);
             }
         }
@@ -343,15 +387,30 @@ impl Evaluator {
         self.tape.clear();
         self.tape.is_unwanted = !wants_pose;
         self.notes.events.clear();
+        self.notes.span_marks.clear();
+        self.notes.notices.clear();
         self.notes.current_states.clear();
         self.notes.transition_time = 0.0;
         (self.notes.has_dropped_events, self.notes.half_life) = (false, None);
+    }
+
+    /// Ends what has stopped going on, and lets go of a journal that is empty.
+    #[inline(never)]
+    fn settle(&mut self, buffers: &mut [Buffer]) {
+        let (Notes { span_marks, events, notices, .. }, pool) =
+            (&mut self.notes, self.runner.pool());
+        let journal = self.graph.open_journal(buffers, pool);
+        journal.settle(span_marks, events, notices);
+        if journal.is_empty() {
+            buffers.last_mut().into_iter().for_each(|buffer| pool.release(buffer));
+        }
     }
 
     #[inline(never)]
     fn advance_in_parts(
         &mut self,
         parts: &mut Parts<'_>,
+        mut journal: Option<&mut Journal>,
         placement: &Placement,
         dt: f64,
     ) -> RootMotion {
@@ -362,7 +421,11 @@ impl Evaluator {
             self.notes.is_partial = part < count as usize;
             self.tape.is_muted = part > 1 && self.notes.is_partial;
             let dt = if self.notes.is_partial { dt / count } else { end - parts.clock() };
-            let pass = Pass { may_switch: part == 1, ..Pass::new(Mode::Live) };
+            let pass = Pass {
+                may_switch: part == 1,
+                journal: journal.as_deref_mut(),
+                ..Pass::new(Mode::Live)
+            };
             motion = motion.then(self.pass(parts, &placement.moved(motion), dt, pass));
             parts.set_lifecycle(Lifecycle::Running);
         }
@@ -398,6 +461,7 @@ impl Evaluator {
             tape: &mut self.tape,
             notes: &mut self.notes,
             activity: pass.activity,
+            journal: pass.journal,
         };
         self.result = cx.update(self.graph.output, &Step::whole(clock, dt));
         let motion = if self.graph.has_root_motion() {

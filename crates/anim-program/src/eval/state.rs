@@ -7,8 +7,9 @@ use anim_core::{BonePose, PoseDelta, Result, Skeleton, ensure, error};
 
 use super::{Buffer, BufferPool};
 use crate::graph::entry;
+use crate::journal::Journal;
 use crate::link::CLIP_NAMES;
-use crate::{CurveId, Graph, HostPoseId, ParamId, Shot, SlotId, VelocityId};
+use crate::{CurveId, Event, Graph, HostPoseId, Notice, ParamId, VelocityId};
 
 /// The clock, the stage and the seed.
 pub(crate) const HEADER_WORDS: usize = 3;
@@ -78,7 +79,7 @@ impl Graph {
 
     #[inline]
     pub fn state_buffers(&self) -> usize {
-        self.size.buffers as usize + self.program.host_inputs.len()
+        self.size.buffers as usize + self.program.host_inputs.len() + 1
     }
 
     /// Of one character whose buffers are empty.
@@ -139,7 +140,9 @@ impl Graph {
     #[inline]
     pub fn setter(&self, parameter: ParamId) -> Result<Setter<'_>> {
         let (name, bound) = entry(&self.program.values.parameters, parameter.0, "parameter")?;
-        Ok(Setter { name, kind: bound.kind, at: HEADER_WORDS + bound.slot as usize })
+        let is_enum = bound.kind == crate::ParameterType::Enum;
+        let choices = is_enum.then(|| self.program.values.choices(bound.slot).len());
+        Ok(Setter { name, choices, kind: bound.kind, at: HEADER_WORDS + bound.slot as usize })
     }
 
     /// As it was last set.
@@ -154,23 +157,53 @@ impl Graph {
             .map(|(_, &slot)| words[HEADER_WORDS + slot as usize])
     }
 
-    /// An error unless the slot can play the clip.
-    pub fn check_can_play(&self, slot: SlotId, clip: anim_core::ClipId) -> Result<()> {
-        let (name, port) = entry(&self.slots, slot.0, "slot")?;
-        port.check_can_play(clip).map_err(|e| e.at(format_args!("slot {name:?}")))
+    /// Tells conditions the ragdoll's state, by its number in `ragdoll('...')`.
+    #[inline]
+    pub fn set_ragdoll_state(&self, words: &mut [f64], state: u32) {
+        if let Some(slot) = self.program.values.ragdoll {
+            words[HEADER_WORDS + slot as usize] = state.into();
+        }
     }
 
-    /// Plays a shot from the next update on or, without one, stops.
-    pub fn command_slot(
+    /// Takes what a character that is despawned has yet to end, if anything.
+    pub fn take_unfinished(&self, buffers: &mut [Buffer]) -> Option<Buffer> {
+        let has_any = self.journal(buffers)?.has_open_entries();
+        buffers.last_mut().filter(|_| has_any).map(std::mem::take)
+    }
+
+    /// Ends all that, which may have been taken under another graph.
+    pub fn end_unfinished(
         &self,
-        words: &mut [f64],
-        slot: SlotId,
-        shot: Option<&Shot>,
-        fade_out: f64,
-    ) -> Result<()> {
-        let (name, port) = entry(&self.slots, slot.0, "slot")?;
-        port.command(&mut words[HEADER_WORDS..], shot, fade_out)
-            .map_err(|e| e.at(format_args!("slot {name:?}")))
+        unfinished: &mut Buffer,
+        events: &mut Vec<Event>,
+        notices: &mut Vec<Notice>,
+    ) {
+        if let Some(journal) = unfinished.journal_mut() {
+            journal.rename(&self.names);
+            journal.settle(&[], events, notices);
+        }
+    }
+
+    pub(crate) fn journal<'a>(&self, buffers: &'a [Buffer]) -> Option<&'a Journal> {
+        buffers.last()?.journal()
+    }
+
+    pub(crate) fn open_journal<'a>(
+        &self,
+        buffers: &'a mut [Buffer],
+        pool: &BufferPool,
+    ) -> &'a mut Journal {
+        pool.journal(&mut buffers[self.state_buffers() - 1], &self.names)
+    }
+
+    /// What the last update's expressions read.
+    pub(crate) fn last_values<'a>(&self, words: &'a [f64]) -> &'a [f64] {
+        let count = self.program.values.defaults.len();
+        &words[HEADER_WORDS + count..][..count]
+    }
+
+    pub(crate) fn node_words<'a>(&self, words: &'a [f64]) -> &'a [f64] {
+        &words[HEADER_WORDS + 2 * self.program.values.defaults.len()..]
     }
 
     pub fn set_velocity(
@@ -254,7 +287,7 @@ impl Graph {
 
     /// Takes what `write_state` gave off the front of `bytes`.
     pub fn read_state(&self, bytes: &mut &[u8]) -> Result<StoredState> {
-        read_state(self.schema.size(), self.skeleton(), bytes)
+        read_state(self.schema.size(), self.skeleton(), self, bytes)
     }
 
     /// Like `read_state`, over a character's own state, with buffers from the pool and no
@@ -267,7 +300,7 @@ impl Graph {
         pool: &BufferPool,
     ) -> Result<()> {
         read_words(bytes, words)?;
-        buffers.iter_mut().try_for_each(|buffer| buffer.read(bytes, pool))
+        buffers.iter_mut().try_for_each(|buffer| buffer.read(bytes, pool, self))
     }
 
     #[inline]
@@ -282,6 +315,7 @@ impl Graph {
 pub(super) fn read_state(
     size: Size,
     skeleton: &Arc<Skeleton>,
+    graph: &Graph,
     bytes: &mut &[u8],
 ) -> Result<StoredState> {
     let least = size.bytes as usize + size.buffers as usize;
@@ -290,7 +324,7 @@ pub(super) fn read_state(
         (vec![0.0; (size.bytes as usize).div_ceil(8)], BufferPool::new(skeleton));
     let mut buffers = vec![Buffer::default(); size.buffers as usize];
     read_words(bytes, &mut words)?;
-    buffers.iter_mut().try_for_each(|buffer| buffer.read(bytes, &pool))?;
+    buffers.iter_mut().try_for_each(|buffer| buffer.read(bytes, &pool, graph))?;
     Ok(StoredState { words, buffers })
 }
 
@@ -311,13 +345,25 @@ pub struct Setter<'a> {
     /// The parameter's type.
     pub kind: crate::ParameterType,
     at: usize,
+    /// How many values it has, if it is an enum.
+    choices: Option<usize>,
 }
 
 impl Setter<'_> {
     /// An error unless the value is one of the parameter's type.
     #[inline(always)]
     pub fn check(&self, value: &[f64]) -> Result<()> {
-        self.kind.check(value).map_err(|e| e.at(format_args!("parameter {:?}", self.name)))
+        let name = self.name;
+        self.kind.check(value).map_err(|e| e.at(format_args!("parameter {name:?}")))?;
+        if let Some(count) = self.choices {
+            let number = value[0];
+            ensure!(
+                (0.0..count as f64).contains(&number),
+                InvalidArgument,
+                "parameter {name:?}: {number} is not the number of one of its {count} values"
+            );
+        }
+        Ok(())
     }
 
     /// Stores a value that `check` has passed.

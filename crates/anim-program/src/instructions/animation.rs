@@ -80,11 +80,8 @@ impl Sampler {
         let laps = last.0 - first.0;
         let (entry, exit) = if laps > 0.0 { (0.0, period) } else { (period, 0.0) };
         let (mut from, mut is_start) = (first.1, cx.is_start);
-        let mut earlier = *step;
-        // Curves count once, where the step ends.
-        earlier.share.weight = 0.0;
         for _ in 0..(laps.abs() as usize).min(MAX_EVENTS + 1) {
-            cx.without_pose(|cx| self.linked.playback.play(cx, &earlier, from, exit, is_start));
+            cx.lead_in(step, |cx, step| self.linked.playback.play(cx, step, from, exit, is_start));
             (from, is_start) = (entry, true);
         }
         self.linked.playback.play(cx, step, from, last.1, is_start)

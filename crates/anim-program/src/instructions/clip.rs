@@ -60,6 +60,10 @@ pub struct PlayerClip {
     vanishes: bool,
     track: Option<SyncTrack>,
     clock: Option<u32>,
+    /// Over the ground, if it can follow a phase.
+    ground_speed: f64,
+    /// Whether it stands among clips that go, and so keeps its own pace.
+    keeps_own_pace: bool,
     index: NodeIndex,
 }
 
@@ -82,14 +86,31 @@ impl Run for Player {
             l.begin_state("clip");
             l.take::<Clock>("")
         });
+        let ground_speed = self
+            .sync
+            .map_or(0.0, |_| l.graph.clips[self.range.clip.index()].velocity().length().into());
         let vanishes = self.vanishes && playback.length > 0.0;
-        *self.linked = PlayerClip { playback, vanishes, track, clock, index: l.index() };
+        *self.linked = PlayerClip {
+            playback,
+            vanishes,
+            track,
+            clock,
+            ground_speed,
+            keeps_own_pace: false,
+            index: l.index(),
+        };
         Ok(())
     }
 
     #[inline]
     fn update(&self, cx: &mut Context<'_>, step: &Step) -> Operand {
         if let (Some(track), Some(sync)) = (&self.linked.track, cx.sync) {
+            if self.linked.keeps_own_pace {
+                let (offset, speed) = (self.offset.get(cx.values), self.speed.get(cx.values));
+                let [from, to] =
+                    [step.clock, step.clock + step.dt].map(|clock| offset + clock * speed);
+                return self.play(cx, step, from, to, sync.is_start);
+            }
             return self.follow(cx, step, track, sync);
         }
         let Some(at) = self.linked.clock else {
@@ -122,9 +143,29 @@ impl Player {
     /// Adds its say in a phase's pace, if it follows one.
     #[inline(always)]
     pub(crate) fn add_pace(&self, cx: &Context<'_>, weight: f64, pace: &mut Pace) -> bool {
-        let Some(track) = &self.linked.track else { return false };
-        track.add_to(pace, weight, self.speed.get(cx.values));
+        let (Some(track), false) = (&self.linked.track, self.linked.keeps_own_pace) else {
+            return false;
+        };
+        track.add_to(pace, weight, self.speed.get(cx.values), self.linked.ground_speed);
         true
+    }
+
+    /// Whether it follows a phase, and covers ground.
+    pub(super) fn goes(&self) -> bool {
+        self.linked.ground_speed > 0.0
+    }
+
+    /// Whether it would only be hurried by a phase: it goes nowhere, turns nowhere and takes no steps.
+    pub(super) fn only_stands(&self, l: &Linker<'_>) -> bool {
+        let turns =
+            l.graph.clips[self.range.clip.index()].root.as_ref().is_some_and(|root| root.turns());
+        let is_plain = self.sync.is_some() && !self.has_clock && self.speed.constant().is_some();
+        is_plain && !self.goes() && !turns && l.markers(self.range.clip).is_empty()
+    }
+
+    /// Lets it play on the character's clock.
+    pub(super) fn keep_own_pace(&mut self) {
+        self.linked.keeps_own_pace = true;
     }
 
     pub(crate) fn phase(&self, cx: &Context<'_>, base: Base) -> Option<f64> {

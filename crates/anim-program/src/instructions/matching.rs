@@ -141,7 +141,7 @@ impl Run for Matcher {
         l.begin_state("motion matching");
         (self.linked.state, self.linked.take) = (l.take::<Matching>(""), l.take::<Take>("take"));
         l.retype("take.segment", Type::Index(names));
-        self.linked.switcher = Switcher::new(l);
+        self.linked.switcher = Switcher::new(l, false);
         Ok(())
     }
 

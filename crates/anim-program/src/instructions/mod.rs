@@ -7,6 +7,7 @@ mod blend;
 mod blend_space;
 mod clip;
 mod direction;
+mod distance_match;
 mod hermite;
 mod host_pose;
 mod ik;
@@ -19,16 +20,18 @@ mod shared;
 mod slot;
 mod state_machine;
 mod sync;
+mod turn_in_place;
 mod warp;
 
 use anim_core::{BonePose, Result};
 
-pub use self::additive::Add;
+pub use self::additive::{Add, Addition};
 pub use self::animation::Sampler;
 pub use self::blend::{Blend, Overlay};
 pub use self::blend_space::{EPSILON, Mix, unit_square};
 pub use self::clip::{ClipRange, Player};
 pub use self::direction::Direction;
+pub use self::distance_match::{DistanceMatch, Manoeuvre};
 pub use self::hermite::Hermite;
 pub use self::host_pose::HostPose;
 pub(crate) use self::ik::TileSolves;
@@ -43,9 +46,13 @@ pub use self::rotate::Rotate;
 pub(crate) use self::shared::SharedUse;
 pub use self::shared::{Scope, Shared};
 pub(crate) use self::slot::{COMMAND_WORDS, Command, SlotPort};
-pub use self::slot::{Shot, Slot};
-pub use self::state_machine::{Machine, State, Transition};
+pub use self::slot::{Shot, Slot, SlotOrder};
+pub use self::state_machine::{
+    Cause, Machine, MachineStatus, Random, State, TakenTransition, Transition, TransitionCheck,
+    Verdict,
+};
 pub use self::sync::SyncGroup;
+pub use self::turn_in_place::TurnInPlace;
 pub use self::warp::{MotionWarp, OrientationWarp, StrideWarp};
 use crate::bake::baked_enum;
 use crate::bedrock::{Driven, WrapAngles};
@@ -157,4 +164,6 @@ instructions! {
     OrientationWarp = "orientation_warp",
     WrapAngles = "wrap_angles",
     SolveBody = "full_body_ik",
+    TurnInPlace = "turn_in_place",
+    DistanceMatch = "distance_match",
 }

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::bake::{Linked, baked};
 use crate::decide::{Base, Context, NodeIndex, Step, SyncStep};
 use crate::expr::Scalar;
-use crate::instructions::{Run, Visit};
+use crate::instructions::{Instruction, Run, Visit};
 use crate::link::Linker;
 use crate::tape::Operand;
 
@@ -30,6 +30,7 @@ baked! {
 
 impl Run for SyncGroup {
     fn link(&mut self, l: &mut Linker<'_>) -> Result<()> {
+        release_standing_clips(l, self.input);
         l.begin_state("sync group");
         *self.state = l.take::<Cycle>("");
         Ok(())
@@ -67,6 +68,27 @@ impl SyncGroup {
         match cx.load::<Cycle>(base, *self.state) {
             cycle if cycle.has_started != 0.0 => cycle.phase,
             _ => self.offset.get(cx.values),
+        }
+    }
+}
+
+/// An idle that is blended with a walk has no part in its cycle. Layers are left alone, as an arm's
+/// swing must stay in step although it goes nowhere.
+fn release_standing_clips(l: &mut Linker<'_>, input: NodeIndex) {
+    let (mut open, mut standing, mut any_goes) = (vec![input], Vec::new(), false);
+    while let Some(index) = open.pop() {
+        match &l.graph.program.instructions[index.index()] {
+            Instruction::Player(player) if player.goes() => any_goes = true,
+            Instruction::Player(player) => standing.extend(player.only_stands(l).then_some(index)),
+            Instruction::Blend(blend) if blend.overlay.is_layer => open.push(blend.inputs[0]),
+            Instruction::Add(add) => open.push(add.base),
+            Instruction::Shared(_) => {}
+            instruction => open.extend(crate::link::inputs_of(instruction)),
+        }
+    }
+    for index in standing.into_iter().filter(|_| any_goes) {
+        if let Instruction::Player(player) = &mut l.graph.program.instructions[index.index()] {
+            player.keep_own_pace();
         }
     }
 }

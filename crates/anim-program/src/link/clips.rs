@@ -89,6 +89,9 @@ impl Linker<'_> {
 
     pub(super) fn finish_clips(&mut self) {
         let graph = &mut self.graph;
+        let flags = graph.program.values.events.iter();
+        graph.event_flags =
+            flags.map(|(name, &slot)| (EventId(graph.names.events.intern(name)), slot)).collect();
         graph.mirrored_events = counterparts(graph.names.events.iter());
         graph.mirrored_curves =
             counterparts(graph.program.values.curves.keys().map(String::as_str));
@@ -124,6 +127,8 @@ impl Linker<'_> {
             events: self.event_track(&annotations.events),
             curves: curves.collect(),
             markers: Arc::new(markers.map(Into::into).unwrap_or_default()),
+            source: Arc::clone(source),
+            velocity: Arc::default(),
             is_stand_in: false,
         })
     }

@@ -37,6 +37,8 @@ pub(crate) struct Linker<'a> {
     used: Vec<Base>,
     /// By instruction: whether it, or a machine below it, holds a state twice.
     doubles: Vec<bool>,
+    /// By group: the machines in it so far.
+    machines: Vec<Vec<NodeIndex>>,
     /// The current instruction's.
     record: Option<Record>,
     stand_ins: StandIns<'a>,
@@ -52,9 +54,11 @@ impl Graph {
         place: Place<'_>,
     ) -> Result<Self> {
         let names = Names {
-            events: NameTable::default(),
             payloads: NameTable::new([""]),
             clips: NameTable::new(rig.clips().iter().map(|clip| clip.name())),
+            nodes: NameTable::new(program.node_names.iter().map(String::as_str)),
+            slots: NameTable::new(program.values.commands.keys().map(String::as_str)),
+            ..Names::default()
         };
         Linker::new(program, rig, definition, Arc::new(names), place)?.link(None)
     }
@@ -116,14 +120,16 @@ impl<'a> Linker<'a> {
             size: Base::default(),
             keeps_time: Vec::new(),
             clips: Vec::new(),
-            state_names: Default::default(),
+            machines: Default::default(),
+            event_flags: Vec::new(),
             mirrored_events: Vec::new(),
             mirrored_curves: Vec::new(),
             needs: Needs::default(),
             reach: Default::default(),
         };
         let used = vec![Base::default(); tree.group_count];
-        let doubles = vec![false; tree.inputs.len()];
+        let (doubles, machines) =
+            (vec![false; tree.inputs.len()], vec![Vec::new(); tree.group_count]);
         Ok(Self {
             graph,
             tree,
@@ -131,6 +137,7 @@ impl<'a> Linker<'a> {
             schema,
             used,
             doubles,
+            machines,
             record: None,
             stand_ins: StandIns::default(),
         })

@@ -47,6 +47,18 @@ impl Linker<'_> {
         self.used[self.tree.groups[state.index()]]
     }
 
+    /// The machines right inside one of a machine's inputs.
+    pub fn machines_below(&self, state: NodeIndex) -> Vec<NodeIndex> {
+        self.machines[self.tree.groups[state.index()]].clone()
+    }
+
+    /// Lists the current instruction as a machine.
+    pub fn add_machine(&mut self) {
+        let (group, index, id) = (self.group(), self.index(), crate::MachineId(self.node()));
+        self.machines[group].push(index);
+        self.graph.machines.entry(id).or_default().push(index);
+    }
+
     /// Whether a machine may hold one of its states twice: not if one inside that state does.
     pub fn try_double(&mut self, state: NodeIndex) -> bool {
         let may = !self.doubles[state.index()];
@@ -94,10 +106,23 @@ impl Linker<'_> {
             let kind = if input.is_velocity { "velocity input" } else { "host pose" };
             Record::new(kind, &input.name).with_field("buffer", Type::Buffer, 1, at)
         });
-        let values = program.values.records(HEADER_WORDS as u32 * WORD);
+        let values = program.values.records(HEADER_WORDS as u32 * WORD, &mut self.schema);
+        let buffers = program.host_inputs.len() as u32;
+        let journal = Record::new("journal", "").with_field(
+            "buffer",
+            Type::Buffer,
+            1,
+            size.buffers + buffers,
+        );
         self.schema.groups[0] = Group {
-            size: size.plus(Size { bytes: first_node, buffers: program.host_inputs.len() as u32 }),
-            records: [header].into_iter().chain(values).chain(nodes).chain(host_inputs).collect(),
+            size: size.plus(Size { bytes: first_node, buffers: buffers + 1 }),
+            records: [header]
+                .into_iter()
+                .chain(values)
+                .chain(nodes)
+                .chain(host_inputs)
+                .chain([journal])
+                .collect(),
         };
     }
 

@@ -15,10 +15,9 @@ pub enum EventKind {
     Point,
     /// A span was entered, from either end.
     Begin,
-    /// A span that began in an earlier update still goes on. One whose clip stops playing stops
-    /// being reported, without an `End`.
+    /// A span that began in an earlier update still goes on.
     During,
-    /// A span was left, by either end.
+    /// A span was left by either end, or was interrupted. Each `Begin` has one.
     End,
 }
 
@@ -34,6 +33,9 @@ pub struct Event {
     pub weight: f32,
     /// Whether the clip is in a state, or a slot, that is fading out.
     pub fading: bool,
+    /// For an `End`: whether the span was cut short, as its clip stopped counting or its character
+    /// was despawned. It then has weight 0.
+    pub interrupted: bool,
     /// The rig's clip that it came from.
     pub clip: ClipId,
     /// The node that played it; see `Graph::node_name`.

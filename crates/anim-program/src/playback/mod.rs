@@ -10,6 +10,7 @@ mod warp;
 
 use std::sync::{Arc, OnceLock};
 
+use anim_core::glam::Vec2;
 use anim_core::source::{Keys, Marker};
 use anim_core::{Clip, ClipId, RootTrack};
 
@@ -40,11 +41,19 @@ pub(crate) struct PlayedClip {
     pub curves: Box<[(u32, Keys<f32>)]>,
     /// Its own, or those of its feet once they are asked for.
     pub markers: Arc<OnceLock<Vec<Marker>>>,
+    /// With its travel.
+    pub source: Arc<Clip>,
+    pub velocity: Arc<OnceLock<Vec2>>,
     /// Whether it came from outside the rig, in place of the clip `id`.
     pub is_stand_in: bool,
 }
 
 impl PlayedClip {
+    /// Over the ground, whether it travels or stays in place.
+    pub fn velocity(&self) -> Vec2 {
+        *self.velocity.get_or_init(|| self.source.velocity())
+    }
+
     pub fn has_extras(&self) -> bool {
         let is_live = self.euler.as_ref().is_some_and(|curves| curves.is_live);
         is_live || self.root.is_some() || !self.events.marks.is_empty() || !self.curves.is_empty()

@@ -98,8 +98,12 @@ impl Playback {
 
     #[inline(always)]
     fn time(&self, (lap, within): Lap) -> f64 {
-        let is_returning = self.wrap == Wrap::PingPong && floor(0.5 * lap) != 0.5 * lap;
-        self.start + if is_returning { self.length - within } else { within }
+        self.start + if self.is_returning(lap) { self.length - within } else { within }
+    }
+
+    #[inline(always)]
+    fn is_returning(&self, lap: f64) -> bool {
+        self.wrap == Wrap::PingPong && floor(0.5 * lap) != 0.5 * lap
     }
 
     #[inline(always)]
@@ -172,72 +176,88 @@ impl Playback {
         is_start: bool,
     ) {
         let (from, to) = (self.time(first), self.time(last));
-        let (step, fired_before) = (&Step { node: self.node, ..*step }, cx.event_count());
+        let step = &Step { node: self.node, ..*step };
+        let laps = last.0 - first.0;
+        let is_still = laps == 0.0 && from == to;
+        // A span holds the end that it is entered by.
+        let is_inside = |span: &&EventMark, time: f64, lap: f64| {
+            let goes_back =
+                if laps == 0.0 { to < from } else { (laps < 0.0) != self.is_returning(lap) };
+            (span.time..=span.other_end).contains(&time)
+                && time != if goes_back { span.time } else { span.other_end }
+        };
         if is_start {
             for mark in
                 clip.events.within(from, from).iter().filter(|mark| mark.kind == EventKind::Point)
             {
-                cx.fire(step, clip.id, mark, EventKind::Point);
+                cx.fire(step, clip.id, mark, EventKind::Point, true);
             }
-            for span in
-                clip.events.spans.iter().filter(|span| (span.time..span.other_end).contains(&from))
-            {
-                cx.fire(step, clip.id, span, EventKind::Begin);
+            for span in clip.events.spans.iter().filter(|span| is_inside(span, from, first.0)) {
+                cx.fire(step, clip.id, span, EventKind::Begin, true);
             }
         }
-        let laps = last.0 - first.0;
         if laps == 0.0 {
-            fire_between(cx, step, clip, from, to, false);
+            self.fire_between(cx, step, clip, [from, to], false);
         } else if !clip.events.within(self.start, self.start + self.length).is_empty() {
             let (entry, exit) = if laps > 0.0 { (0.0, self.length) } else { (self.length, 0.0) };
             // A loop jumps to the start of each lap, which it thereby reaches; a ping-pong is there.
             let jumps = self.wrap == Wrap::Loop;
-            fire_between(cx, step, clip, from, self.time((first.0, exit)), false);
+            self.fire_between(cx, step, clip, [from, self.time((first.0, exit))], false);
             for lap in 1..(laps.abs() as usize).min(2 * crate::limits::MAX_EVENTS + 2) {
                 let lap = first.0 + laps.signum() * lap as f64;
-                fire_between(
+                self.fire_between(
                     cx,
                     step,
                     clip,
-                    self.time((lap, entry)),
-                    self.time((lap, exit)),
+                    [entry, exit].map(|at| self.time((lap, at))),
                     jumps,
                 );
             }
-            fire_between(cx, step, clip, self.time((last.0, entry)), to, jumps);
+            self.fire_between(cx, step, clip, [self.time((last.0, entry)), to], jumps);
         }
-        for span in
-            clip.events.spans.iter().filter(|span| (span.time..span.other_end).contains(&to))
-        {
-            if !cx.has_fired_since(fired_before, step, span) {
-                cx.fire(step, clip.id, span, EventKind::During);
+        for span in &clip.events.spans {
+            if is_inside(&span, to, last.0) || is_still && to == span.other_end {
+                cx.fire(step, clip.id, span, EventKind::During, !is_still);
             }
         }
     }
-}
 
-fn fire_between(
-    cx: &mut Context<'_>,
-    step: &Step,
-    clip: &PlayedClip,
-    from: f64,
-    to: f64,
-    with_from: bool,
-) {
-    let counts = |mark: &&EventMark| with_from || mark.time != from;
-    if from <= to {
-        for mark in clip.events.within(from, to).iter().filter(counts) {
-            cx.fire(step, clip.id, mark, mark.kind);
-        }
-        return;
-    }
-    for mark in clip.events.within(to, from).iter().rev().filter(counts) {
-        let kind = match mark.kind {
-            EventKind::Begin => EventKind::End,
-            EventKind::End => EventKind::Begin,
-            kind => kind,
+    fn fire_between(
+        &self,
+        cx: &mut Context<'_>,
+        step: &Step,
+        clip: &PlayedClip,
+        [from, to]: [f64; 2],
+        with_from: bool,
+    ) {
+        /// Seconds. Times that are typed as sums still meet.
+        const TOUCHING: f64 = 1e-6;
+        // A span that only touches a looping range from outside is never entered.
+        let is_outside = |mark: &EventMark| match mark.kind {
+            EventKind::Begin => {
+                mark.time > self.start + self.length - TOUCHING
+                    && mark.other_end > self.start + self.length
+            }
+            EventKind::End => mark.time < self.start + TOUCHING && mark.other_end < self.start,
+            _ => false,
         };
-        cx.fire(step, clip.id, mark, kind);
+        let counts = |mark: &&EventMark| {
+            (with_from || mark.time != from) && !(self.wrap == Wrap::Loop && is_outside(mark))
+        };
+        if from <= to {
+            for mark in clip.events.within(from, to).iter().filter(counts) {
+                cx.fire(step, clip.id, mark, mark.kind, true);
+            }
+            return;
+        }
+        for mark in clip.events.within(to, from).iter().rev().filter(counts) {
+            let kind = match mark.kind {
+                EventKind::Begin => EventKind::End,
+                EventKind::End => EventKind::Begin,
+                kind => kind,
+            };
+            cx.fire(step, clip.id, mark, kind, true);
+        }
     }
 }
 

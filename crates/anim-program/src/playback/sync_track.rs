@@ -90,9 +90,9 @@ impl SyncTrack {
         (piece as f64 + within) / self.markers_per_cycle
     }
 
-    /// Adds this clip's say in how fast the phase runs.
+    /// Adds this clip's say in how fast the phase runs. At speed 1 it covers `ground_speed` a second.
     #[inline(always)]
-    pub fn add_to(&self, pace: &mut Pace, weight: f64, speed: f64) {
+    pub fn add_to(&self, pace: &mut Pace, weight: f64, speed: f64, ground_speed: f64) {
         if self.length <= 0.0 || speed <= 0.0 {
             return;
         }
@@ -101,12 +101,17 @@ impl SyncTrack {
         let end = (passed + pace.direction.max(0.0)) / self.markers_per_cycle;
         let reach = (end - pace.phase).abs();
         pace.reach = if reach < pace.reach { reach } else { pace.reach };
+        let (seconds, pull) =
+            ((to - from) * self.markers_per_cycle / speed, weight * ground_speed * speed);
         pace.seconds += weight * (to - from) * self.markers_per_cycle / speed;
         pace.weight += weight;
+        pace.distance += pull * seconds;
+        pace.speed += pull;
     }
 }
 
-/// How fast a phase runs at one point: the weighted mean of its clips' seconds per cycle.
+/// How fast a phase runs at one point. A cycle takes as long as its blended stride does at the
+/// blended speed or, if no clip covers ground, the weighted mean of their seconds.
 pub(crate) struct Pace {
     pub phase: f64,
     /// 1 or -1.
@@ -115,22 +120,42 @@ pub(crate) struct Pace {
     reach: f64,
     seconds: f64,
     weight: f64,
+    /// Blended, of one cycle.
+    distance: f64,
+    speed: f64,
 }
 
 impl Pace {
+    /// Of the clips that have had a say.
+    #[inline]
+    pub fn weight(&self) -> f64 {
+        self.weight
+    }
+
     /// The phase `dt` seconds after `phase`. `ask` collects the clips' paces, marker by marker, so
     /// that the result does not depend on how time is cut into steps.
     #[inline]
     pub fn advance(phase: f64, dt: f64, mut ask: impl FnMut(&mut Pace)) -> f64 {
         let (direction, mut left, mut at) = (dt.signum(), dt.abs(), phase);
         for _ in 0..MAX_PIECES {
-            let mut pace =
-                Pace { phase: at, direction, reach: f64::MAX, seconds: 0.0, weight: 0.0 };
+            let mut pace = Pace {
+                phase: at,
+                direction,
+                reach: f64::MAX,
+                seconds: 0.0,
+                weight: 0.0,
+                distance: 0.0,
+                speed: 0.0,
+            };
             ask(&mut pace);
             if pace.seconds <= 0.0 {
                 return at;
             }
-            let seconds_per_cycle = pace.seconds / pace.weight;
+            let seconds_per_cycle = if pace.distance > 0.0 {
+                pace.distance / pace.speed
+            } else {
+                pace.seconds / pace.weight
+            };
             if left <= pace.reach * seconds_per_cycle {
                 return at + direction * left / seconds_per_cycle;
             }

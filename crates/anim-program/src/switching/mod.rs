@@ -5,6 +5,7 @@
 //! the values that it had, so that nodes further down never count twice.
 
 mod inertia;
+mod joint_times;
 mod style;
 
 use std::f64::consts::LN_2;
@@ -13,9 +14,10 @@ use anim_core::fields;
 use bytemuck::{Pod, Zeroable};
 
 pub use self::inertia::Inertia;
+pub use self::joint_times::JointTime;
 pub use self::style::Style;
 pub use self::style::{BlendKind, Easing};
-use crate::decide::{Base, Context, NodeIndex, Step};
+use crate::decide::{Base, Context, NodeIndex, Step, state_at};
 use crate::instructions::Visit;
 use crate::link::Linker;
 use crate::playback::Twist;
@@ -29,6 +31,11 @@ pub(crate) trait Banks {
     /// The node of a bank's source and where its state is, if it can be synced.
     fn root(&self, _cx: &Context<'_>, _base: Base, _bank: usize) -> Option<(NodeIndex, Base)> {
         None
+    }
+
+    /// The joints that a style's `joint_times` stands for.
+    fn joint_times(&self, _number: u32) -> &[JointTime] {
+        &[]
     }
 }
 
@@ -53,13 +60,13 @@ struct Fade {
 fields!(Fade { source, elapsed, duration, easing, half_life, velocity });
 
 impl Fade {
-    /// The new side's.
-    fn weight(&self) -> f64 {
-        if self.source == NO_FADE {
-            1.0
-        } else {
-            Easing::from_word(self.easing).apply((self.elapsed / self.duration).clamp(0.0, 1.0))
+    /// The new side's, on joints that take this share of the fade's time.
+    fn weight(&self, share: f64) -> f64 {
+        if self.source == NO_FADE || share <= 0.0 {
+            return 1.0;
         }
+        Easing::from_word(self.easing)
+            .apply((self.elapsed / (self.duration * share)).clamp(0.0, 1.0))
     }
 }
 
@@ -86,21 +93,31 @@ impl Switching {
 
 /// Where one owner's switching is in a character's state.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Switcher(Base);
+pub(crate) struct Switcher {
+    at: Base,
+    /// Where the `joint_times` of its fade and of its inertialization are, if any style has them.
+    joint_times: Option<u32>,
+}
 
 impl Switcher {
     /// Takes its state in the record that its owner has begun.
-    pub fn new(l: &mut Linker<'_>) -> Self {
+    pub fn new(l: &mut Linker<'_>, has_joint_times: bool) -> Self {
         l.graph.needs.previous_values = true;
         let words = l.take::<Switching>("switch");
         let [buffers, _] = ["switch.offsets", "switch.frozen"].map(|name| l.take_buffer(name));
-        Self(Base { words, buffers })
+        let joint_times = has_joint_times.then(|| l.take::<[u32; 2]>("switch.joint_times"));
+        Self { at: Base { words, buffers }, joint_times }
     }
 
     /// The bank that plays.
     #[inline]
     pub fn bank(&self, cx: &Context<'_>, base: Base) -> usize {
-        usize::from(cx.load::<f64>(base, self.0.words) != 0.0)
+        self.bank_in(cx.words, base)
+    }
+
+    #[inline]
+    pub fn bank_in(&self, words: &[f64], base: Base) -> usize {
+        usize::from(*state_at::<f64>(words, base, self.at.words) != 0.0)
     }
 
     /// Switches, at the start of `step`, to a source that `enter` sets up in the bank it is given.
@@ -115,7 +132,7 @@ impl Switcher {
     ) {
         cx.notes.transition_time = cx.notes.transition_time.max(style.seconds());
         let was_unwanted = std::mem::take(&mut cx.tape.is_unwanted);
-        let old: Switching = cx.load(step.base, self.0.words);
+        let old: Switching = cx.load(step.base, self.at.words);
         let mut new = Switching {
             bank: (1 - old.bank()) as f64,
             velocity: old.velocity,
@@ -163,7 +180,11 @@ impl Switcher {
             }
         }
         enter(cx, new.bank());
-        cx.store(step.base, self.0.words, new);
+        cx.store(step.base, self.at.words, new);
+        if let Some(at) = self.joint_times {
+            cx.state_mut::<[u32; 2]>(step.base, at)[usize::from(source.is_some())] =
+                style.joint_times;
+        }
         if let Some([now, later]) = source {
             let target = [probe(cx, 0.0, false), probe(cx, MOMENT, false)];
             capture(
@@ -174,7 +195,7 @@ impl Switcher {
             );
             cx.store(
                 step.base,
-                self.0.words,
+                self.at.words,
                 Switching { inertia: Inertia::new(style.half_life), carried: old.velocity, ..new },
             );
         }
@@ -187,20 +208,20 @@ impl Switcher {
     /// Advances whatever plays, and gives the pose.
     #[inline]
     pub fn update(&self, cx: &mut Context<'_>, step: &Step, banks: &impl Banks) -> Operand {
-        let state: &Switching = cx.state(step.base, self.0.words);
+        let state: &Switching = cx.state(step.base, self.at.words);
         let (bank, is_alone) =
             (state.bank(), state.fade.source == NO_FADE && state.is_synced == 0.0);
         let (pose, mut motion) = cx.measure_motion(step, |cx, step| {
             if is_alone { banks.play(cx, step, bank, true) } else { self.fade(cx, step, banks) }
         });
         let moves = cx.graph.has_root_motion() && cx.is_live();
-        let state: &mut Switching = cx.state_mut(step.base, self.0.words);
+        let state: &mut Switching = cx.state_mut(step.base, self.at.words);
         if moves && step.dt != 0.0 && state.inertia.is_running() {
             let old = state.inertia.mean_weight(step.dt);
             motion = motion.scaled(1.0 - old);
             motion.add_scaled(state.carried, old * step.dt);
         }
-        let factors = state.inertia.advance(step.dt);
+        let (factors, inertia) = (state.inertia.advance(step.dt), state.inertia);
         if moves && step.dt != 0.0 {
             state.velocity =
                 Some(motion.scaled(1.0 / step.dt)).filter(Twist::is_finite).unwrap_or_default();
@@ -209,18 +230,35 @@ impl Switcher {
         let Some(factors) = factors else { return pose };
         let [buffer, _] = self.buffers(step);
         cx.notes.kept_buffers.push(buffer);
-        cx.tape.change(pose, Change::Displace { buffer, factors })
+        match self.joint_times(cx, step, banks, 1) {
+            [] => cx.tape.change(pose, Change::Displace { buffer, factors }),
+            times => joint_times::displace(cx, pose, times, (buffer, factors), inertia),
+        }
+    }
+
+    /// Those of the fade with 0, and of the inertialization with 1.
+    #[inline]
+    fn joint_times<'a>(
+        &self,
+        cx: &Context<'_>,
+        step: &Step,
+        banks: &'a impl Banks,
+        which: usize,
+    ) -> &'a [JointTime] {
+        self.joint_times
+            .map_or(&[], |at| banks.joint_times(cx.state::<[u32; 2]>(step.base, at)[which]))
     }
 
     pub fn leaders(&self, cx: &Context<'_>, base: Base, banks: &impl Banks, visit: Visit<'_>) {
-        for (node, base, weight) in roots(cx, base, cx.state(base, self.0.words), banks) {
+        for (node, base, weight) in roots(cx, base, cx.state(base, self.at.words), banks) {
             visit(node, base, weight);
         }
     }
 
     #[inline(never)]
     fn fade(&self, cx: &mut Context<'_>, step: &Step, banks: &impl Banks) -> Operand {
-        let state: &mut Switching = &mut cx.load(step.base, self.0.words);
+        let state: &mut Switching = &mut cx.load(step.base, self.at.words);
+        let before = state.fade;
         if state.fade.source != NO_FADE {
             state.fade.elapsed += step.dt.abs();
             // A sum of steps may fall just short of the duration that they add up to.
@@ -237,16 +275,29 @@ impl Switcher {
             state.is_synced = u8::from(state.fade.source == OTHER_BANK).into();
         }
         let pose = if state.fade.source == NO_FADE {
+            if before.source == OTHER_BANK && cx.graph.needs.reports && cx.is_live() {
+                let last = Step { fading: true, ..step.unseen(1.0 - before.weight(1.0) as f32) };
+                let seconds = (before.duration - before.elapsed)
+                    .max(0.0)
+                    .min(step.dt.abs())
+                    .copysign(step.dt);
+                cx.run_out(&last, seconds, |cx, step| {
+                    banks.play(cx, step, 1 - state.bank(), false)
+                });
+            }
             banks.play(cx, step, state.bank(), true)
         } else {
-            let weight = state.fade.weight() as f32;
+            let weight = state.fade.weight(1.0) as f32;
             let from =
-                self.fading(cx, &Step { fading: true, ..step.scaled(1.0 - weight) }, state, banks);
-            let to = banks.play(cx, &step.scaled(weight), state.bank(), true);
-            cx.tape.make(Make::Blend([from, to], weight.into()))
+                self.fading(cx, &Step { fading: true, ..step.faded(1.0 - weight) }, state, banks);
+            let to = banks.play(cx, &step.faded(weight), state.bank(), true);
+            match self.joint_times(cx, step, banks, 0) {
+                [] => cx.tape.make(Make::Blend([from, to], weight.into())),
+                times => joint_times::fade(cx, [from, to], times, |share| state.fade.weight(share)),
+            }
         };
         cx.sync = outer;
-        cx.store(step.base, self.0.words, *state);
+        cx.store(step.base, self.at.words, *state);
         pose
     }
 
@@ -275,7 +326,7 @@ impl Switcher {
 
     /// That of the offsets, and that of the frozen pose.
     fn buffers(&self, step: &Step) -> [u32; 2] {
-        [0, 1].map(|buffer| step.base.buffers + self.0.buffers + buffer)
+        [0, 1].map(|buffer| step.base.buffers + self.at.buffers + buffer)
     }
 }
 
@@ -286,7 +337,7 @@ fn roots(
     state: &Switching,
     banks: &impl Banks,
 ) -> arrayvec::ArrayVec<(NodeIndex, Base, f64), 2> {
-    let weight = if state.fade.source == OTHER_BANK { state.fade.weight() } else { 1.0 };
+    let weight = if state.fade.source == OTHER_BANK { state.fade.weight(1.0) } else { 1.0 };
     let weighted = [(state.bank(), weight), (1 - state.bank(), 1.0 - weight)]
         .into_iter()
         .filter(|(_, weight)| *weight > 0.0);

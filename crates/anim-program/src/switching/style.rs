@@ -64,6 +64,8 @@ pub half_life: f64,
 pub easing: Easing,
         /// Whether the new side starts at the old side's phase.
         pub is_synced: bool,
+        /// Its owner's number for the joints that switch faster, or 0.
+        pub joint_times: u32,
     }
 }
 
@@ -79,6 +81,7 @@ impl Style {
             half_life: 0.0,
             easing: Easing::Smooth,
             is_synced: false,
+            joint_times: 0,
         }
     }
 

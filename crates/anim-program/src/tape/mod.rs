@@ -24,6 +24,13 @@ pub(crate) enum Operand {
     Kept(u32),
 }
 
+impl Operand {
+    /// The same pose, for an operation that must leave it to later ones.
+    pub fn kept(self) -> Self {
+        if let Self::Register(register) = self { Self::Kept(register) } else { self }
+    }
+}
+
 /// One of the graph's clips, at a time.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sample {

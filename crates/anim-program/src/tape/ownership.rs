@@ -87,7 +87,7 @@ impl Ownership {
     /// Adds the channels that a buffer's offsets or velocities move.
     fn add_moved(&mut self, buffer: &Buffer) {
         let channels = [ChannelSet::TRANSLATION, ChannelSet::ROTATION, ChannelSet::SCALE];
-        for delta in buffer.0.iter().flat_map(|held| [&held.offset, &held.velocity]) {
+        for delta in buffer.held().iter().flat_map(|held| [&held.offset, &held.velocity]) {
             for (index, own) in self.joints.iter_mut().enumerate() {
                 let parts = delta.joint(JointId::new(index)).into_iter().zip(channels);
                 parts
@@ -141,7 +141,7 @@ fn made(
         Make::Add([base, layer, _], amount) | Make::AddAngles([base, layer, _], amount) => {
             read(base).take_in(graph, &read(layer), amount, false)
         }
-        Make::Held { buffer, .. } if buffers[buffer as usize].0.is_some() => {
+        Make::Held { buffer, .. } if buffers[buffer as usize].held().is_some() => {
             Ownership::uniform(graph, true)
         }
         _ => {

@@ -20,6 +20,8 @@ pub(crate) struct Scratch {
     pub placement: Placement,
     pub poses: [BonePose; 2],
     pub rotations: Vec<[Quat; 3]>,
+    /// Whether each solver that ran reached its target, while a host asks.
+    pub outcomes: Option<Vec<(u32, bool)>>,
 }
 
 /// The character that operations run for.
@@ -50,7 +52,7 @@ pub(crate) struct Runner {
     euler: Option<Box<EulerRunner>>,
     /// Joints past this many lane groups need not be made.
     pub groups: u32,
-    scratch: Scratch,
+    pub scratch: Scratch,
     pub pool: Arc<BufferPool>,
 }
 
@@ -63,6 +65,7 @@ impl Runner {
             poses: [BonePose::rest(skeleton), BonePose::rest(skeleton)],
 
             rotations: vec![[Quat::IDENTITY; 3]; skeleton.joint_count()],
+            outcomes: None,
         };
         let registers = (graph.program.instructions.len()
             + 4 * usize::from(graph.needs.previous_values))
@@ -167,7 +170,7 @@ impl Runner {
     ) {
         let (simd, registers, groups) = (self.scratch.simd, &self.registers, self.groups);
         let read = |operand: Operand| input(graph, tape, registers, operand).up_to(groups);
-        let held = |buffer: u32| buffers[buffer as usize].0.as_deref();
+        let held = |buffer: u32| buffers[buffer as usize].held();
         match *make {
             Make::Copy(source) => kernels::copy(simd, out, read(source)),
             Make::Mix { ref inputs, ref weights, count } => {
@@ -229,7 +232,7 @@ impl Runner {
         let (simd, rate) = (self.scratch.simd, (1.0 / MOMENT) as f32);
         match (change, &mut subject.buffers) {
             (&Change::Displace { buffer, factors }, buffers) => {
-                if let Some(held) = &buffers.get()[buffer as usize].0 {
+                if let Some(held) = buffers.get()[buffer as usize].held() {
                     kernels::displace(
                         simd,
                         &mut self.registers[register],

@@ -2,7 +2,7 @@
 
 use anim_core::lanes::FloatMode;
 use anim_core::{BonePose, PoseDelta, Result, ensure};
-use anim_program::{HostPoseId, ParamId, Placement, Shot, SlotId, VelocityId};
+use anim_program::{HostPoseId, ParamId, Placement, VelocityId};
 
 use super::Crowd;
 use crate::CharacterId;
@@ -125,30 +125,6 @@ impl Crowd {
             worker.evaluator.seek(block.states.row_mut(row).0, &block.placements[row], time)
         });
         Ok(())
-    }
-
-    /// Plays a clip in a slot, fading from whatever plays there. If the slot is in a state that is
-    /// not active in the next update, nothing happens.
-    pub fn play(&mut self, id: CharacterId, slot: SlotId, shot: &Shot) -> Result<()> {
-        let (block, row) = self.find(id)?;
-        let block = &mut self.blocks[block];
-        block.packs.graph(row).unwrap_or(&self.pipeline.graph).command_slot(
-            block.states.row_mut(row).0,
-            slot,
-            Some(shot),
-            shot.fade_out,
-        )
-    }
-
-    /// Fades out whatever plays in a slot, over `fade_out` seconds.
-    pub fn stop(&mut self, id: CharacterId, slot: SlotId, fade_out: f64) -> Result<()> {
-        let (block, row) = self.find(id)?;
-        self.pipeline.graph.command_slot(
-            self.blocks[block].states.row_mut(row).0,
-            slot,
-            None,
-            fade_out,
-        )
     }
 
     /// Copies in a velocity, per second, which lasts until it is replaced or cleared with `None`.

@@ -1,9 +1,11 @@
 //! A crowd, and who is in it.
 
 mod control;
+mod machines;
 mod pool;
 mod read;
 mod replace;
+mod slots;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -19,10 +21,11 @@ use crate::id::IdSpace;
 use crate::limits::{MAX_CHARACTERS, MAX_THREADS};
 use crate::lod::{LodColumn, Scheduler};
 use crate::memory::{pose_bytes, probe, reserve};
+use crate::reports::{Reports, Unfinished};
 use crate::snapshot::Scratch;
 use crate::stage::Stages;
 use crate::update::Pipeline;
-use crate::{CharacterEvent, CharacterId, GroundFn, Profiler};
+use crate::{CharacterId, GroundFn, Profiler};
 
 /// How a crowd runs. Nothing here but `applies_root_motion` changes a pose.
 #[derive(Clone, Copy, Debug)]
@@ -90,8 +93,8 @@ pub struct Crowd {
     free: BinaryHeap<Reverse<u32>>,
     count: usize,
     slot_count: usize,
-    pub(crate) events: Vec<CharacterEvent>,
-    pub(crate) has_dropped_events: bool,
+    pub(crate) reports: Reports,
+    pub(crate) unfinished: Unfinished,
     pub(crate) dropped: Vec<String>,
     pub(crate) profiler: Option<Arc<dyn Profiler>>,
     /// From the first restore on.
@@ -126,8 +129,8 @@ impl Crowd {
             free: BinaryHeap::new(),
             count: 0,
             slot_count: 0,
-            events: Vec::new(),
-            has_dropped_events: false,
+            reports: Reports::default(),
+            unfinished: Unfinished::default(),
             dropped: Vec::new(),
             profiler: None,
             scratch: None,
@@ -204,9 +207,15 @@ impl Crowd {
         Ok(block.id(row))
     }
 
-    /// Removes a character. Updates leave its row of the outputs as it is.
+    /// Removes a character. Updates leave its row of the outputs as it is. The next one reports
+    /// its open spans and its shots as interrupted.
     pub fn despawn(&mut self, id: CharacterId) -> Result<()> {
         let (block, row) = self.find(id)?;
+        self.unfinished.take_from(
+            &self.pipeline.graph,
+            id,
+            self.blocks[block].states.row_mut(row).1,
+        );
         let poses = self.lod.as_mut().map(|lod| &mut lod.poses);
         self.blocks[block].vacate(row, &self.pipeline, poses);
         self.free.push(Reverse(id.slot() as u32));
@@ -272,7 +281,7 @@ impl Crowd {
         for index in self.blocks.len().saturating_sub(1)..blocks {
             if index == self.blocks.len() {
                 self.blocks.push(Block::new(index * BLOCK, &self.pipeline)?);
-                reserve(&mut self.events, blocks * self.blocks[index].events.capacity())?;
+                self.reports.reserve(&self.pipeline.graph, blocks * BLOCK)?;
             }
             self.blocks[index].grow((rows - index * BLOCK).min(BLOCK), self.lod.as_ref())?;
         }

@@ -5,17 +5,22 @@ use anim_program::{Activity, CurveId, Ownership, ParamId, Placement, RootMotion}
 
 use super::Crowd;
 use crate::block::Control;
-use crate::{CharacterEvent, CharacterId};
+use crate::{CharacterEvent, CharacterId, CharacterNotice};
 
 impl Crowd {
     /// The last update's events, by slot, and for each character in the order that its graph met them.
     pub fn events(&self) -> &[CharacterEvent] {
-        &self.events
+        &self.reports.events
+    }
+
+    /// What the machines and slots did in the last update, in the same order.
+    pub fn notices(&self) -> &[CharacterNotice] {
+        &self.reports.notices
     }
 
     /// Whether a character had more than [`anim_program::limits::MAX_EVENTS`] in the last update.
     pub fn has_dropped_events(&self) -> bool {
-        self.has_dropped_events
+        self.reports.has_dropped_events
     }
 
     /// How far a character's clips took it in the last update.
@@ -78,6 +83,19 @@ impl Crowd {
             worker.use_clips_of(block, row);
             worker.evaluator.replay(words, placement);
             worker.evaluator.pose_at(node, buffers, placement, pose)
+        }))
+    }
+
+    /// Whether an IK node reached its target in the last update, or `None` if it had no weight.
+    /// `node` is from [`anim_program::Graph::find_node`]. The pose is worked out again for it.
+    pub fn has_reached(&self, id: CharacterId, node: u32) -> Result<Option<bool>> {
+        let (block, row) = self.find(id).map(|(block, row)| (&self.blocks[block], row))?;
+        self.graph().check_solver(node)?;
+        let ((words, buffers), placement) = (block.states.row(row), &block.placements[row]);
+        Ok(self.pipeline.with_worker(|worker| {
+            worker.use_clips_of(block, row);
+            worker.evaluator.replay(words, placement);
+            worker.evaluator.has_reached(node, buffers, placement, worker.tile.spare())
         }))
     }
 

@@ -37,7 +37,7 @@ impl Crowd {
             blocks.push(block);
         }
         if carrier.states.is_some() {
-            self.events.clear();
+            self.reports.clear();
         }
         self.dropped = carrier.dropped();
         (self.pipeline, self.blocks, self.lod, self.scratch) = (pipeline, blocks, lod, None);

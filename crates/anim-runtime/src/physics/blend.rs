@@ -3,14 +3,11 @@
 //! The graph makes its own switches smooth. What is inertialized here is only what physics had
 //! added to the graph's pose, so nothing counts twice.
 
-use std::f64::consts::LN_2;
-
 use anim_core::kernels::{self, Input};
 use anim_core::{BonePose, PoseDelta, Simd};
 use anim_physics::PhysicsPose;
+use anim_program::eval::Inertia;
 
-/// Spring rate times seconds at which an offset counts as gone: 8e-5 of it is left.
-const GONE: f64 = 12.0;
 /// A velocity taken over fewer seconds than this is rounding noise.
 const SHORTEST_STEP: f64 = 1e-5;
 
@@ -47,16 +44,6 @@ pub(super) struct Moment {
     pub is_history: bool,
 }
 
-/// From the graph's pose to the one that was shown at a switch.
-#[derive(Clone, Debug)]
-pub(super) struct Inertia {
-    pub offset: PoseDelta,
-    pub velocity: PoseDelta,
-    /// 0 if there is no offset.
-    pub half_life: f64,
-    pub elapsed: f64,
-}
-
 #[derive(Clone, Debug)]
 pub(super) struct Blend {
     pub last: Moment,
@@ -64,6 +51,8 @@ pub(super) struct Blend {
     /// Seconds from `earlier` to `last`.
     pub step: f64,
     pub inertia: Inertia,
+    /// From the graph's pose to the one that was shown at a switch, and the velocity of that.
+    pub offsets: [PoseDelta; 2],
     /// Where a ragdoll writes its bodies.
     pub bodies: PhysicsPose,
     /// The second half of a split update has yet to blend it.
@@ -79,7 +68,8 @@ impl Blend {
             earlier: last.clone(),
             last,
             step: 0.0,
-            inertia: Inertia { offset: zero.clone(), velocity: zero, half_life: 0.0, elapsed: 0.0 },
+            inertia: Inertia::default(),
+            offsets: [zero.clone(), zero],
             bodies: PhysicsPose::new(pose.skeleton()),
             is_waiting: false,
         })
@@ -90,42 +80,37 @@ impl Blend {
     }
 
     pub fn is_fading(&self) -> bool {
-        self.inertia.half_life > 0.0
+        self.inertia.is_running()
     }
 
     /// The graph has switched: the animation goes on from what was last shown.
     pub fn switch(&mut self, half_life: f64) {
-        let Self { last, earlier, inertia, step, .. } = self;
+        let Self { last, earlier, inertia, offsets: [offset, velocity], step, .. } = self;
         if !last.is_history {
             return;
         }
-        (inertia.half_life, inertia.elapsed) = (half_life.max(SHORTEST_STEP), 0.0);
-        inertia.offset.clear();
-        inertia.velocity.clear();
-        inertia.offset.add_difference(&last.given, &last.shown, 1.0);
+        *inertia = Inertia::new(half_life);
+        offset.clear();
+        velocity.clear();
+        offset.add_difference(&last.given, &last.shown, 1.0);
         if earlier.is_history && *step >= SHORTEST_STEP {
             let rate = step.recip() as f32;
-            inertia.velocity.add_difference(&earlier.shown, &last.shown, rate);
-            inertia.velocity.add_difference(&earlier.given, &last.given, -rate);
+            velocity.add_difference(&earlier.shown, &last.shown, rate);
+            velocity.add_difference(&earlier.given, &last.given, -rate);
         }
     }
 
     /// Lets `dt` seconds of the character's own time pass.
     pub fn advance(&mut self, dt: f64) {
         self.step = dt.abs();
-        if self.is_fading() {
-            self.inertia.elapsed += self.step;
-            if self.inertia.rate() * self.inertia.elapsed >= GONE {
-                (self.inertia.half_life, self.inertia.elapsed) = (0.0, 0.0);
-            }
-        }
+        self.inertia.advance(dt);
     }
 
     /// Takes a new update's pose, and makes it the animated one.
     pub fn record(&mut self, simd: Simd, pose: &mut BonePose) {
         std::mem::swap(&mut self.earlier, &mut self.last);
         kernels::copy(simd, &mut self.last.given, Input::pose(pose));
-        self.inertia.apply(simd, pose);
+        self.displace(simd, pose);
         kernels::copy(simd, &mut self.last.shown, Input::pose(pose));
         self.last.is_history = false;
     }
@@ -133,22 +118,12 @@ impl Blend {
     /// Makes `pose` the last update's, from before the blend.
     pub fn animated(&self, simd: Simd, pose: &mut BonePose) {
         kernels::copy(simd, pose, Input::pose(&self.last.given));
-        self.inertia.apply(simd, pose);
-    }
-}
-
-impl Inertia {
-    fn rate(&self) -> f64 {
-        2.0 * LN_2 / self.half_life
+        self.displace(simd, pose);
     }
 
-    /// The same critically damped spring as a graph's.
-    fn apply(&self, simd: Simd, pose: &mut BonePose) {
-        if self.half_life > 0.0 {
-            let (turned, elapsed) = (self.rate() * self.elapsed, self.elapsed);
-            let decay = libm::exp(-turned);
-            let factors = [1.0 + turned, elapsed].map(|factor| (factor * decay) as f32);
-            kernels::displace(simd, pose, [&self.offset, &self.velocity], factors);
+    fn displace(&self, simd: Simd, pose: &mut BonePose) {
+        if let Some(factors) = { self.inertia }.advance(0.0) {
+            kernels::displace(simd, pose, self.offsets.each_ref(), factors);
         }
     }
 }

@@ -1,7 +1,6 @@
 //! The stage that shows physics: poses from the host, and powered ragdolls.
 
 mod blend;
-mod events;
 mod ragdolls;
 mod seam;
 mod spares;
@@ -14,7 +13,6 @@ use anim_core::BonePose;
 use anim_physics::{PhysicsPose, Ragdoll, RagdollRig};
 
 use self::blend::{Blend, Fade};
-use self::events::MutedSpans;
 use self::spares::Spares;
 
 /// What a crowd's ragdolls share.
@@ -35,7 +33,7 @@ pub(crate) struct Physical {
     /// A pose that was cleared, or the bodies of a ragdoll that was taken away.
     fade: Option<Fade>,
     ragdoll: Option<Ragdoll>,
-    muted: MutedSpans,
+
     skips_history: bool,
     /// Only while physics shows, or fades out of a transition.
     blend: Option<Box<Blend>>,
@@ -47,11 +45,7 @@ impl Physical {
     }
 
     fn is_unused(&self) -> bool {
-        self.pose.is_none()
-            && self.ragdoll.is_none()
-            && self.blend.is_none()
-            && !self.skips_history
-            && self.muted.0.is_empty()
+        self.pose.is_none() && self.ragdoll.is_none() && self.blend.is_none() && !self.skips_history
     }
 }
 

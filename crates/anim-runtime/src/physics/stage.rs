@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anim_core::kernels::{self, Input};
 use anim_core::{BonePose, Result, Simd, Transform};
-use anim_physics::RagdollRig;
+use anim_physics::{Ragdoll, RagdollRig, RagdollState};
 use anim_program::eval::Evaluator;
 use anim_program::{Graph, Placement, RootMotion};
 
@@ -35,10 +35,20 @@ impl Stage for PhysicsStage {
         }
     }
 
+    /// A character that is off its feet does not do what its clips do, so their events are muted.
+    #[inline]
+    fn before_row(&self, evaluator: &mut Evaluator, block: &mut Block, row: usize) {
+        let state = block.physics.ragdoll(row).map_or(RagdollState::Normal, Ragdoll::state);
+        evaluator.graph().set_ragdoll_state(block.states.row_mut(row).0, state as u32);
+        evaluator.mutes_events = state.is_down();
+    }
+
     #[inline]
     fn begin_row(&self, evaluator: &Evaluator, block: &mut Block, row: usize, dt: f64) {
         if !block.physics.is_empty() {
-            follow_ragdoll_state(block, row);
+            if block.physics.moves_character(row) {
+                block.motions[row] = RootMotion::NONE;
+            }
             pass_time(block, row, dt, evaluator.inertialization());
         }
     }
@@ -121,24 +131,6 @@ impl Stage for PhysicsStage {
             }
             None => {}
         }
-    }
-}
-
-/// Takes from a fallen character the travel and the events that its graph has just decided.
-#[inline(never)]
-fn follow_ragdoll_state(block: &mut Block, row: usize) {
-    if block.physics.moves_character(row) {
-        block.motions[row] = RootMotion::NONE;
-    }
-    let id = block.id(row);
-    let Some(Physical { ragdoll, muted, .. }) = block.physics.get_mut(row) else { return };
-    let is_down = ragdoll.as_ref().is_some_and(|ragdoll| ragdoll.state().is_down());
-    if is_down || !muted.0.is_empty() {
-        let own = block.events.iter().rev().take_while(|fired| fired.character == id).count();
-        let own = block.events.len() - own..;
-        let dropped =
-            block.events.extract_if(own, |it| !muted.lets_through(&mut it.event, is_down));
-        dropped.for_each(drop);
     }
 }
 

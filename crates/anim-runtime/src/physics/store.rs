@@ -18,7 +18,7 @@ const RAGDOLLS: &str = "ragdolls of another skeleton";
 const SKIPS_HISTORY: u8 = 1;
 const POSE_IS_UNSEEN: u8 = 2;
 const HAS_FADE: u8 = 4;
-const HAS_MUTED_SPANS: u8 = 8;
+
 /// The third byte, for a ragdoll with its schema and for one without.
 const FULL: u8 = 1;
 const LEAN: u8 = 2;
@@ -33,11 +33,10 @@ impl Column {
 
 impl Physical {
     fn write(&self, form: SnapshotForm, bytes: &mut Vec<u8>) {
-        let Self { pose, is_pose_unseen, fade, ragdoll, muted, skips_history, blend } = self;
+        let Self { pose, is_pose_unseen, fade, ragdoll, skips_history, blend } = self;
         let flags = (u8::from(*skips_history) * SKIPS_HISTORY)
             | (u8::from(*is_pose_unseen) * POSE_IS_UNSEEN)
-            | (u8::from(fade.is_some()) * HAS_FADE)
-            | (u8::from(!muted.0.is_empty()) * HAS_MUTED_SPANS);
+            | (u8::from(fade.is_some()) * HAS_FADE);
         let kind = if form == SnapshotForm::Lean { LEAN } else { FULL };
         let own_kind = ragdoll.as_ref().map_or(0, |_| kind);
         bytes.extend([flags, pose.is_some().into(), own_kind, blend.is_some().into()]);
@@ -58,10 +57,6 @@ impl Physical {
         if let Some(Fade { pose, seconds, left }) = fade {
             bytes.extend([*seconds, *left].map(f32::to_le_bytes).as_flattened());
             pose.write(bytes);
-        }
-        if !muted.0.is_empty() {
-            bytes.push(muted.0.len() as u8);
-            bytes.extend(muted.0.as_flattened().iter().flat_map(|word| word.to_le_bytes()));
         }
     }
 }
@@ -105,12 +100,6 @@ impl PhysicsStage {
                 left,
             });
         }
-        own.muted.0.clear();
-        let [count] = if flags & HAS_MUTED_SPANS != 0 { take(bytes)? } else { [0] };
-        for _ in 0..count {
-            let pushed = own.muted.0.try_push(take_each(bytes, u32::from_le_bytes)?);
-            ensure!(pushed.is_ok(), BadData, "it has {count} muted spans");
-        }
         if !source.is_same_skeleton {
             (own.blend, own.fade) = (None, None);
             own.pose.take().inspect(|_| source.drop_state(POSES));
@@ -133,8 +122,8 @@ impl PhysicsStage {
             let is_own = |rig: &RagdollRig| rig.definition() == ragdoll.rig().definition();
             self.closest(source, placement, is_own, &saved)
         });
-        let (skips_history, muted) = (old.skips_history, old.muted.clone());
-        Box::new(Physical { ragdoll, skips_history, muted, ..Physical::default() })
+
+        Box::new(Physical { ragdoll, skips_history: old.skips_history, ..Physical::default() })
     }
 
     fn read_for_another_rig(
@@ -199,10 +188,9 @@ fn read_pose(
     pose.read_over(bytes).map(|()| pose)
 }
 
-fn write_blend(Blend { last, earlier, step, inertia, .. }: &Blend, bytes: &mut Vec<u8>) {
+fn write_blend(Blend { last, earlier, step, inertia, offsets, .. }: &Blend, bytes: &mut Vec<u8>) {
     bytes.extend([*step, inertia.half_life, inertia.elapsed].map(f64::to_le_bytes).as_flattened());
-    inertia.offset.write(bytes);
-    inertia.velocity.write(bytes);
+    offsets.iter().for_each(|part| part.write(bytes));
     for moment in [last, earlier] {
         moment.given.write(bytes);
         moment.shown.write(bytes);
@@ -221,8 +209,7 @@ fn read_blend(
     let mut blend = old.unwrap_or_else(|| Blend::new(&BonePose::rest(skeleton)));
     (blend.step, blend.is_waiting) = (step, false);
     (blend.inertia.half_life, blend.inertia.elapsed) = (half_life, elapsed);
-    blend.inertia.offset.read_over(bytes)?;
-    blend.inertia.velocity.read_over(bytes)?;
+    blend.offsets.iter_mut().try_for_each(|part| part.read_over(bytes))?;
     for moment in [&mut blend.last, &mut blend.earlier] {
         moment.given.read_over(bytes)?;
         moment.shown.read_over(bytes)?;

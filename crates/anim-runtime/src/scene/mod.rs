@@ -14,7 +14,7 @@ use anim_core::{Result, ensure, error, index_type, names};
 pub use self::jobs::SceneUpdate;
 use crate::crowd::Pool;
 use crate::limits::{MAX_CROWDS, MAX_THREADS, MAX_VIEWERS};
-use crate::{CharacterEvent, CharacterId, Crowd, GroundFn, Profiler};
+use crate::{CharacterEvent, CharacterId, CharacterNotice, Crowd, GroundFn, Profiler};
 
 index_type! {
     /// A crowd of a scene. They count up from 0 as crowds are added, and none is used again.
@@ -198,6 +198,12 @@ impl<C: BorrowMut<Crowd>> Scene<C> {
     pub fn events(&self) -> impl Iterator<Item = (CrowdId, &CharacterEvent)> {
         self.crowds()
             .flat_map(|(id, crowd)| crowd.borrow().events().iter().map(move |own| (id, own)))
+    }
+
+    /// The last update's notices, in the same order.
+    pub fn notices(&self) -> impl Iterator<Item = (CrowdId, &CharacterNotice)> {
+        self.crowds()
+            .flat_map(|(id, crowd)| crowd.borrow().notices().iter().map(move |own| (id, own)))
     }
 
     /// Whether any crowd [`Crowd::has_dropped_events`].

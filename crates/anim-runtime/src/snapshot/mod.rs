@@ -6,7 +6,7 @@
 //! | 4 | The version, 2 |
 //! | 8 | The fingerprint of its [`Layout`] |
 //! | 4, and that many | The layout; none in the lean form |
-//! | | One character; or where ids start, a count of slots, and for each its generation, whether it lives and its character |
+//! | | One character; or where ids start, a count of slots, and for each its generation, whether it lives and its character; then a section of what despawned ones left open, if anything |
 //! | 8 | XXH3 of all before it |
 //!
 //! A restore reads everything twice: into a scratch row, which finds any fault, and then in place.
@@ -33,7 +33,9 @@ use crate::id::IdSpace;
 use crate::limits::MAX_CHARACTERS;
 use crate::lod::PosePool;
 use crate::memory::reserve;
+use crate::reports::Unfinished;
 use crate::stage::Stage;
+use crate::update::Pipeline;
 use crate::{CharacterId, Crowd};
 
 const CHARACTER: [u8; 8] = *b"ANIMCHAR";
@@ -109,6 +111,7 @@ impl Crowd {
                     );
                 }
             }
+            self.unfinished.write(bytes);
             Ok(())
         })
     }
@@ -144,9 +147,9 @@ impl Crowd {
     /// Like [`Crowd::restore`], for what [`Crowd::save_character`] wrote of any character.
     pub fn restore_character(&mut self, id: CharacterId, bytes: &[u8]) -> Result<()> {
         let (block, row) = self.find(id)?;
-        let opened = self
-            .open(CHARACTER, bytes)
-            .and_then(|opened| self.try_out(&opened, |read, bytes| read(bytes)).map(|()| opened));
+        let opened = self.open(CHARACTER, bytes).and_then(|opened| {
+            self.try_out(&opened, |_, read, bytes| read(bytes)).map(|()| opened)
+        });
         let opened = opened.map_err(|e| e.at("snapshot"))?;
         let mut reader = Reader::new(&self.pipeline, opened.layout.as_deref());
         let (block, bytes) = (&mut self.blocks[block], &mut &*opened.body);
@@ -165,7 +168,7 @@ impl Crowd {
     pub(crate) fn check_snapshot<'a>(&mut self, bytes: &'a [u8]) -> Result<Checked<'a>> {
         let mut check = || {
             let opened = self.open(CROWD, bytes)?;
-            let slots = self.try_out(&opened, |read, bytes| {
+            let slots = self.try_out(&opened, |pipeline, read, bytes| {
                 let (_, slots) = read_header(bytes)?;
                 for slot in 0..slots {
                     let found = read_slot(bytes).and_then(|(_, lives)| match lives {
@@ -174,7 +177,7 @@ impl Crowd {
                     });
                     found.map_err(|e| e.at(format_args!("row {slot}")))?;
                 }
-                Ok(slots)
+                Unfinished::default().read(pipeline, bytes, false).map(|()| slots)
             })?;
             self.grow(slots).map(|()| Checked(opened))
         };
@@ -204,8 +207,8 @@ impl Crowd {
         ids.claim();
         (self.ids, self.dropped) = (ids, reader.dropped());
         self.recount();
-        self.events.clear();
-        self.has_dropped_events = false;
+        self.reports.clear();
+        self.unfinished.read(&self.pipeline, bytes, true).expect(TRIED);
     }
 
     /// Becomes the crowd that it was when it was made.
@@ -218,7 +221,7 @@ impl Crowd {
     fn try_out<T>(
         &mut self,
         opened: &Opened<'_>,
-        walk: impl FnOnce(&mut dyn FnMut(&mut &[u8]) -> Result<()>, &mut &[u8]) -> Result<T>,
+        walk: impl FnOnce(&Pipeline, &mut dyn FnMut(&mut &[u8]) -> Result<()>, &mut &[u8]) -> Result<T>,
     ) -> Result<T> {
         let mut scratch = match self.scratch.take() {
             Some(scratch) => scratch,
@@ -229,7 +232,8 @@ impl Crowd {
         };
         let (Scratch { block, poses }, bytes) = (&mut *scratch, &mut &*opened.body);
         let mut reader = Reader::new(&self.pipeline, opened.layout.as_deref());
-        let found = walk(&mut |bytes| reader.read(block, 0, Some(poses), bytes), bytes);
+        let found =
+            walk(&self.pipeline, &mut |bytes| reader.read(block, 0, Some(poses), bytes), bytes);
         let has_lod = reader.has_met_lod;
         // After an error its row is of no use.
         let found = found?;

@@ -162,6 +162,11 @@ impl Stages {
     }
 
     #[inline]
+    pub fn before_row(&self, evaluator: &mut Evaluator, block: &mut Block, row: usize) {
+        each!(self, |_, stage| stage.before_row(evaluator, block, row));
+    }
+
+    #[inline]
     pub fn begin_row(&self, evaluator: &Evaluator, block: &mut Block, row: usize, dt: f64) {
         each!(self, |_, stage| stage.begin_row(evaluator, block, row, dt));
     }

@@ -47,6 +47,9 @@ pub(crate) trait Stage: Sized {
     /// Asks for a row's state. The tile's poses are made in the time that it takes to arrive.
     fn prefetch(&self, _block: &Block, _row: usize) {}
 
+    /// Tells a character's graph what it should know before it decides.
+    fn before_row(&self, _evaluator: &mut Evaluator, _block: &mut Block, _row: usize) {}
+
     /// Takes note of what a character's graph has just decided, in an update of `dt` seconds. It is
     /// called whether or not the character is then posed.
     fn begin_row(&self, evaluator: &Evaluator, block: &mut Block, row: usize, dt: f64);

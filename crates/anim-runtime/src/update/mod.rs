@@ -17,7 +17,8 @@ use crate::block::{BLOCK, Block};
 use crate::crowd::Pool;
 use crate::limits::MAX_STEP_SECONDS;
 use crate::profile::{self, Span, Zones};
-use crate::{CharacterEvent, Crowd, Profiler};
+use crate::reports::Reports;
+use crate::{Crowd, Profiler};
 
 impl Crowd {
     /// Lets `dt` seconds pass for every character, and writes the outputs. A negative `dt` plays
@@ -73,15 +74,10 @@ impl Crowd {
             let blocks = &mut self.blocks[..job_count];
             scheduler.settle_all(&self.pipeline, blocks, !outputs.is_empty(), first_refused);
         }
-        self.events.clear();
-        self.has_dropped_events = false;
-        let (events, has_dropped_events) = (&mut self.events, &mut self.has_dropped_events);
-        let queue = Mutex::new(Queue {
-            blocks: &mut self.blocks[..job_count],
-            outputs,
-            events,
-            has_dropped_events,
-        });
+        self.reports.clear();
+        self.unfinished.end(&self.pipeline, &mut self.reports);
+        let reports = &mut self.reports;
+        let queue = Mutex::new(Queue { blocks: &mut self.blocks[..job_count], outputs, reports });
         let (threads, profiler) = (self.threads.as_ref(), profiler.or(self.profiler.as_ref()));
         Update { pipeline: &self.pipeline, threads, profiler, dt, job_count, queue }
     }
@@ -111,8 +107,7 @@ pub struct Update<'a> {
 struct Queue<'a> {
     blocks: &'a mut [Block],
     outputs: Outputs<'a>,
-    events: &'a mut Vec<CharacterEvent>,
-    has_dropped_events: &'a mut bool,
+    reports: &'a mut Reports,
 }
 
 impl<'a> Update<'a> {
@@ -145,8 +140,8 @@ impl<'a> Update<'a> {
         let Some((block, mut outputs)) = self.take_job() else { return false };
         let _span = Span::new(self.profiler.map(Arc::as_ref), profile::JOB);
         worker.run(self.pipeline, block, &mut outputs, self.dt, &mut Zones::new(self.profiler));
-        if !block.events.is_empty() {
-            self.queue().report(block);
+        if !block.reports.is_empty() {
+            self.queue().reports.merge(&block.reports, block.first_slot);
         }
         true
     }
@@ -158,16 +153,6 @@ impl<'a> Update<'a> {
 
     fn queue(&self) -> MutexGuard<'_, Queue<'a>> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Queue<'_> {
-    /// Puts a block's events in their place by slot. Jobs end nearly in order, so few events move.
-    fn report(&mut self, block: &Block) {
-        let place = self.events.partition_point(|event| event.character.slot() < block.first_slot);
-        self.events.extend_from_slice(&block.events);
-        self.events[place..].rotate_right(block.events.len());
-        *self.has_dropped_events |= block.has_dropped_events;
     }
 }
 

@@ -9,10 +9,10 @@ use anim_program::eval::Evaluator;
 use anim_program::{Graph, RootMotion};
 
 use super::{Outputs, Pipeline};
+use crate::LodOutcome;
 use crate::block::Block;
 use crate::profile::{self, Zones};
 use crate::stage::{Stages, Step, Tile};
-use crate::{CharacterEvent, LodOutcome};
 
 /// One thread's scratch memory.
 pub(crate) struct Worker {
@@ -22,7 +22,7 @@ pub(crate) struct Worker {
     pub(super) simd: Simd,
     has_root_motion: bool,
     hierarchy: Hierarchy,
-    pub(super) tile: Tile,
+    pub tile: Tile,
 }
 
 impl Worker {
@@ -52,8 +52,7 @@ impl Worker {
         dt: f64,
         zones: &mut Zones,
     ) {
-        block.events.clear();
-        block.has_dropped_events = false;
+        block.reports.clear();
         let (stages, has_outputs) = (&pipeline.stages, !outputs.is_empty());
         let step = Step {
             graph: &pipeline.graph,
@@ -154,13 +153,14 @@ impl Worker {
 
     #[inline]
     fn decide(&mut self, stages: &Stages, block: &mut Block, row: usize, dt: f64, is_posed: bool) {
-        let (control, words) = (block.controls[row], block.states.row_mut(row).0);
+        stages.before_row(&mut self.evaluator, block, row);
+        let (control, state) = (block.controls[row], block.states.row_mut(row));
         let placement = &block.placements[row];
         if control.is_paused {
             block.motions[row] = RootMotion::NONE;
-            return self.evaluator.replay(words, placement);
+            return self.evaluator.replay(state.0, placement);
         }
-        let motion = self.evaluator.advance(words, placement, dt * control.speed, is_posed);
+        let motion = self.evaluator.advance(state, placement, dt * control.speed, is_posed);
         if self.has_root_motion {
             block.motions[row] = motion;
             let moves = control.applies_root_motion && motion != RootMotion::NONE;
@@ -168,12 +168,8 @@ impl Worker {
                 block.placements[row] = placement.moved(motion);
             }
         }
-        if !self.evaluator.events().is_empty() {
-            let character = block.id(row);
-            block.events.extend(
-                self.evaluator.events().iter().map(|&event| CharacterEvent { character, event }),
-            );
-            block.has_dropped_events |= self.evaluator.has_dropped_events();
+        if !self.evaluator.events().is_empty() || !self.evaluator.notices().is_empty() {
+            block.reports.add(block.id(row), &self.evaluator);
         }
     }
 

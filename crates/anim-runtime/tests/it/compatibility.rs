@@ -19,6 +19,27 @@ pub fn folder(release: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/compat").join(release)
 }
 
+/// The first release ran a sync group at the mean of its clips' lengths, and so a little under the
+/// blended speed. Slowing the stored graph's group by just that lets all else be held to its results.
+pub fn keep_first_pace(crowd: &mut Crowd, folder: &Path) {
+    let rig = Arc::clone(crowd.graph().rig());
+    let [walk, jog] = ["walk_travel", "jog_travel"]
+        .map(|name| &rig.clips()[rig.find_clip(name).unwrap().index()]);
+    let blended = |of: fn(f64, f64) -> f64| {
+        let [a, b] = [walk, jog].map(|clip| of(clip.duration(), clip.velocity().length().into()));
+        format!("lerp({a}, {b}, clamp((speed - 1.4) / 1.6, 0, 1))")
+    };
+    let (stride, speed, length) = (blended(|t, v| t * v), blended(|_, v| v), blended(|t, _| t));
+    let mut graph: Value =
+        serde_json::from_slice(&std::fs::read(folder.join("graph.json")).unwrap()).unwrap();
+    graph["nodes"]["synced"]["speed"] = format!("{stride} / {speed} / {length}").into();
+
+    let mut saved = Vec::new();
+    crowd.save(&mut saved);
+    crowd.set_graph(&crate::actor::compile(&rig, &graph).unwrap()).unwrap();
+    crowd.restore(&saved).unwrap();
+}
+
 /// An empty crowd with every stage that has a section in a snapshot, but physics.
 fn crowd(folder: &Path, graph: &str) -> Crowd {
     let rig = Arc::new(Rig::load_baked(folder.join("rig.anim")).unwrap());
@@ -66,6 +87,9 @@ fn continued(folder: &Path) -> Value {
     let id = one.spawn().unwrap();
     one.restore_character(id, &std::fs::read(folder.join("character.snapshot")).unwrap()).unwrap();
     old.spawn().unwrap();
+    if folder.ends_with("v1") {
+        [&mut all, &mut one].into_iter().for_each(|crowd| keep_first_pace(crowd, folder));
+    }
     json!({"crowd": play(&mut all, 9), "character": play(&mut one, 9), "version_1": play(&mut old, 20)})
 }
 

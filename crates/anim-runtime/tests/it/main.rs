@@ -2,6 +2,7 @@
 
 mod actor;
 mod attached;
+mod baked;
 mod bedrock;
 mod blend_spaces;
 mod characters;
@@ -9,6 +10,7 @@ mod compatibility;
 mod controller;
 mod custom_stages;
 mod events;
+mod gameplay;
 mod ik;
 mod large;
 mod layers;

@@ -16,7 +16,7 @@ use anim_runtime::{
 };
 use serde_json::{Value, json};
 
-use crate::compatibility::{RELEASES, folder};
+use crate::compatibility::{RELEASES, folder, keep_first_pace};
 
 const DT: f64 = 0.02;
 const UPDATES: usize = 6;
@@ -206,6 +206,9 @@ impl Fixture {
             let read = |ending| std::fs::read(folder.join(format!("{}.{ending}", self.name)));
             let mut crowd = self.crowd(&folder);
             crowd.restore(&read("snapshot").unwrap()).unwrap();
+            if folder.ends_with("v1") {
+                keep_first_pace(&mut crowd, &folder);
+            }
             let (found, expected) = (play_on(&mut crowd), read("expected.jsonl").unwrap());
             let expected = serde_json::Deserializer::from_slice(&expected).into_iter::<Value>();
             let expected: Vec<_> = expected.map(Result::unwrap).collect();

@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+use super::why;
 use crate::console;
 use crate::report::{self, Matrix};
 use crate::scenario::{Frame, Run};
@@ -25,6 +26,8 @@ struct Line<'a> {
     world: Matrix,
     model: Vec<Matrix>,
     events: Vec<EventLine<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notices: Vec<Json>,
     #[serde(skip_serializing_if = "Option::is_none")]
     animated: Option<Vec<Matrix>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,6 +59,8 @@ struct EventLine<'a> {
     payload: Option<&'a str>,
     weight: f32,
     fading: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    interrupted: Option<bool>,
     clip: &'a str,
     node: Option<&'a str>,
     time: f32,
@@ -63,6 +68,7 @@ struct EventLine<'a> {
 
 pub fn print(mut run: Run, with_activity: bool) -> Result<()> {
     let header = |rig: &Rig| console::json(&Header { joints: report::joints(rig.skeleton(), &[]) });
+    run.explains = with_activity;
     let mut rig = Arc::clone(run.rig());
     header(&rig);
     while let Some(frame) = run.next_frame()? {
@@ -83,6 +89,7 @@ impl<'a> Line<'a> {
             world: report::matrix(&frame.world),
             model: frame.model.matrices().iter().map(report::matrix).collect(),
             events: frame.events.iter().map(|event| EventLine::new(event, frame)).collect(),
+            notices: frame.notices.iter().map(|&it| why::notice(graph, it)).collect(),
             animated: frame
                 .animated
                 .as_ref()
@@ -119,6 +126,7 @@ impl<'a> EventLine<'a> {
             payload: frame.graph.payload(event.payload),
             weight: event.weight,
             fading: event.fading,
+            interrupted: (event.kind == EventKind::End).then_some(event.interrupted),
             clip: clip_name(frame, event.clip),
             node: frame.graph.node_name(event.node),
             time: event.time,
@@ -144,7 +152,8 @@ fn activity(frame: &Frame) -> Json {
         channels.iter().filter(|(_, is_owned)| *is_owned).map(|(letter, _)| letter).collect()
     };
     let owned: Vec<String> = frame.ownership.joints.iter().map(letters).collect();
-    json!({"states": Json::from_iter(states), "clips": Json::from_iter(clips), "owned": owned})
+    json!({"states": Json::from_iter(states), "clips": Json::from_iter(clips), "owned": owned,
+ "transitions": why::transitions(frame), "reached": Json::from_iter(frame.why.reached.iter().cloned())})
 }
 
 fn clip_name(frame: &Frame, clip: ClipId) -> &str {

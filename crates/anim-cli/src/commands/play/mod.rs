@@ -3,6 +3,7 @@
 mod gait;
 mod lines;
 mod summary;
+mod why;
 
 use std::path::PathBuf;
 

@@ -158,6 +158,8 @@ fn changing(w: &World, crowd: *mut AnimCrowd) -> (&'static str, AnimStatus) {
         fade_out: w.number(),
         speed: w.number(),
         offset: w.number(),
+        section: w.index(3).wrapping_sub(1),
+        repeat: w.index(3).wrapping_sub(1),
     };
     one_of! { w;
         9 anim_crowd_update(crowd, w.number(), &output, w.count().min(1));
@@ -170,6 +172,17 @@ fn changing(w: &World, crowd: *mut AnimCrowd) -> (&'static str, AnimStatus) {
         1 anim_crowd_set_graph(crowd, w.graphs.pick(w));
         1 anim_crowd_set_rig(crowd, w.rigs.pick(w));
         1 anim_crowd_reserve_transitions(crowd, w.index(4));
+        1 anim_crowd_play_shots(crowd, ids, count, w.index(2), w.index(4), &shot, room!(), stride);
+        1 anim_crowd_jump_to_section(crowd, ids, count, w.index(2), w.index(3), w.number());
+        1 anim_crowd_loop_section(crowd, ids, count, w.index(2), w.index(3));
+        1 anim_crowd_force_state(crowd, ids, count, w.index(9), w.index(3), w.number());
+        1 anim_crowd_travel_to_state(crowd, ids, count, w.index(9), w.index(3));
+        1 anim_crowd_set_recording(crowd, ids, count, w.index(2));
+        1 anim_crowd_get_machine_statuses(crowd, ids, count, w.index(9), room!(), stride);
+        1 anim_crowd_get_reached(crowd, ids, count, w.index(9), room!(), stride);
+        1 anim_crowd_get_notices(crowd, room!());
+        1 anim_crowd_get_taken_transitions(crowd, characters[0], room!());
+        1 anim_crowd_check_transitions(crowd, characters[0], w.index(9), room!());
         6 anim_crowd_set_parameter(crowd, characters[0], w.index(4), w.number());
         3 anim_crowd_set_parameters(crowd, ids, count, w.index(6), each!(w.float()), w.count(), stride);
         1 anim_crowd_set_parameters_f64(crowd, ids, count, w.index(6), each!(w.number()), w.index(5), stride);

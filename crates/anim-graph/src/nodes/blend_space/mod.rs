@@ -1,13 +1,15 @@
 //! `blend1d` and `blend2d`: poses at points of a line or a plane.
 
+mod measure;
 mod triangulate;
 
 use std::collections::HashSet;
 
-use anim_core::Result;
 use anim_core::glam::DVec2;
-use anim_program::code::{self, Linked, NodeIndex, Scalar};
+use anim_core::{Result, error};
+use anim_program::code::{self, ClipIndex, Linked, NodeIndex, Scalar};
 
+use self::measure::measure;
 use self::triangulate::{boundary, triangulate};
 use super::sync::synced;
 
@@ -33,8 +35,9 @@ definition! {
 definition! {
     /// A pose at a point of a line.
     Entry1d {
-        /// The parameter's value at which it has weight 1.
-        position: f64,
+        /// The parameter's value at which it has weight 1. By default its clip's measured speed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        position: Option<f64>,
         /// The pose.
         node: String,
     } optional {}
@@ -60,10 +63,13 @@ definition! {
 definition! {
     /// A pose at a point of a plane.
     Entry2d {
-        /// The first parameter's value at which it has weight 1.
-        x: f64,
-        /// The second's.
-        y: f64,
+        /// The first parameter's value at which it has weight 1. By default its clip's measured
+        /// speed along the character's X.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        x: Option<f64>,
+        /// The second's. By default its speed along the character's Z.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        y: Option<f64>,
         /// The pose.
         node: String,
     } optional {}
@@ -80,10 +86,20 @@ impl Define for Blend1d {
     }
 
     fn compile(&self, c: &mut Compiler<'_>) -> Result<NodeIndex> {
-        let points =
-            self.entries.iter().map(|entry| DVec2::new(rounded(entry.position), 0.0)).collect();
+        let (mut points, mut measured) = (Vec::new(), Vec::new());
+        for (index, entry) in self.entries.iter().enumerate() {
+            let position = match entry.position {
+                Some(position) => position,
+                None => {
+                    let found = measure(c, index, &entry.node)?;
+                    measured.push((index as u32, (found.clip, found.factor)));
+                    found.velocity.length().copysign(found.factor)
+                }
+            };
+            points.push(DVec2::new(position, 0.0));
+        }
         let axes = [c.named(&self.parameter)?, Scalar::Constant(0.0)];
-        mix(c, axes, points, self.entries.iter().map(|entry| &entry.node), self.sync)
+        mix(c, axes, (points, measured), self.entries.iter().map(|entry| &entry.node), self.sync)
     }
 }
 
@@ -99,19 +115,21 @@ impl Define for Blend2d {
     }
 
     fn compile(&self, c: &mut Compiler<'_>) -> Result<NodeIndex> {
-        let points: Vec<DVec2> = self
-            .entries
-            .iter()
-            .map(|entry| DVec2::new(rounded(entry.x), rounded(entry.y)))
-            .collect();
+        let mut points = Vec::new();
+        for (index, entry) in self.entries.iter().enumerate() {
+            points.push(match entry.x.zip(entry.y) {
+                Some(point) => point.into(),
+                None => measure(c, index, &entry.node)?.velocity,
+            });
+        }
         let axes = [c.named(&self.parameter_x)?, c.named(&self.parameter_y)?];
-        mix(c, axes, points, self.entries.iter().map(|entry| &entry.node), self.sync)
+        mix(c, axes, (points, Vec::new()), self.entries.iter().map(|entry| &entry.node), self.sync)
     }
 }
 
 fn check_entries<'a, const N: usize>(
     c: &mut Checker<'_>,
-    entries: impl ExactSizeIterator<Item = ([(&'a str, f64); N], &'a String)>,
+    entries: impl ExactSizeIterator<Item = ([(&'a str, Option<f64>); N], &'a String)>,
     repeat_field: &str,
 ) -> Result<()> {
     c.require(entries.len() > 0, "entries", "a blend space needs at least one entry")?;
@@ -122,7 +140,11 @@ fn check_entries<'a, const N: usize>(
     )?;
     let mut seen = HashSet::new();
     for (index, (point, node)) in entries.enumerate() {
-        for (field, value) in point {
+        let is_measured = point.iter().all(|(_, value)| value.is_none());
+        for (field, value) in point.into_iter().filter(|_| !is_measured) {
+            let cause = "it is required, unless both are left to be measured";
+            let value =
+                value.ok_or_else(|| c.error(&format!("entries[{index}].{field}"), cause))?;
             c.require(
                 rounded(value).is_finite(),
                 &format!("entries[{index}].{field}"),
@@ -131,7 +153,8 @@ fn check_entries<'a, const N: usize>(
         }
         c.input(&format!("entries[{index}].node"), node, Expect::Bone)?;
         // Adding zero makes -0 the same as 0.
-        let is_new = seen.insert(point.map(|(_, value)| (rounded(value) + 0.0).to_bits()));
+        let place = point.map(|(_, value)| value.map(|value| (rounded(value) + 0.0).to_bits()));
+        let is_new = is_measured || seen.insert(place);
         c.require(
             is_new,
             &format!("entries[{index}]{repeat_field}"),
@@ -149,10 +172,15 @@ fn rounded(value: f64) -> f64 {
 fn mix<'a>(
     c: &mut Compiler<'_>,
     axes: [Scalar; 2],
-    points: Vec<DVec2>,
+    (mut points, measured): (Vec<DVec2>, Vec<(u32, (ClipIndex, f64))>),
     ids: impl Iterator<Item = &'a String>,
     sync: Option<SyncMode>,
 ) -> Result<NodeIndex> {
+    points.iter_mut().for_each(|point| *point = point.map(rounded));
+    if let Some(index) = (0..points.len()).find(|&index| points[..index].contains(&points[index])) {
+        let cause = error!(BadGraph, "it moves just as an earlier entry does; give it a position");
+        return Err(c.at(&format!("entries[{index}]"), cause));
+    }
     let corners =
         if points.len() < 3 { Vec::new() } else { triangulate(&code::unit_square(&points).0) };
     let triangles = corners.iter().map(|corners| corners.map(|corner| corner as u32)).collect();
@@ -167,6 +195,7 @@ fn mix<'a>(
                 points,
                 triangles,
                 boundary,
+                measured,
                 linked: Linked::default(),
             }),
         };

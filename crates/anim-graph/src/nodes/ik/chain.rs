@@ -28,6 +28,8 @@ definition! {
     } optional {
         /// Of `target`. Default `character`, or `global` if the input is.
         space: Space,
+        /// A socket or a joint, in whose space the target is in place of `space`: a weapon's grip.
+        relative_to: String,
         /// Clamped to 0..1. Default 1.
         weight: Value,
         /// By joint. The others turn freely.

@@ -44,6 +44,8 @@ macro_rules! limb_node {
                 joints: [String; 3],
                 /// Of `target`, `pole` and `rotation`. Default `character`, or `global` if the input is.
                 space: Space,
+                /// A socket or a joint, in whose space the target is in place of `space`: a weapon's grip.
+                relative_to: String,
                 /// Clamped to 0..1. Default 1.
                 weight: Value,
                 /// A point that the knee or elbow turns towards. By default the animated bend plane is kept.

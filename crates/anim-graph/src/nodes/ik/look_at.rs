@@ -30,6 +30,8 @@ definition! {
         shares: Vec<f64>,
         /// Of `target`. Default `character`, or `global` if the input is.
         space: Space,
+        /// A socket or a joint, in whose space the target is in place of `space`: a weapon's grip.
+        relative_to: String,
         /// Clamped to 0..1. Default 1.
         weight: Value,
         /// The ray, in the rest pose's model space. By default the way that the body faces.

@@ -14,6 +14,7 @@ use crate::decide::{Base, Context, NodeIndex, Step};
 use crate::expr::Scalar;
 use crate::instructions::{Run, Visit};
 use crate::link::Linker;
+use crate::program::ClipIndex;
 use crate::tape::{Make, Operand};
 
 baked! {
@@ -27,6 +28,9 @@ baked! {
         pub triangles: Vec<[u32; 3]>,
         /// The edges that have a triangle on one side only.
         pub boundary: Vec<[u32; 2]>,
+        /// Entries of a line that lie at a clip's speed times a factor, which follow the clips that
+        /// stand in for those.
+        pub measured: Vec<(u32, (ClipIndex, f64))>,
         pub linked: Linked<Lookup>,
     }
 }
@@ -83,6 +87,11 @@ impl Run for Mix {
         let mut corners = self.triangles.as_flattened().iter().chain(self.boundary.as_flattened());
         let is_sound = corners.all(|&corner| (corner as usize) < count);
         l.require(is_sound && count > 0 && count == self.inputs.len(), "an entry")?;
+        for &(entry, (clip, factor)) in &self.measured {
+            l.require((entry as usize) < count, "an entry")?;
+            let speed = f64::from(l.graph.clips[clip.index()].velocity().length());
+            self.points[entry as usize].x = rounded((speed * factor).clamp(-1e9, 1e9));
+        }
         let layout = if self.triangles.is_empty() {
             let [low, high] = plane::bounds(&self.points);
             let axis = usize::from(high.y - low.y > high.x - low.x);

@@ -25,7 +25,8 @@ baked! {
         pub iterations: Option<u32>,
         pub limits: Vec<ChainLimit>,
         pub stiffness: Vec<(JointId, f32)>,
-        pub linked: Linked<Option<FullBody>>,
+        /// With its node.
+        pub linked: Linked<Option<(FullBody, u32)>>,
     }
 }
 
@@ -60,7 +61,8 @@ impl Run for SolveBody {
             solver = solver.with_stiffness(joint, stiffness).map_err(|e| l.at("stiffness", e))?;
         }
         let iterations = self.iterations.unwrap_or(FullBody::DEFAULT_ITERATIONS);
-        *self.linked = Some(solver.with_iterations(iterations).map_err(|e| l.at("iterations", e))?);
+        let solver = solver.with_iterations(iterations).map_err(|e| l.at("iterations", e))?;
+        *self.linked = Some((solver, l.node()));
         Ok(())
     }
 
@@ -98,18 +100,19 @@ impl Run for SolveBody {
     }
 
     fn modify(&self, pose: &mut BonePose, arguments: &[f64], scratch: &mut Scratch) {
-        let Some(solver) = &*self.linked else { return };
+        let Some((solver, node)) = &*self.linked else { return };
         let placement = self.is_global.then_some(&scratch.placement);
         let mut targets = [Target::new(Vec3::ZERO); MAX_EFFECTORS];
         for (target, numbers) in targets.iter_mut().zip(arguments.chunks(ARGUMENTS)) {
             *target = Target::new(local_point(numbers, placement)).with_weight(numbers[3] as f32);
             target.rotation = local_rotation(&numbers[4..], placement);
         }
-        solver.solve_unchecked(pose, &targets[..self.effectors.len()]);
+        let outcome = solver.solve_unchecked(pose, &targets[..self.effectors.len()]);
+        scratch.outcomes.iter_mut().for_each(|all| all.push((*node, outcome.reached)));
     }
 
     fn own(&self, channels: &mut Ownership) {
-        let Some(solver) = &*self.linked else { return };
+        let Some((solver, _)) = &*self.linked else { return };
         let turned = solver.joints().chain(solver.loose_joints());
         turned.for_each(|joint| channels.joints[joint.index()] |= ChannelSet::ROTATION);
         let moved = solver.joints().take(1).chain(solver.loose_joints());

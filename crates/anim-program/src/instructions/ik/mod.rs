@@ -10,9 +10,9 @@ pub use self::full_body::{Effector, SolveBody};
 use self::solver::Solver;
 pub use self::solver::{ChainLimit, ChainSetup, LookAtSetup, SolverSetup, TwoBoneSetup};
 pub(crate) use self::tile::TileSolves;
-use anim_core::glam::{DVec3, DVec4, Quat, Vec3};
+use anim_core::glam::{Affine3, DVec3, DVec4, Quat, Vec3};
 use anim_core::limits::MAX_MAGNITUDE;
-use anim_core::{BonePose, ChannelSet, Result};
+use anim_core::{BonePose, ChannelSet, JointId, Result};
 use anim_ik::Target;
 
 use crate::Placement;
@@ -31,6 +31,9 @@ baked! {
         pub target: [Scalar; 3],
         pub weight: Scalar,
         pub is_global: bool,
+        /// The joint that the target is relative to, if any, and the columns of the matrix from the
+        /// target's space to that joint's.
+        pub frame: Option<(JointId, [f32; 12])>,
         pub pole: Option<[Scalar; 3]>,
         pub rotation: Option<[Scalar; 4]>,
         /// Of the target and of the weight, in seconds, if they are eased.
@@ -43,6 +46,7 @@ baked! {
 pub struct Solving {
     solver: Option<Solver>,
     eased: Option<Eased>,
+    node: u32,
 }
 
 impl Run for Solve {
@@ -50,6 +54,7 @@ impl Run for Solve {
         if self.linked.solver.is_none() {
             self.linked.solver = Some(self.setup.build(l)?);
         }
+        self.linked.node = l.node();
         self.linked.eased = self.half_lives.map(|half_lives| Eased::new(l, half_lives));
 
         Ok(())
@@ -69,7 +74,9 @@ impl Run for Solve {
         if weight <= 0.0 {
             return pose;
         }
-        show_target(cx, point, self.is_global);
+        if self.frame.is_none() {
+            show_target(cx, point, self.is_global);
+        }
         if self.pole.is_none() && self.rotation.is_none() {
             return cx.tape.modify(pose, &[point.x, point.y, point.z, weight]);
         }
@@ -89,13 +96,20 @@ impl Run for Solve {
     }
 
     fn modify(&self, pose: &mut BonePose, arguments: &[f64], scratch: &mut Scratch) {
-        if let Some(solver) = &self.linked.solver {
-            solver.solve(pose, self.target(arguments, &scratch.placement));
+        let mut target = self.target(arguments, &scratch.placement);
+        if let Some((joint, offset)) = &self.frame {
+            let frame = pose.model_matrix(*joint) * Affine3::from_cols_array(offset);
+            // A joint that is scaled to nothing has no frame to aim in.
+            let Ok(relative) = Target::from_global(target, &frame.inverse()) else { return };
+            target = relative;
         }
+        let has_reached =
+            self.linked.solver.as_ref().is_some_and(|solver| solver.solve(pose, target));
+        scratch.outcomes.iter_mut().for_each(|all| all.push((self.linked.node, has_reached)));
     }
 
     fn own(&self, channels: &mut Ownership) {
-        let mut turn = |joint: anim_core::JointId| {
+        let mut turn = |joint: JointId| {
             channels.joints[joint.index()] |= ChannelSet::ROTATION;
         };
         let Some(solver) = &self.linked.solver else { return };

@@ -75,12 +75,13 @@ pub(super) enum Solver {
 }
 
 impl Solver {
-    pub fn solve(&self, pose: &mut BonePose, target: Target) {
+    /// Gives whether it reached the target.
+    pub fn solve(&self, pose: &mut BonePose, target: Target) -> bool {
         match self {
-            Self::TwoBone(solver) => solver.solve_unchecked(pose, target),
-            Self::LookAt(solver) => solver.solve_unchecked(pose, target),
-            Self::Chain(solver) => solver.solve_unchecked(pose, target),
-        };
+            Self::TwoBone(solver) => solver.solve_unchecked(pose, target).reached,
+            Self::LookAt(solver) => solver.solve_unchecked(pose, target).reached,
+            Self::Chain(solver) => solver.solve_unchecked(pose, target).reached,
+        }
     }
 }
 

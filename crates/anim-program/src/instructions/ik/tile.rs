@@ -25,8 +25,9 @@ impl TileSolves {
     pub fn new(graph: &Graph, simd: Simd) -> Self {
         let nodes = (0..graph.program.instructions.len()).map(NodeIndex::new);
         let in_lanes = nodes.filter(|&node| {
-            solve_at(graph, node)
-                .is_some_and(|solve| !matches!(solve.linked.solver, Some(Solver::Chain(_))))
+            solve_at(graph, node).is_some_and(|solve| {
+                solve.frame.is_none() && !matches!(solve.linked.solver, Some(Solver::Chain(_)))
+            })
         });
         Self { simd, waiting: in_lanes.map(|node| (node, [None; LANES])).collect() }
     }
@@ -67,7 +68,7 @@ impl TileSolves {
                 Some(Solver::TwoBone(solver)) if !is_few => solver.solve_many(simd, &mut aiming),
                 Some(Solver::LookAt(solver)) if !is_few => solver.solve_many(simd, &mut aiming),
                 Some(solver) => {
-                    aiming.into_iter().for_each(|(pose, target)| solver.solve(pose, target))
+                    aiming.into_iter().for_each(|(pose, target)| _ = solver.solve(pose, target))
                 }
                 None => {}
             }

@@ -83,11 +83,24 @@ fn fall_ends_open_spans_and_mutes_all_else_until_it_is_over() {
     assert_eq!(play(&mut crowd, 0.2), [EventKind::Begin]);
     crowd.attach_ragdoll(id, &RAGDOLL, Tuning::default()).unwrap().kill();
     assert_eq!(play(&mut crowd, 0.1), [EventKind::End]);
+    assert!(crowd.events()[0].event.interrupted);
     assert_eq!(play(&mut crowd, 0.2), []);
     assert_eq!(play(&mut crowd, duration - lap + 0.2), []);
     crowd.detach_ragdoll(id).unwrap();
     assert_eq!(play(&mut crowd, 0.3), [EventKind::Point]);
     assert_eq!(play(&mut crowd, duration), [EventKind::Begin, EventKind::Point, EventKind::End]);
+}
+
+#[test]
+fn a_condition_reads_the_state_of_the_ragdoll() {
+    let select = serde_json::json!({"type": "select", "parameter": "ragdoll('dead')", "cases": {"false": "a", "true": "a"}});
+    let graph = serde_json::json!({"version": 3, "nodes": {"root": select, "a": crate::actor::clip("idle")}});
+    let mut actor = crate::actor::Actor::on(&RIG, &graph);
+    assert_eq!(actor.step(DT).state(), "false");
+    actor.crowd.attach_ragdoll(actor.id, &RAGDOLL, Tuning::default()).unwrap().kill();
+    assert_eq!(actor.step(DT).state(), "true");
+    actor.crowd.detach_ragdoll(actor.id).unwrap();
+    assert_eq!(actor.step(DT).state(), "false");
 }
 
 #[test]
