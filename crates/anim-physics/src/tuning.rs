@@ -67,19 +67,19 @@ tuning! {
     /// A torque cap is `torque × torque_scale × strength ^ strength_curve`.
     strength_curve = 0.5, 0.05..=8.0;
     /// How fast a joint at full strength closes its error, in 1/s.
-    muscle_rate = 60.0, 0.0..=1e3;
+    muscle_rate = 90.0, 0.0..=1e3;
     /// The missing speed at which a joint at full strength gives all its torque, in rad/s.
     yield_speed = 0.2, 1e-3..=1e2;
     /// The share of the animation's own velocity that motors are told in advance.
     feed_forward = 1.0, 0.0..=1.0;
-    /// How much of its parent's error a joint at full strength makes up for, so that errors do not
-    /// add up along a limb. At 0 each joint minds its own angle alone.
-    world_aim = 0.6, 0.0..=1.0;
+    /// How much of its parent's error, in angle and in speed, a joint at full strength makes up for,
+    /// so that errors do not add up along a limb. At 0 each joint minds its own angle alone.
+    world_aim = 1.0, 0.0..=1.0;
     /// How hard a muscle counts on braking as it nears its target, against what its cap could do to
     /// a stiff limb at rest. Higher is quicker, and overshoots more.
-    braking = 0.6, 0.01..=1e3;
+    braking = 0.5, 0.01..=1e3;
     /// The fastest that a motor is asked to turn, in rad/s.
-    max_motor_speed = 40.0, 0.0..=1e3;
+    max_motor_speed = 25.0, 0.0..=1e3;
     /// Multiplies the anchor's force and torque.
     anchor_scale = 1.0, 0.0..=1e3;
     /// How fast the anchor closes its error, in 1/s.

@@ -58,7 +58,7 @@ impl RagdollBodies {
         // Untouched, a limp ragdoll can sleep.
         if !(was_limp && commands.is_limp) {
             match self.settings.drive {
-                Drive::Motors => self.set_motors(world, ragdoll),
+                Drive::Motors => self.set_motors(world, ragdoll, dt),
                 Drive::Velocities => self.set_velocities(world, ragdoll, dt)?,
             }
         }
@@ -172,13 +172,23 @@ impl RagdollBodies {
         }
     }
 
-    fn set_motors(&self, world: &mut PhysicsWorld, ragdoll: &Ragdoll) {
-        let commands = ragdoll.commands();
-        for (index, (part, command)) in self.parts.iter().zip(&commands.bodies).enumerate() {
-            match world.impulse_joints.get_mut(part.joint, false) {
-                Some(joint) if index == 0 => motors::set_anchor(&mut joint.data, &commands.anchor),
-                Some(joint) => motors::set_muscle(&mut joint.data, command),
-                None => {}
+    fn set_motors(&self, world: &mut PhysicsWorld, ragdoll: &Ragdoll, dt: f32) {
+        let (commands, states) = (ragdoll.commands(), ragdoll.bodies());
+        // A hit can take a joint anywhere, and a limp one is not looked at again.
+        let is_struck = commands.bodies.iter().any(|command| command.impulse != Vec3::ZERO);
+        let orders = ragdoll.rig().bodies().iter().zip(&commands.bodies);
+        for ((part, state), (body, command)) in self.parts.iter().zip(states).zip(orders) {
+            let Some(joint) = world.impulse_joints.get_mut(part.joint, false) else { continue };
+            let Some(parent) = body.parent else {
+                motors::set_anchor(&mut joint.data, &commands.anchor);
+                continue;
+            };
+            motors::set_muscle(&mut joint.data, command);
+            if is_struck || commands.is_limp {
+                joint.data.limit_axes = JointAxesMask::ANG_AXES;
+            } else {
+                let states = [&states[parent], state];
+                motors::set_near_limits(&mut joint.data, (body, command), states, dt);
             }
         }
     }

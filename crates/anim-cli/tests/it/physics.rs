@@ -12,6 +12,7 @@ fn physics_pose_shows_beside_the_animated_one_until_null_clears_it() {
         {"dt": 0.25, "physics_pose": {"model": model, "weights": [0.5, 0]}},
         {"dt": 0.25},
         {"dt": 0.25, "physics_pose": null},
+        {"dt": 0.25},
     ]);
     let sandbox = Sandbox::new();
     let lines = sandbox
@@ -19,7 +20,9 @@ fn physics_pose_shows_beside_the_animated_one_until_null_clears_it() {
         .play(json!({"rig": "pole.gltf", "clip": "rise", "steps": steps}));
     let is_at = |matrix: &Value, x, y| translation(matrix).abs_diff_eq(Vec3::new(x, y, 0.0), 1e-3);
     assert!(is_at(&lines[1]["model"][1], 3.0, 0.5) && is_at(&lines[1]["animated"][1], 1.0, 1.0));
-    assert!(is_at(&lines[2]["model"][1], 1.0, 1.5) && lines[2].get("animated").is_none());
+    // Half-way through the blend back, the weight is a half of a half.
+    assert!(is_at(&lines[2]["model"][1], 2.0, 1.125) && lines[2].get("animated").is_none());
+    assert!((translation(&lines[3]["model"][1]).x - 1.0).abs() < 1e-3);
 }
 
 #[test]
@@ -36,10 +39,12 @@ fn faulty_physics_command_is_refused_with_its_place() {
 }
 
 #[test]
-fn ragdoll_command_needs_a_humanoid() {
+fn ragdoll_command_takes_any_skeleton() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.json(&["ragdoll", "--json"])["bodies"].as_array().unwrap().len(), 16);
-    sandbox.write("pole.gltf", pole()).refuses(&["ragdoll", "pole.gltf"], &["no humanoid"]);
+    sandbox.write("pole.gltf", pole()).ok(&["ragdoll", "pole.gltf", "-o", "pole.ragdoll"]);
+    let bytes = std::fs::read(sandbox.path("pole.ragdoll")).unwrap();
+    assert_eq!(anim_physics::RagdollDefinition::from_bytes(&bytes).unwrap().bodies.len(), 1);
 }
 
 /// Two seconds at 50 Hz of a pelvis that sags 10 mm and rings 3 mm at 5 Hz. On row 40 its error is

@@ -47,6 +47,9 @@ fn assert_meets_the_bars(options: &[&str], falls: &str) {
     assert_eq!([at("/bodies"), at("/idle/0/hertz"), at("/idle/1/hertz")], [16.0, 30.0, 60.0]);
     assert!(at("/idle/1/mean") <= 0.75 && at("/idle/1/worst") <= 2.5 && at("/idle/0/mean") <= 2.0);
     assert!(at("/idle/1/sag") < 0.01 && at("/idle/1/bounce") <= 0.004);
+    let [idle, violent @ ..] = &report["human_torques"].as_array().unwrap()[..] else { panic!() };
+    assert!(idle["mean"].as_f64().unwrap() < 0.25, "{idle}");
+    assert!(violent.iter().all(|clip| clip["mean"].as_f64().unwrap() <= 10.0), "{violent:?}");
     let violent = report["violent"].as_array().unwrap();
     assert!(
         !violent.is_empty() && violent.iter().all(|clip| clip["mean"].as_f64().unwrap() <= 10.0)
@@ -126,4 +129,35 @@ fn other_humanoids_hold_their_pose_and_get_up_in_the_corpus() {
         assert_eq!(states(&lines), ["normal", "ragdoll", "getting_up", "normal"], "{file}");
         assert!(worst(&lines[..40]) < 2.5 && worst(&lines[470..]) < 2.5, "{file}");
     }
+}
+
+#[test]
+fn fox_holds_its_pose_falls_rests_and_gets_up_in_the_corpus() {
+    let Some(rig) = anim_testkit::asset("other/mesh2motion-fox.glb") else { return };
+    let steps =
+        json!([{"frames": 30}, {"kill": true, "frames": 240}, {"revive": true, "frames": 200}]);
+    let lines =
+        Sandbox::new().play(json!({"rig": rig, "clip": "Idle", "ragdoll": {}, "steps": steps}));
+    assert_eq!(states(&lines), ["normal", "dead", "ragdoll", "getting_up", "normal"]);
+    assert!(worst(&lines[..30]) < 2.5 && worst(&lines[460..]) < 2.5);
+    assert!(worst(&lines[269..270]) > 30.0 && longest_move(&lines[260..270]) < 1e-3);
+}
+
+#[test]
+fn get_up_clip_of_the_import_settings_is_baked_and_played() {
+    let sandbox = Sandbox::new();
+    sandbox.write("idle.json", json!({"clip": "idle", "steps": [{"frames": 6}]}).to_string());
+    sandbox.ok(&["export", "idle.json", "-o", "plain.glb"]);
+    let clip = json!({"speed": 2});
+    let settings = json!({"version": 1, "get_up_face_up": clip, "get_up_face_down": clip});
+    sandbox.write("plain.glb.import.json", settings.to_string());
+    sandbox.ok(&["bake", "plain.glb", "-o", "set.anim"]);
+    let rig = anim_core::Rig::load_baked(sandbox.path("set.anim")).unwrap();
+    assert_eq!(rig.get_up_clips()[1], Some((rig.clips()[0].name().into(), 2.0)));
+    let steps = json!([{"knock_down": true, "frames": 360}]);
+    let lines =
+        sandbox.play(json!({"rig": "set.anim", "clip": "#0", "ragdoll": {}, "steps": steps}));
+    // Without the clip it would take two seconds.
+    let rising = lines.iter().filter(|line| line["ragdoll_state"] == "getting_up").count();
+    assert!((24..100).contains(&rising), "{rising}");
 }

@@ -14,6 +14,10 @@ const MAX_TURN: f32 = 1.0;
 const YIELD_SPEED: f32 = 0.05;
 /// The pelvis strength below which the anchor starts to let go of the weight.
 const FULL_HOLD: f32 = 0.05;
+/// The anchor turns the pelvis this many times as fast as it moves it, and brakes that turn this
+/// many times as hard as the whole body's load suggests, since the spine and the legs give way.
+const TURN_RATE: f32 = 2.0;
+const TURN_BRAKING: f32 = 6.0;
 
 impl Ragdoll {
     pub(super) fn command_anchor(&mut self, dt: f32) {
@@ -35,8 +39,9 @@ impl Ragdoll {
         // Gravity takes its part of the force first.
         let rate =
             closing_rate(tuning.anchor_rate, lag.length(), 0.6 * force / self.rig.mass(), dt);
-        let braking = tuning.braking * torque / self.rig.bodies()[0].load;
-        let angular_rate = closing_rate(tuning.anchor_rate, angular_lag.length(), braking, dt);
+        let braking = TURN_BRAKING * tuning.braking * torque / self.load_about(0, angular_lag);
+        let angular_rate =
+            closing_rate(TURN_RATE * tuning.anchor_rate, angular_lag.length(), braking, dt);
         let ahead = tuning.feed_forward / dt;
         let spin = turn_between(&from, &to) * ahead + angular_lag * angular_rate;
         let mut anchor = AnchorCommand {

@@ -1,16 +1,26 @@
 //! The motor command of each joint.
 
 use anim_core::rotation;
+use arrayvec::ArrayVec;
 use glam::{Quat, Vec3};
 
 use super::Ragdoll;
 use crate::Tuning;
+use crate::limits::MAX_BODIES;
 
 /// The share of its rate that a muscle with no strength left keeps, so that a weak limb drifts
 /// back rather than snaps.
 const WEAKEST_RATE: f32 = 0.2;
 /// Below this strength a muscle is off.
 const LIMP: f32 = 1e-3;
+/// Of its parent's missing angular velocity, the most that a joint of a limb makes up for, and one of
+/// the trunk. More would set the parent ringing, since that velocity is a step old.
+const LIMB_COMPENSATION: f32 = 0.85;
+const TRUNK_COMPENSATION: f32 = 0.4;
+/// The trunk brakes this many times as hard as its load suggests, since the limbs in that load give way.
+const TRUNK_BRAKING: f32 = 2.7;
+/// For an error under this many radians, the load at rest is near enough.
+const SMALL_TURN: f32 = 0.02;
 /// Soft muscles: their fastest turn in rad/s, their rate in 1/s, and their feed-forward.
 const SOFT_SPEED: f32 = 4.0;
 const SOFT_RATE: f32 = 12.0;
@@ -24,12 +34,29 @@ impl Ragdoll {
             let strength = self.data.muscles[index].strength;
             let max_torque = body.torque * tuning.torque_scale * self.torque_share(index);
             // The body is still at the start of the step, so its error is against the last target.
-            let aim = self.aim_past_parent(index, tuning.world_aim * strength);
+            // A limb aims at its pose in the world. The trunk, which has the limbs to carry, would
+            // overshoot if it made up for the pelvis too.
+            let world_aim = tuning.world_aim * strength;
+            let (aim, compensation, braking) = match body.is_trunk {
+                true => (0.0, TRUNK_COMPENSATION, TRUNK_BRAKING * tuning.braking),
+                false => (world_aim, LIMB_COMPENSATION, tuning.braking),
+            };
+            let aim = self.aim_past_parent(index, aim);
             let error = turn_within_limits(self.joint_rotation(index), aim);
+            let parent = &self.data.bodies[body.parent.unwrap_or(0)];
+            let axes = parent.frame.rotation * body.parent_frame.rotation;
             let rate = tuning.muscle_rate * (WEAKEST_RATE + (1.0 - WEAKEST_RATE) * strength);
-            let rate =
-                closing_rate(rate, error.length(), tuning.braking * max_torque / body.load, dt);
-            let feed_forward = turn_within_limits(from, to) * (tuning.feed_forward / dt);
+            let load = self.load_about(index, axes * error);
+            let rate = closing_rate(rate, error.length(), braking * max_torque / load, dt);
+
+            let mut feed_forward = turn_within_limits(from, to) / dt;
+            if world_aim > 0.0 {
+                let [last, next] = [&self.previous, &self.data.targets].map(|all| all[index].frame);
+                let spin = rotation::to_vector(next.rotation * last.rotation.conjugate()) / dt;
+                let relative = axes.conjugate() * (spin - parent.angular_velocity);
+                feed_forward = feed_forward.lerp(relative, compensation * world_aim);
+            }
+            feed_forward *= tuning.feed_forward;
 
             let command = &mut self.commands.bodies[index];
             command.target_rotation = body.range.clamp(to * from.conjugate() * aim);
@@ -49,6 +76,26 @@ impl Ragdoll {
         let parent = self.data.bodies[body.parent.unwrap_or(0)].frame.rotation;
         let right = body.range.clamp(body.joint_rotation(parent, target.frame.rotation));
         (target.joint * (1.0 - share) + right * share).normalize()
+    }
+
+    /// The inertia of a body and all that hangs from it, as they are now, about the axis through its
+    /// joint of a turn in the world. An arm is ten times easier to twist than to swing.
+    pub(super) fn load_about(&self, index: usize, turn: Vec3) -> f32 {
+        let (bodies, states) = (self.rig.bodies(), &self.data.bodies);
+        if turn.length_squared() < SMALL_TURN * SMALL_TURN {
+            return bodies[index].load;
+        }
+        let (axis, pivot, mut load) = (turn.normalize(), states[index].frame.position, 0.0);
+        let mut hangs = ArrayVec::<bool, MAX_BODIES>::new();
+        for (body, state) in bodies.iter().zip(states).skip(index) {
+            let parent = body.parent.and_then(|parent| parent.checked_sub(index));
+            hangs.push(hangs.is_empty() || parent.is_some_and(|parent| hangs[parent]));
+            if hangs.last() == Some(&true) {
+                let arm = (body.centre(&state.frame) - pivot).cross(axis);
+                load += body.inertia + body.mass * arm.length_squared();
+            }
+        }
+        load
     }
 
     /// The share of its torque that a body's strength leaves it.

@@ -174,6 +174,7 @@ fn bind_body(
         torque: 0.0,
         rest: unscaled(&rest[bone.index()]),
         is_extremity: false,
+        is_trunk: false,
         min_strength,
         load: 0.0,
     };
@@ -232,6 +233,12 @@ fn weigh_loads(bodies: &mut [Body]) {
 fn mark_extremities(bodies: &mut [Body]) {
     let mut children = vec![0; bodies.len()];
     bodies.iter().filter_map(|body| body.parent).for_each(|parent| children[parent] += 1);
+    for index in (0..bodies.len()).rev() {
+        bodies[index].is_trunk |= children[index] > 1;
+        if let Some(parent) = bodies[index].parent {
+            bodies[parent].is_trunk |= bodies[index].is_trunk;
+        }
+    }
     for end in (1..bodies.len()).filter(|&body| children[body] == 0) {
         bodies[end].is_extremity = true;
         if let Some(parent) = bodies[end].parent.filter(|&parent| children[parent] == 1) {

@@ -55,6 +55,8 @@ pub struct Body {
     /// A hand, a foot, the head, or the body before one in an unbranched limb, if it is clear of the
     /// others at rest. These can collide with the rest of a limp ragdoll without being wedged in it.
     pub is_extremity: bool,
+    /// The bodies branch at it, or further down.
+    pub(crate) is_trunk: bool,
     pub(crate) min_strength: f32,
     /// The inertia of the body and all that hangs from it, about its joint, at rest.
     pub(crate) load: f32,

@@ -31,6 +31,11 @@ impl JointRange {
         self.max
     }
 
+    /// The three angles of a rotation that limits apply to.
+    pub fn angles(rotation: Quat) -> Vec3 {
+        angles(rotation)
+    }
+
     /// How far a rotation is past its worst limit, in radians; 0 within them.
     pub fn excess(&self, rotation: Quat) -> f32 {
         let angles = angles(rotation);

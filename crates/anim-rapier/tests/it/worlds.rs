@@ -37,6 +37,8 @@ fn body_that_the_host_removed_comes_back() {
 #[test]
 fn restored_ragdoll_puts_its_bodies_back_in_mid_fall() {
     let mut stage = Stage::playing("idle");
+    // Clear of the floor, since a save does not hold the engine's contacts.
+    stage.place.translation.y = 3.0;
     stage.run(0.2);
     stage.hit("chest", Vec3::X * 400.0, Impact::SHOVE);
     stage.run(0.2);
@@ -46,5 +48,5 @@ fn restored_ragdoll_puts_its_bodies_back_in_mid_fall() {
     stage.run(1.0);
     stage.ragdoll.restore(&saved).unwrap();
     let second = stage.run(0.1).pop().unwrap();
-    assert!(first.centre_of_mass.distance(second.centre_of_mass) < 0.005);
+    assert!(first.centre_of_mass.distance(second.centre_of_mass) < 0.001);
 }
