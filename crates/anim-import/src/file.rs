@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use anim_core::{Result, ensure, error};
 
 use crate::limits::MAX_FILE_BYTES;
+use crate::mannequin::built_in;
 use crate::text;
 
-const MANNEQUIN: &str = "mannequin";
+
 
 /// One input of [`crate::load_files`].
 #[derive(Clone)]
@@ -22,11 +23,12 @@ pub struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    /// Reads a regular file. If there is none, the path `mannequin` gives [`File::mannequin`].
+    /// Reads a regular file. If there is none, the path `mannequin` gives [`File::mannequin`], and
+    /// the names of its clip files give those.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        if path == Path::new(MANNEQUIN) && !path.is_file() {
-            return Ok(Self { is_on_disk: true, ..Self::mannequin() });
+        if built_in(path).is_some() && !path.is_file() {
+            return Ok(Self { is_on_disk: true, ..Self::from_memory(path, &[][..]) });
         }
         let bytes = read(path).map_err(|e| e.at(path.display()))?;
         Ok(Self { path: path.to_owned(), bytes: bytes.into(), is_on_disk: true, buffers: vec![] })
@@ -40,11 +42,11 @@ impl<'a> File<'a> {
 
     /// The built-in [`crate::mannequin`]: an empty file of that name.
     pub fn mannequin() -> Self {
-        Self::from_memory(MANNEQUIN, &[][..])
+        Self::from_memory("mannequin", &[][..])
     }
 
-    pub(crate) fn is_mannequin(&self) -> bool {
-        self.bytes.is_empty() && self.path == Path::new(MANNEQUIN)
+    pub(crate) fn built_in(&self) -> Option<fn() -> anim_core::source::SourceRig> {
+ built_in(&self.path).filter(|_| self.bytes.is_empty())
     }
 
     /// Supplies a buffer that a `.gltf` file names, by its relative path without percent-encoding.

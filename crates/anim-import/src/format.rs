@@ -32,8 +32,8 @@ pub(crate) const BINARY_FBX: &[u8] = b"Kaydara FBX Binary";
 const FORMATS: &[Format] = &[
     Format {
         suffixes: &[],
-        recognises: |file| file.is_mannequin(),
-        reader: Reader::Rig(|_| Ok(crate::mannequin_source())),
+        recognises: |file| file.built_in().is_some(),
+        reader: Reader::Rig(|file| Ok(file.built_in().expect("it was recognised")())),
         lends_name: false,
     },
     Format {
@@ -81,7 +81,7 @@ const FORMATS: &[Format] = &[
 
 impl Format {
     pub fn of(file: &File) -> Result<&'static Self> {
-        ensure!(!file.bytes().is_empty() || file.is_mannequin(), BadData, "the file is empty");
+        ensure!(!file.bytes().is_empty() || file.built_in().is_some(), BadData, "the file is empty");
         ensure!(
             !file.bytes().starts_with(b"version https://git-lfs"),
             BadData,

@@ -1,5 +1,6 @@
 //! A humanoid made in code, so that demos, tests and bug reports need no file.
 
+mod actions;
 mod figure;
 mod foot_path;
 mod gait;
@@ -8,8 +9,10 @@ mod joints;
 mod jump;
 mod mesh;
 
+use std::path::Path;
+
 use anim_core::lanes::FloatMode;
-use anim_core::source::SourceRig;
+use anim_core::source::{SourceClip, SourceRig};
 use anim_core::{Rig, Skin};
 
 /// The built-in humanoid: 55 joints, 1.8 m tall, facing +Z with its left at +X, in a T-pose whose
@@ -28,6 +31,9 @@ use anim_core::{Rig, Skin};
 ///
 /// In a cycle the left foot lands at the start and the right foot halfway. Each landing has a
 /// marker, `left` or `right`, and a `footstep` event with that word as its payload.
+///
+/// Two more files of clips for it are built in. `mannequin_moves` has a `stop` from a walk, and the
+/// punches `attack_1` to `attack_3`. `mannequin_sword` has an `idle` and those attacks with a sword.
 pub fn mannequin() -> Rig {
     Rig::compile(mannequin_source()).expect("the mannequin's clips fit its skeleton")
 }
@@ -46,5 +52,22 @@ pub fn mannequin_source() -> SourceRig {
     rig.clips.extend(jump::clips());
     rig.clips.extend(gestures::aims());
     rig.clips.extend([gestures::wave(), gestures::talk(), gestures::crouch_idle()]);
+    rig
+}
+
+/// What makes the built-in file of this name, if there is one.
+pub(crate) fn built_in(name: &Path) -> Option<fn() -> SourceRig> {
+    match name.to_str()? {
+        "mannequin" => Some(mannequin_source),
+        "mannequin_moves" => Some(|| clip_file(actions::moves)),
+        "mannequin_sword" => Some(|| clip_file(actions::sword)),
+        _ => None,
+    }
+}
+
+fn clip_file(clips: fn() -> Vec<SourceClip>) -> SourceRig {
+    let _mode = FloatMode::standard();
+    let mut rig = SourceRig::new(joints::skeleton());
+    rig.clips = clips();
     rig
 }
