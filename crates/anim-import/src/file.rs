@@ -11,8 +11,6 @@ use crate::limits::MAX_FILE_BYTES;
 use crate::mannequin::built_in;
 use crate::text;
 
-
-
 /// One input of [`crate::load_files`].
 #[derive(Clone)]
 pub struct File<'a> {
@@ -46,7 +44,7 @@ impl<'a> File<'a> {
     }
 
     pub(crate) fn built_in(&self) -> Option<fn() -> anim_core::source::SourceRig> {
- built_in(&self.path).filter(|_| self.bytes.is_empty())
+        built_in(&self.path).filter(|_| self.bytes.is_empty())
     }
 
     /// Supplies a buffer that a `.gltf` file names, by its relative path without percent-encoding.

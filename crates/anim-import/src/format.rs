@@ -81,7 +81,11 @@ const FORMATS: &[Format] = &[
 
 impl Format {
     pub fn of(file: &File) -> Result<&'static Self> {
-        ensure!(!file.bytes().is_empty() || file.built_in().is_some(), BadData, "the file is empty");
+        ensure!(
+            !file.bytes().is_empty() || file.built_in().is_some(),
+            BadData,
+            "the file is empty"
+        );
         ensure!(
             !file.bytes().starts_with(b"version https://git-lfs"),
             BadData,

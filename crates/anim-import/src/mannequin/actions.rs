@@ -64,7 +64,8 @@ fn attacks(stance: Key, moves: [[Key; 2]; 3]) -> impl Iterator<Item = SourceClip
 }
 
 pub fn moves() -> Vec<SourceClip> {
-    let (low, rising) = (Arm { swing: -10.0, elbow: 90.0, ..FIST }, Arm { swing: 85.0, elbow: 80.0, ..FIST });
+    let (low, rising) =
+        (Arm { swing: -10.0, elbow: 90.0, ..FIST }, Arm { swing: 85.0, elbow: 80.0, ..FIST });
     let punches = [
         [Key { yaw: 12.0, ..GUARD }, Key { yaw: -25.0, left: PUNCH, ..GUARD }],
         [Key { yaw: -20.0, ..GUARD }, Key { yaw: 32.0, lean: 14.0, right: PUNCH, ..GUARD }],
@@ -102,11 +103,15 @@ fn stop() -> SourceClip {
     let gone = |time: f32| DISTANCE * (1.0 - (1.0 - time).max(0.0).powi(2));
     let mut clip = record("stop", SECONDS, 36, Ending::Hold, |phase| {
         let (time, moving) = (phase * SECONDS, 1.0 - ease(0.1, 1.0, phase * SECONDS));
-        let mut figure = Figure::new(STANDING - Vec3::Y * 0.06 * moving, turn(2.0 * moving, 0.0, 0.0));
+        let mut figure =
+            Figure::new(STANDING - Vec3::Y * 0.06 * moving, turn(2.0 * moving, 0.0, 0.0));
         figure.face(turn(3.0 * moving, 0.0, 0.0), turn(0.0, 0.0, 0.0));
-        for (side, start, [lift, land]) in [(Side::Left, 0.3, [0.6, 1.0]), (Side::Right, -0.4, [0.0, 0.55])] {
+        for (side, start, [lift, land]) in
+            [(Side::Left, 0.3, [0.6, 1.0]), (Side::Right, -0.4, [0.0, 0.55])]
+        {
             let swing = ease(lift, land, time);
-            let (ahead, height) = (start + (DISTANCE - start) * swing - gone(time), 0.3 * swing * (1.0 - swing));
+            let (ahead, height) =
+                (start + (DISTANCE - start) * swing - gone(time), 0.3 * swing * (1.0 - swing));
             let heel = if side == Side::Right { 30.0 * (1.0 - swing) } else { 0.0 };
             figure.leg(side, Foot::planted(vec3(side.sign() * HALF_WIDTH, height, ahead), heel));
             figure.arm(side, Arm { swing: Arm::RELAXED.swing - 50.0 * ahead, ..Arm::RELAXED });
