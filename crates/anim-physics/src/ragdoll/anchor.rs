@@ -3,7 +3,7 @@
 use anim_core::rotation;
 use glam::Vec3;
 
-use super::muscles::closing_rate;
+use super::muscles::{SOFT_SPEED, closing_rate};
 use super::{Ragdoll, RagdollState};
 use crate::{AnchorCommand, Frame};
 
@@ -44,13 +44,15 @@ impl Ragdoll {
             closing_rate(TURN_RATE * tuning.anchor_rate, angular_lag.length(), braking, dt);
         let ahead = tuning.feed_forward / dt;
         let spin = turn_between(&from, &to) * ahead + angular_lag * angular_rate;
+        let fastest = tuning.max_motor_speed;
+        let fastest = fastest + (fastest.min(SOFT_SPEED) - fastest) * self.softness();
         let mut anchor = AnchorCommand {
             frame: Frame::new(
                 pelvis.position + offset(&to),
                 rotation::from_vector(turn(&to)) * pelvis.rotation,
             ),
             motor_velocity: (to.position - from.position) * ahead + lag * rate,
-            motor_angular_velocity: spin.clamp_length_max(tuning.max_motor_speed),
+            motor_angular_velocity: spin.clamp_length_max(fastest),
             damping: force / (YIELD_SPEED * self.rig.size),
             angular_damping: torque * strength / tuning.yield_speed,
             max_force: Vec3::splat(force),

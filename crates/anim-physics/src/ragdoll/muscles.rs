@@ -4,7 +4,7 @@ use anim_core::rotation;
 use arrayvec::ArrayVec;
 use glam::{Quat, Vec3};
 
-use super::Ragdoll;
+use super::{Ragdoll, ease};
 use crate::Tuning;
 use crate::limits::MAX_BODIES;
 
@@ -17,12 +17,15 @@ const LIMP: f32 = 1e-3;
 /// the trunk. More would set the parent ringing, since that velocity is a step old.
 const LIMB_COMPENSATION: f32 = 0.85;
 const TRUNK_COMPENSATION: f32 = 0.4;
+/// That sets in as the parent's error passes these angles, in radians. A parent that is nearer to
+/// its target is not short of torque, and on a long back the delay alone would make it shiver.
+const BEHIND: (f32, f32) = (0.04, 0.12);
 /// The trunk brakes this many times as hard as its load suggests, since the limbs in that load give way.
 const TRUNK_BRAKING: f32 = 2.7;
 /// For an error under this many radians, the load at rest is near enough.
 const SMALL_TURN: f32 = 0.02;
 /// Soft muscles: their fastest turn in rad/s, their rate in 1/s, and their feed-forward.
-const SOFT_SPEED: f32 = 4.0;
+pub(super) const SOFT_SPEED: f32 = 3.5;
 const SOFT_RATE: f32 = 12.0;
 const SOFT_FEED_FORWARD: f32 = 0.3;
 
@@ -50,11 +53,15 @@ impl Ragdoll {
             let rate = closing_rate(rate, error.length(), braking * max_torque / load, dt);
 
             let mut feed_forward = turn_within_limits(from, to) / dt;
-            if world_aim > 0.0 {
+            let parent_target = self.previous[body.parent.unwrap_or(0)].frame.rotation;
+            // Near enough to the angle between them, where it counts.
+            let behind = 2.0 * (parent_target * parent.frame.rotation.conjugate()).xyz().length();
+            let compensation = compensation * world_aim * ease(BEHIND.0, BEHIND.1, behind);
+            if compensation > 0.0 {
                 let [last, next] = [&self.previous, &self.data.targets].map(|all| all[index].frame);
                 let spin = rotation::to_vector(next.rotation * last.rotation.conjugate()) / dt;
                 let relative = axes.conjugate() * (spin - parent.angular_velocity);
-                feed_forward = feed_forward.lerp(relative, compensation * world_aim);
+                feed_forward = feed_forward.lerp(relative, compensation);
             }
             feed_forward *= tuning.feed_forward;
 

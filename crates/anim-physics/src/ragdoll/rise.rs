@@ -33,7 +33,7 @@ struct Timeline {
 /// From the back it sits up first; from the front it goes by way of all fours.
 const TIMELINES: [Timeline; 2] = [
     Timeline {
-        turn: (0.08, 0.45),
+        turn: (0.05, 0.52),
         squat: (0.25, 0.6),
         stand: (0.55, 1.0),
         squat_height: 0.42,
@@ -70,7 +70,7 @@ const ON_ALL_FOURS: Timeline = Timeline {
 };
 
 /// The pelvis rolls off its side, and the joints let go of how they lay.
-const ROLL: Span = (0.0, 0.35);
+const ROLL: Span = (0.0, 0.5);
 const UNFOLD: Span = (0.0, 0.5);
 /// In metres on a human: how far a squat keeps its hips behind its heels, and how far a planted
 /// wrist is above the ground, and ahead of or behind its shoulder.

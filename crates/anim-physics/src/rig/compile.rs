@@ -280,8 +280,8 @@ fn limb(bodies: &[Body], name: &str) -> Result<Limb> {
     corners.sort_by(|a, b| (rest.rotation * *a).y.total_cmp(&(rest.rotation * *b).y));
     let length: f32 =
         [lower, end].iter().map(|&body| bodies[body].parent_frame.position.length()).sum();
-    let half = shape.half_extents();
-    let along = Vec3::AXES[half.max_position()] * half * 1.15;
+    let sole: [Vec3; 4] = std::array::from_fn(|i| corners[i]);
+    let middle = sole.iter().sum::<Vec3>() / 4.0;
     let clearance = SOLE_CLEARANCE * length / HUMAN_LEG;
     Ok(Limb {
         upper,
@@ -289,8 +289,8 @@ fn limb(bodies: &[Body], name: &str) -> Result<Limb> {
         end,
         length,
         hinge,
-        sole: std::array::from_fn(|i| corners[i]),
-        ends: [-along, along].map(|end| shape_frame.transform_point(end)),
+        sole,
+        ends: [-1.15, 1.15].map(|way| middle + (sole[0] - middle) * way),
         height: rest.position.y - shape.lowest(&(*rest * *shape_frame)) + clearance,
     })
 }

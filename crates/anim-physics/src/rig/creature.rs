@@ -20,7 +20,7 @@ const MOST_BODIES: usize = 32;
 const DENSITY: f32 = 600.0;
 /// The least inertia of a body, as a share of that of all that hangs from it. A short vertebra that
 /// turned much more easily than its load would shake an iterative solver apart.
-const LEAST_INERTIA: f32 = 0.12;
+const LEAST_INERTIA: f32 = 0.2;
 /// A muscle can hold this many times the weight of all that hangs from it, and on top of that swing
 /// it at this many rad/s², as a human's shoulder can.
 const WEIGHT_FACTOR: f32 = 3.0;

@@ -100,7 +100,7 @@ pub(crate) struct Limb {
     pub hinge: Vec3,
     /// The lowest corners of the end at rest, in its frame.
     pub sole: [Vec3; 4],
-    /// Just past the two ends of its shape, such as heel and toe, in its frame.
+    /// Just past two opposite corners of that sole, so that one is over any stair that it meets.
     pub ends: [Vec3; 2],
     /// How far its origin is above the ground when it stands on it.
     pub height: f32,
