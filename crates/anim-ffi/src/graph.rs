@@ -397,7 +397,7 @@ pub unsafe extern "C" fn anim_graph_write(
     size: *mut usize,
 ) -> AnimStatus {
     const FORMS: [fn(&Graph) -> Result<String>; 3] = [
-        |graph| Ok(graph.program_text()),
+        |graph| unless_shipping!("graph compiler", Ok(graph.program_text())),
         |graph| unless_shipping!("graph compiler", definition(graph)?.to_mermaid()),
         |graph| unless_shipping!("graph compiler", Ok(definition(graph)?.to_json())),
     ];

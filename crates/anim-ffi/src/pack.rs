@@ -86,7 +86,7 @@ pub unsafe extern "C" fn anim_pack_create(
 /// Ownership: none. Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anim_pack_save(pack: *const AnimPack, path: *const c_char) -> AnimStatus {
-    call(|| borrow!(pack).0.bake().save(text!(path)))
+    call(|| unless_shipping!("writer of baked files", borrow!(pack).0.bake().save(text!(path))))
 }
 
 /// Gives a pack's name and its number of clips.

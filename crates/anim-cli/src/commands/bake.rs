@@ -84,7 +84,7 @@ pub fn run(args: Args) -> Result<()> {
     let loaded = Rig::from_baked(baked.bytes()).map_err(|e| e.at(args.files[0].display()))?;
     let baked_load_seconds = started.elapsed().as_secs_f64();
     let loaded = Arc::new(loaded);
-    let graphs = add_graphs(&args, &loaded, &mut baked)?;
+    let graphs = if args.pack.is_some() { vec![] } else { add_graphs(&args, &loaded, &mut baked)? };
     output::write(path, Kind::Baked, baked.bytes())?;
 
     let clips = loaded.clips().iter().zip(baked.clip_sizes()).map(|(clip, &bytes)| ClipReport {

@@ -90,9 +90,11 @@ pub unsafe extern "C" fn anim_ragdoll_rig_create(
     ragdoll_rig: *mut *mut AnimRagdollRig,
 ) -> AnimStatus {
     call(|| {
-        let (out, rig) = (output!(ragdoll_rig), &borrow!(rig).0);
-        out.write(wrap(RagdollRig::compile(rig, &RagdollDefinition::fitted(rig, scale)?)?));
-        Ok(())
+        unless_shipping!("ragdoll fitter; use anim_ragdoll_rig_compile", {
+            let (out, rig) = (output!(ragdoll_rig), &borrow!(rig).0);
+            out.write(wrap(RagdollRig::compile(rig, &RagdollDefinition::fitted(rig, scale)?)?));
+            Ok(())
+        })
     })
 }
 

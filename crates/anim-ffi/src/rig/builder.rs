@@ -123,18 +123,21 @@ pub unsafe extern "C" fn anim_builder_create(
     builder: *mut *mut AnimBuilder,
 ) -> AnimStatus {
     call(|| {
-        let out = output!(builder);
-        let joints = items!(joints, joint_count).iter().map(|joint| {
-            let parent = (joint.parent != ANIM_NONE).then_some(joint.parent as usize);
-            Ok(SourceJoint::new(text!(joint.name), parent, joint.rest.into()))
-        });
-        let morphs = items!(morphs, morph_count).iter();
-        let morphs = morphs.map(|morph| Ok(Morph::new(text!(morph.name), morph.rest)));
-        let joints: Vec<_> = joints.collect::<Result<_>>()?;
-        let (skeleton, ids) = Skeleton::new(text!(name), &joints, morphs.collect::<Result<_>>()?)?;
-        let draft = Draft { source: SourceRig::new(skeleton), ids };
-        out.write(handle::create(AnimBuilder(Guarded::new("the builder", draft))));
-        Ok(())
+        unless_shipping!("builder of rigs", {
+            let out = output!(builder);
+            let joints = items!(joints, joint_count).iter().map(|joint| {
+                let parent = (joint.parent != ANIM_NONE).then_some(joint.parent as usize);
+                Ok(SourceJoint::new(text!(joint.name), parent, joint.rest.into()))
+            });
+            let morphs = items!(morphs, morph_count).iter();
+            let morphs = morphs.map(|morph| Ok(Morph::new(text!(morph.name), morph.rest)));
+            let joints: Vec<_> = joints.collect::<Result<_>>()?;
+            let (skeleton, ids) =
+                Skeleton::new(text!(name), &joints, morphs.collect::<Result<_>>()?)?;
+            let draft = Draft { source: SourceRig::new(skeleton), ids };
+            out.write(handle::create(AnimBuilder(Guarded::new("the builder", draft))));
+            Ok(())
+        })
     })
 }
 
@@ -162,7 +165,12 @@ pub unsafe extern "C" fn anim_builder_get_joints(
     joints: *mut u32,
     capacity: u32,
 ) -> AnimStatus {
-    call(|| fill(outputs!(joints, capacity), borrow!(builder).0.read()?.ids.iter().map(|id| id.0)))
+    call(|| {
+        unless_shipping!(
+            "builder of rigs",
+            fill(outputs!(joints, capacity), borrow!(builder).0.read()?.ids.iter().map(|id| id.0))
+        )
+    })
 }
 
 /// Adds the next skin. With NULL for `inverse_binds` its mesh is bound in the rest pose.
@@ -177,18 +185,27 @@ pub unsafe extern "C" fn anim_builder_add_skin(
     count: u32,
 ) -> AnimStatus {
     call(|| {
-        let mut draft = borrow!(builder).0.write()?;
-        let joints = items!(joints, count).iter().map(|&joint| draft.joint(joint));
-        let joints: Vec<_> = joints.collect::<Result<_>>()?;
-        let binds = if inverse_binds.is_null() {
-            joints.iter().map(|&id| draft.source.skeleton.joint(id).rest_model.inverse()).collect()
-        } else {
-            checked_matrices(items!(inverse_binds, count))?
-        };
-        let is_bound = binds.iter().all(|bind| bind.is_finite());
-        ensure!(is_bound, InvalidArgument, "a joint has scale 0 at rest, so give `inverse_binds`");
-        draft.source.skins.push(Skin::new(text!(name), joints, binds));
-        Ok(())
+        unless_shipping!("builder of rigs", {
+            let mut draft = borrow!(builder).0.write()?;
+            let joints = items!(joints, count).iter().map(|&joint| draft.joint(joint));
+            let joints: Vec<_> = joints.collect::<Result<_>>()?;
+            let binds = if inverse_binds.is_null() {
+                joints
+                    .iter()
+                    .map(|&id| draft.source.skeleton.joint(id).rest_model.inverse())
+                    .collect()
+            } else {
+                checked_matrices(items!(inverse_binds, count))?
+            };
+            let is_bound = binds.iter().all(|bind| bind.is_finite());
+            ensure!(
+                is_bound,
+                InvalidArgument,
+                "a joint has scale 0 at rest, so give `inverse_binds`"
+            );
+            draft.source.skins.push(Skin::new(text!(name), joints, binds));
+            Ok(())
+        })
     })
 }
 
@@ -201,7 +218,12 @@ pub unsafe extern "C" fn anim_builder_set_clip_travel(
     clip: u32,
     travel: *const AnimClipTravel,
 ) -> AnimStatus {
-    call(|| borrow!(builder).0.write()?.set_travel(clip, borrow!(travel)))
+    call(|| {
+        unless_shipping!(
+            "builder of rigs",
+            borrow!(builder).0.write()?.set_travel(clip, borrow!(travel))
+        )
+    })
 }
 
 /// Adds an empty clip of `duration` seconds, and gives its index.
@@ -216,16 +238,19 @@ pub unsafe extern "C" fn anim_builder_add_clip(
     clip: *mut u32,
 ) -> AnimStatus {
     call(|| {
-        let (out, options) = (output!(clip), options!(options));
-        let source = &mut borrow!(builder).0.write()?.source;
-        let mut clip = SourceClip::new(text!(name), Vec::new());
-        clip.duration = duration;
-        clip.max_distance_error = Some(options.max_distance_error).filter(|&limit| limit != 0.0);
-        clip.max_angle_error = Some(options.max_angle_error).filter(|&limit| limit != 0.0);
-        clip.check(&source.skeleton)?;
-        out.write(source.clips.len() as u32);
-        source.clips.push(clip);
-        Ok(())
+        unless_shipping!("builder of rigs", {
+            let (out, options) = (output!(clip), options!(options));
+            let source = &mut borrow!(builder).0.write()?.source;
+            let mut clip = SourceClip::new(text!(name), Vec::new());
+            clip.duration = duration;
+            clip.max_distance_error =
+                Some(options.max_distance_error).filter(|&limit| limit != 0.0);
+            clip.max_angle_error = Some(options.max_angle_error).filter(|&limit| limit != 0.0);
+            clip.check(&source.skeleton)?;
+            out.write(source.clips.len() as u32);
+            source.clips.push(clip);
+            Ok(())
+        })
     })
 }
 
@@ -242,24 +267,28 @@ pub unsafe extern "C" fn anim_builder_add_track(
     keys: *const AnimKeys,
 ) -> AnimStatus {
     call(|| {
-        let (mut draft, keys) = (borrow!(builder).0.write()?, borrow!(keys));
-        let keys = (
-            items!(keys.times, keys.time_count),
-            items!(keys.values, keys.value_count),
-            keys.interpolation,
-        );
-        let track = match kind {
-            ANIM_TRACK_TRANSLATION => {
-                Track::Translation(draft.joint(target)?, group(keys, Vec3::from_array)?)
-            }
-            ANIM_TRACK_ROTATION => {
-                Track::Rotation(draft.joint(target)?, group(keys, Quat::from_array)?)
-            }
-            ANIM_TRACK_SCALE => Track::Scale(draft.joint(target)?, group(keys, Vec3::from_array)?),
-            ANIM_TRACK_MORPH => Track::Morph(MorphId(target), group(keys, |[weight]| weight)?),
-            _ => return Err(anim_core::error!(InvalidArgument, "{kind} is no AnimTrackKind")),
-        };
-        draft.extend(clip, |part| part.tracks.push(track))
+        unless_shipping!("builder of rigs", {
+            let (mut draft, keys) = (borrow!(builder).0.write()?, borrow!(keys));
+            let keys = (
+                items!(keys.times, keys.time_count),
+                items!(keys.values, keys.value_count),
+                keys.interpolation,
+            );
+            let track = match kind {
+                ANIM_TRACK_TRANSLATION => {
+                    Track::Translation(draft.joint(target)?, group(keys, Vec3::from_array)?)
+                }
+                ANIM_TRACK_ROTATION => {
+                    Track::Rotation(draft.joint(target)?, group(keys, Quat::from_array)?)
+                }
+                ANIM_TRACK_SCALE => {
+                    Track::Scale(draft.joint(target)?, group(keys, Vec3::from_array)?)
+                }
+                ANIM_TRACK_MORPH => Track::Morph(MorphId(target), group(keys, |[weight]| weight)?),
+                _ => return Err(anim_core::error!(InvalidArgument, "{kind} is no AnimTrackKind")),
+            };
+            draft.extend(clip, |part| part.tracks.push(track))
+        })
     })
 }
 
@@ -276,9 +305,11 @@ pub unsafe extern "C" fn anim_builder_add_event(
     duration: f64,
 ) -> AnimStatus {
     call(|| {
-        let mut event = ClipEvent::span(text!(name), time, duration);
-        event.payload = if payload.is_null() { "" } else { text!(payload) }.into();
-        borrow!(builder).0.write()?.extend(clip, |part| part.annotations.events.push(event))
+        unless_shipping!("builder of rigs", {
+            let mut event = ClipEvent::span(text!(name), time, duration);
+            event.payload = if payload.is_null() { "" } else { text!(payload) }.into();
+            borrow!(builder).0.write()?.extend(clip, |part| part.annotations.events.push(event))
+        })
     })
 }
 
@@ -293,8 +324,10 @@ pub unsafe extern "C" fn anim_builder_add_marker(
     time: f64,
 ) -> AnimStatus {
     call(|| {
-        let marker = Marker { name: text!(name).into(), time };
-        borrow!(builder).0.write()?.extend(clip, |part| part.annotations.markers.push(marker))
+        unless_shipping!("builder of rigs", {
+            let marker = Marker { name: text!(name).into(), time };
+            borrow!(builder).0.write()?.extend(clip, |part| part.annotations.markers.push(marker))
+        })
     })
 }
 
@@ -309,14 +342,16 @@ pub unsafe extern "C" fn anim_builder_add_curve(
     keys: *const AnimKeys,
 ) -> AnimStatus {
     call(|| {
-        let keys = borrow!(keys);
-        let keys = (
-            items!(keys.times, keys.time_count),
-            items!(keys.values, keys.value_count),
-            keys.interpolation,
-        );
-        let curve = Curve { name: text!(name).into(), keys: group(keys, |[value]| value)? };
-        borrow!(builder).0.write()?.extend(clip, |part| part.annotations.curves.push(curve))
+        unless_shipping!("builder of rigs", {
+            let keys = borrow!(keys);
+            let keys = (
+                items!(keys.times, keys.time_count),
+                items!(keys.values, keys.value_count),
+                keys.interpolation,
+            );
+            let curve = Curve { name: text!(name).into(), keys: group(keys, |[value]| value)? };
+            borrow!(builder).0.write()?.extend(clip, |part| part.annotations.curves.push(curve))
+        })
     })
 }
 
@@ -329,9 +364,11 @@ pub unsafe extern "C" fn anim_builder_build(
     rig: *mut *mut AnimRig,
 ) -> AnimStatus {
     call(|| {
-        let (out, source) = (output!(rig), borrow!(builder).0.read()?.source.clone());
-        out.write(AnimRig::handle(Rig::compile(source)?));
-        Ok(())
+        unless_shipping!("builder of rigs", {
+            let (out, source) = (output!(rig), borrow!(builder).0.read()?.source.clone());
+            out.write(AnimRig::handle(Rig::compile(source)?));
+            Ok(())
+        })
     })
 }
 

@@ -105,19 +105,25 @@ pub unsafe extern "C" fn anim_rig_with_database(
     rig: *mut *mut AnimRig,
 ) -> AnimStatus {
     call(|| {
-        let (out, options): (_, AnimDatabaseOptions) = (output!(rig), options!(options));
-        let clips = items!(clips, clip_count);
-        let mut database = MatchingSource::new(text!(name), clips.iter().copied().map(ClipId));
-        options.apply(&mut database);
-        for (index, &AnimMatchingTag { name, clip, start, end }) in
-            items!(tags, tag_count).iter().enumerate()
-        {
-            ensure!(clips.contains(&clip), NotFound, "tag {index}: clip #{clip} is not in `clips`");
-            let tag = MatchingTag::new(text!(name), start, end);
-            let entries = database.clips.iter_mut().filter(|entry| entry.clip.0 == clip);
-            entries.for_each(|entry| entry.tags.push(tag.clone()));
-        }
-        out.write(AnimRig::handle(Rig::clone(&borrow!(source).0).with_database(&database)?));
-        Ok(())
+        unless_shipping!("builder of motion databases", {
+            let (out, options): (_, AnimDatabaseOptions) = (output!(rig), options!(options));
+            let clips = items!(clips, clip_count);
+            let mut database = MatchingSource::new(text!(name), clips.iter().copied().map(ClipId));
+            options.apply(&mut database);
+            for (index, &AnimMatchingTag { name, clip, start, end }) in
+                items!(tags, tag_count).iter().enumerate()
+            {
+                ensure!(
+                    clips.contains(&clip),
+                    NotFound,
+                    "tag {index}: clip #{clip} is not in `clips`"
+                );
+                let tag = MatchingTag::new(text!(name), start, end);
+                let entries = database.clips.iter_mut().filter(|entry| entry.clip.0 == clip);
+                entries.for_each(|entry| entry.tags.push(tag.clone()));
+            }
+            out.write(AnimRig::handle(Rig::clone(&borrow!(source).0).with_database(&database)?));
+            Ok(())
+        })
     })
 }

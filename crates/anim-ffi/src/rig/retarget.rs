@@ -46,14 +46,17 @@ pub unsafe extern "C" fn anim_rig_retarget(
     rig: *mut *mut AnimRig,
 ) -> AnimStatus {
     call(|| {
-        let (out, options): (_, AnimRetargetOptions) = (output!(rig), options!(options));
-        let clips: Vec<ClipId> = items!(clips, count).iter().map(|&clip| ClipId(clip)).collect();
-        let (target, source) = (Rig::clone(&borrow!(target).0), &borrow!(source).0);
-        out.write(AnimRig::handle(target.with_retargeted(
-            source,
-            &clips,
-            options.keep_feet != 0,
-        )?));
-        Ok(())
+        unless_shipping!("retargeter", {
+            let (out, options): (_, AnimRetargetOptions) = (output!(rig), options!(options));
+            let clips: Vec<ClipId> =
+                items!(clips, count).iter().map(|&clip| ClipId(clip)).collect();
+            let (target, source) = (Rig::clone(&borrow!(target).0), &borrow!(source).0);
+            out.write(AnimRig::handle(target.with_retargeted(
+                source,
+                &clips,
+                options.keep_feet != 0,
+            )?));
+            Ok(())
+        })
     })
 }
