@@ -1,6 +1,7 @@
 //! `matching`: everybody wanders by motion matching, and changes their mind every two seconds.
 
 use anim_core::glam::{Quat, Vec3};
+use anim_core::portable::PortableQuat;
 use anim_core::{Result, Rig};
 use serde_json::{Value as Json, json};
 
@@ -49,5 +50,6 @@ fn direct(mut cast: Cast) -> Result<Troupe> {
 fn velocity(character: usize, whim: u32) -> [f32; 3] {
     let [speed, turn] = [1, 2].map(|purpose| scatter(character, whim.wrapping_mul(2) + purpose));
     let speed = if speed < 0.2 { 0.0 } else { TOP_SPEED * speed };
-    (Quat::from_rotation_y((std::f64::consts::TAU * turn) as f32) * Vec3::Z * speed as f32).into()
+    ((Quat::from_rotation_y((std::f64::consts::TAU * turn) as f32)).rotate(Vec3::Z) * speed as f32)
+        .into()
 }

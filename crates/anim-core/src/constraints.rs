@@ -4,6 +4,7 @@
 use glam::{Quat, Vec3};
 
 use crate::limits::{MAX_CONSTRAINTS, MAX_MAGNITUDE, MAX_MORPHS};
+use crate::portable::Portable;
 use crate::{JointId, MorphId, Result, Rig, Skeleton, ensure, error, names};
 
 /// What a rig does to a finished pose by itself.
@@ -147,7 +148,7 @@ impl Gaze {
             skeleton.joint_at(joint.index())?;
         }
         let is_sound = self.offset.abs().cmple(Vec3::splat(MAX_MAGNITUDE)).all()
-            && self.axes.is_normalized()
+            && self.axes.is_unit()
             && self.ranges.as_flattened().iter().all(|x| x.abs() <= MAX_MAGNITUDE);
         ensure!(is_sound, BadData, "its offset, axes or ranges are out of range");
         Ok(())

@@ -55,6 +55,8 @@ pub mod lanes;
 #[doc(hidden)]
 pub mod names;
 #[doc(hidden)]
+pub mod portable;
+#[doc(hidden)]
 pub mod rotation;
 #[doc(hidden)]
 pub mod schema;

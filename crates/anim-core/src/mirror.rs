@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use glam::{Mat3, Quat, Vec3};
 
+use crate::portable::{Portable, PortableQuat};
 use crate::{BonePose, Humanoid, JointId, MorphId, Rig, Skeleton, Stance, Transform};
 
 /// Joints without telling names pair if each is within this share of the rig's size of the other's
@@ -92,7 +93,7 @@ impl Mirror {
         let mut rest: Vec<Quat> = Vec::with_capacity(all.len());
         for (index, joint) in all.iter().enumerate() {
             let above = joint.parent.map_or(Quat::IDENTITY, |parent| rest[parent.index()]);
-            rest.push((above * stance.locals()[index].rotation).normalize());
+            rest.push(above.compose(stance.locals()[index].rotation).normalized());
             let other = others[index];
             if joint.parent.map(|p| others[p.index()]) != all[other].parent.map(JointId::index) {
                 (others[index], others[other]) = (index, other);
@@ -105,8 +106,10 @@ impl Mirror {
             MirroredJoint {
                 other: JointId::new(other),
                 base: stance.locals()[index],
-                into_parent: parent(joint).conjugate() * reflect(parent(&all[other]), normal),
-                into_other: reflect(rest[other], normal).conjugate() * rest[index],
+                into_parent: parent(joint)
+                    .conjugate()
+                    .compose(reflect(parent(&all[other]), normal)),
+                into_other: reflect(rest[other], normal).conjugate().compose(rest[index]),
             }
         });
         let morphs = counterparts(skeleton.morphs().iter().map(|morph| morph.name.as_str()));
@@ -145,11 +148,13 @@ impl Mirror {
         let MirroredJoint { other, base, into_parent, into_other } = self.joints[joint.index()];
         let (source, source_base) = (pose.joint(other), self.joints[other.index()].base);
         let mut result = base;
-        result.rotation =
-            (into_parent * reflect(source.rotation, self.normal) * into_other).normalize();
+        result.rotation = into_parent
+            .compose(reflect(source.rotation, self.normal))
+            .compose(into_other)
+            .normalized();
         if source.translation != source_base.translation {
-            result.translation +=
-                into_parent * (source.translation - source_base.translation).reflect(self.normal);
+            result.translation += into_parent
+                .rotate((source.translation - source_base.translation).reflect(self.normal));
         }
         if source.scale != source_base.scale && source_base.scale.element_product() != 0.0 {
             let (ratio, axes) = (source.scale / source_base.scale, Mat3::from_quat(into_other));

@@ -1,5 +1,6 @@
 //! Quaternion operations that stay accurate at small angles, where `acos` does not.
 
+use crate::portable::{Portable, PortableQuat, rotation_arc};
 use glam::{Quat, Vec3};
 
 /// Axis times angle, the short way round.
@@ -16,19 +17,19 @@ pub fn from_vector(vector: Vec3) -> Quat {
 
 /// The angle between two rotations, in radians.
 pub fn angle_between(a: Quat, b: Quat) -> f32 {
-    to_vector(a.conjugate() * b).length()
+    to_vector(a.conjugate().compose(b)).length()
 }
 
 /// Normalised linear blend, the short way round.
 #[inline]
 pub fn nlerp(from: Quat, to: Quat, weight: f32) -> Quat {
-    let to = if from.dot(to) < 0.0 { -to } else { to };
-    (from * (1.0 - weight) + to * weight).normalize()
+    let to = if from.dot4(to) < 0.0 { -to } else { to };
+    (from * (1.0 - weight) + to * weight).normalized()
 }
 
 /// Blend at constant angular speed, the short way round.
 pub fn slerp(from: Quat, to: Quat, weight: f32) -> Quat {
-    (from * from_vector(to_vector(from.conjugate() * to) * weight)).normalize()
+    from.compose(from_vector(to_vector(from.conjugate().compose(to)) * weight)).normalized()
 }
 
 /// The twist about an axis of unit length, in -π..=π, that is left when the shortest swing of that
@@ -48,8 +49,8 @@ pub fn yaw(rotation: Quat) -> f32 {
 pub fn arc(from: Vec3, to: Vec3) -> Quat {
     match from.dot(to) {
         cosine if cosine > -0.999 => {
-            Quat::from_vec4(from.cross(to).extend(1.0 + cosine)).normalize()
+            Quat::from_vec4(from.cross(to).extend(1.0 + cosine)).normalized()
         }
-        _ => Quat::from_rotation_arc(from, to),
+        _ => rotation_arc(from, to),
     }
 }

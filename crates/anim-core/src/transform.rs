@@ -3,6 +3,7 @@
 use glam::{Affine3, Mat3, Quat, Vec3};
 
 use crate::limits::MAX_MAGNITUDE;
+use crate::portable::{Portable, rotation_arc};
 use crate::{Result, ensure};
 
 /// Scale, then rotation, then translation. Transforms compose as matrices do, which may shear, so
@@ -67,7 +68,7 @@ impl Transform {
                 "{name} {value} is not finite, or is past {MAX_MAGNITUDE:e}"
             );
         }
-        let length = self.rotation.length();
+        let length = self.rotation.norm();
         ensure!(
             length.is_finite() && length > 1e-6,
             InvalidArgument,
@@ -93,10 +94,10 @@ fn rotation_of_axes(axes: [Vec3; 3]) -> Quat {
     if x.cross(y).length_squared() > 1e-12 {
         let x = x.normalize();
         let z = x.cross(y).normalize();
-        return Quat::from_mat3(&Mat3::from_cols(x, z.cross(x), z)).normalize();
+        return Quat::from_mat3(&Mat3::from_cols(x, z.cross(x), z)).normalized();
     }
     [(Vec3::X, x), (Vec3::Y, y), (Vec3::Z, z)]
         .into_iter()
-        .find_map(|(from, to)| Some(Quat::from_rotation_arc(from, to.try_normalize()?)))
+        .find_map(|(from, to)| Some(rotation_arc(from, to.try_normalize()?)))
         .unwrap_or(Quat::IDENTITY)
 }

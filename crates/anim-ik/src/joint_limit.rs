@@ -3,6 +3,7 @@
 use std::f32::consts::PI;
 
 use anim_core::glam::{Quat, Vec3};
+use anim_core::portable::PortableQuat;
 use anim_core::{JointId, Result, Skeleton, ensure, rotation};
 
 use crate::geometry::Quaternion;
@@ -63,7 +64,7 @@ impl Range {
     pub fn new(skeleton: &Skeleton, joint: JointId, bone: Vec3, limit: JointLimit) -> Result<Self> {
         let source = skeleton.joint(joint);
         let (name, mut neutral) = (&source.name, source.rest.rotation);
-        let mut bone = (neutral * (source.rest.scale * bone)).normalize_or(Vec3::Y);
+        let mut bone = neutral.rotate(source.rest.scale * bone).normalize_or(Vec3::Y);
         let parent =
             source.parent.map(|id| skeleton.joint(id).rest_model).unwrap_or_default().matrix3;
         let shape = match limit {
@@ -95,21 +96,23 @@ impl Range {
         if let JointLimit::OffsetCone { center, .. } = limit {
             let center = (parent.inverse() * direction("center", center)?).normalize_or(bone);
             (neutral, bone) =
-                (Quat::from(Quaternion::arc(bone.into(), center.into())) * neutral, center);
+                (Quat::from(Quaternion::arc(bone.into(), center.into())).compose(neutral), center);
         }
         Ok(Self { neutral, bone, shape })
     }
 
     /// A rotation as a twist about `axis` from neutral, and then a swing as a rotation vector.
     pub fn split(&self, rotation: Quat, axis: Vec3) -> (f32, Vec3) {
-        let turn = rotation * self.neutral.conjugate();
+        let turn = rotation.compose(self.neutral.conjugate());
         let twist = rotation::twist(turn, axis);
-        (twist, rotation::to_vector(turn * Quat::from_axis_angle(axis, -twist)))
+        (twist, rotation::to_vector(turn.compose(Quat::from_axis_angle(axis, -twist))))
     }
 
     /// The inverse of [`Range::split`].
     pub fn join(&self, axis: Vec3, twist: f32, swing: Vec3) -> Quat {
-        rotation::from_vector(swing) * Quat::from_axis_angle(axis, twist) * self.neutral
+        rotation::from_vector(swing)
+            .compose(Quat::from_axis_angle(axis, twist))
+            .compose(self.neutral)
     }
 
     /// The nearest rotation within it.

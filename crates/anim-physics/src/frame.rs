@@ -2,6 +2,7 @@
 
 use std::ops::Mul;
 
+use anim_core::portable::{Portable, PortableQuat};
 use anim_core::{JointId, Skeleton, Transform, rotation};
 use glam::{Quat, Vec3};
 
@@ -31,13 +32,13 @@ impl Frame {
     /// A point of this frame, in the space around it.
     #[inline]
     pub fn transform_point(&self, point: Vec3) -> Vec3 {
-        self.position + self.rotation * point
+        self.position + self.rotation.rotate(point)
     }
 
     /// The frame that undoes this one.
     pub fn inverse(&self) -> Self {
         let rotation = self.rotation.conjugate();
-        Self::new(rotation * -self.position, rotation)
+        Self::new(rotation.rotate(-self.position), rotation)
     }
 
     /// The frame that is `share` of the way to `to`.
@@ -52,7 +53,7 @@ impl Mul for Frame {
 
     #[inline]
     fn mul(self, inner: Self) -> Self {
-        Self::new(self.transform_point(inner.position), self.rotation * inner.rotation)
+        Self::new(self.transform_point(inner.position), self.rotation.compose(inner.rotation))
     }
 }
 
@@ -60,8 +61,8 @@ impl Mul for Frame {
 #[inline]
 pub(crate) fn compose(parent: &Transform, local: &Transform) -> Transform {
     Transform {
-        translation: parent.translation + parent.rotation * (parent.scale * local.translation),
-        rotation: parent.rotation * local.rotation,
+        translation: parent.translation + parent.rotation.rotate(parent.scale * local.translation),
+        rotation: parent.rotation.compose(local.rotation),
         scale: parent.scale * local.scale,
     }
 }
@@ -82,7 +83,7 @@ pub(crate) fn walk(
 
 #[inline]
 pub(crate) fn unscaled(transform: &Transform) -> Frame {
-    Frame::new(transform.translation, transform.rotation.normalize())
+    Frame::new(transform.translation, transform.rotation.normalized())
 }
 
 /// The part of a vector that lies along the ground.

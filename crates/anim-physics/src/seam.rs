@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anim_core::limits::MAX_MAGNITUDE;
+use anim_core::portable::{Portable, PortableQuat, rotation_arc};
 use anim_core::{BonePose, JointId, Result, Skeleton, Transform, ensure, error, rotation};
 use glam::{Affine3, Quat, Vec3};
 
@@ -101,10 +102,10 @@ impl PhysicsPose {
     pub fn set_frames(&mut self, frames: &[Frame], weights: &[f32]) -> Result<()> {
         check(&self.skeleton, frames, weights, |frame| {
             frame.position.abs().cmple(Vec3::splat(MAX_MAGNITUDE)).all()
-                && (1e-6..MAX_MAGNITUDE).contains(&frame.rotation.length())
+                && (1e-6..MAX_MAGNITUDE).contains(&frame.rotation.norm())
         })?;
         for (index, (frame, &weight)) in frames.iter().zip(weights).enumerate() {
-            self.set(index, weight, || Frame::new(frame.position, frame.rotation.normalize()));
+            self.set(index, weight, || Frame::new(frame.position, frame.rotation.normalized()));
         }
         self.bridge_gaps();
         Ok(())
@@ -129,15 +130,16 @@ impl PhysicsPose {
             let mut local = pose.joint(id);
             if weight > 0.0 {
                 let into_parent = parent.rotation.conjugate();
-                let turned = into_parent * frame.rotation;
+                let turned = into_parent.compose(frame.rotation);
                 local.rotation = if weight < 1.0 {
                     rotation::slerp(local.rotation, turned, weight)
                 } else {
-                    turned.normalize()
+                    turned.normalized()
                 };
                 pose.set_rotation(id, local.rotation);
                 if joint.parent.is_none_or(|parent| self.weights[parent.index()] == 0.0) {
-                    let moved = into_parent * (frame.position - parent.translation) / parent.scale;
+                    let moved =
+                        into_parent.rotate(frame.position - parent.translation) / parent.scale;
                     // Along a collapsed axis every translation leads to the same place.
                     let moved = Vec3::select(moved.is_finite_mask(), moved, local.translation);
                     local.translation = local.translation * (1.0 - weight) + moved * weight;
@@ -167,7 +169,7 @@ impl PhysicsPose {
             let values: [f32; 8] = std::array::from_fn(|index| f32::from_le_bytes(words[index]));
             *frame = Frame::new(Vec3::from_slice(&values), Quat::from_slice(&values[3..]));
             *weight = values[7];
-            let is_unit = (frame.rotation.length() - 1.0).abs() < 1e-2;
+            let is_unit = (frame.rotation.norm() - 1.0).abs() < 1e-2;
             if !(is_unit && frame.position.is_finite() && (0.0..=1.0).contains(weight)) {
                 return Err(broken());
             }
@@ -196,16 +198,17 @@ impl PhysicsPose {
             if weights[index] > 0.0 || weights[parent] == 0.0 || ends.weight == 0.0 {
                 continue;
             }
-            let turn = frames[parent].rotation * rest[parent].rotation.conjugate();
+            let turn = frames[parent].rotation.compose(rest[parent].rotation.conjugate());
             let origin = rest[index].translation;
-            let position = frames[parent].position + turn * (origin - rest[parent].translation);
+            let position = frames[parent].position + turn.rotate(origin - rest[parent].translation);
             let (from, to) = (ends.rest / ends.count - origin, ends.given / ends.count - position);
             // Positions that no turn could reach tell nothing of the turn.
             let aim = match (0.5..2.0).contains(&(to.length() / from.length())) {
-                true => Quat::from_rotation_arc((turn * from).normalize(), to.normalize()),
+                true => rotation_arc(turn.rotate(from).normalize(), to.normalize()),
                 false => Quat::IDENTITY,
             };
-            frames[index] = Frame::new(position, (aim * turn * rest[index].rotation).normalize());
+            frames[index] =
+                Frame::new(position, aim.compose(turn).compose(rest[index].rotation).normalized());
             weights[index] = weights[parent].min(ends.weight);
         }
     }

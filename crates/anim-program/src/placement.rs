@@ -1,6 +1,7 @@
 //! Where a character stands.
 
 use anim_core::glam::{Affine3, DVec3, Quat, Vec3};
+use anim_core::portable::{Portable, PortableQuat};
 use anim_core::{Result, ensure};
 
 use crate::RootMotion;
@@ -38,7 +39,7 @@ impl Placement {
     /// A point of the world, in the character's space.
     #[inline]
     pub fn to_character(&self, point: DVec3) -> Vec3 {
-        self.rotation.conjugate() * (point - self.position).as_vec3() / self.scale
+        self.rotation.conjugate().rotate((point - self.position).as_vec3()) / self.scale
     }
 
     /// Where the character is after a root motion.
@@ -48,7 +49,7 @@ impl Placement {
         self.position += self.rotation.as_dquat() * (motion.translation * f64::from(self.scale));
         if motion.yaw != 0.0 {
             let yaw = libm::remainder(motion.yaw, 2.0 * std::f64::consts::TAU);
-            self.rotation = (self.rotation * Quat::from_rotation_y(yaw as f32)).normalize();
+            self.rotation = self.rotation.compose(Quat::from_rotation_y(yaw as f32)).normalized();
         }
         self
     }
@@ -64,7 +65,7 @@ impl Placement {
             "position {position} is not within 1e12 of the origin"
         );
         ensure!(
-            (rotation.length_squared() - 1.0).abs() <= 2e-3,
+            (rotation.norm_squared() - 1.0).abs() <= 2e-3,
             InvalidArgument,
             "rotation {rotation} is not of unit length"
         );

@@ -10,6 +10,7 @@ use super::{Clip, Cursor, PackedChannel, Timeline, Tolerance};
 use crate::kernels::{self, Input};
 use crate::lanes::FloatMode;
 use crate::limits::MAX_CLIP_SAMPLES;
+use crate::portable::Portable;
 use crate::pose::Channel;
 use crate::skeleton::snap_scale;
 use crate::source::{KeyValue, Keys, Side, SourceClip, Track, with_keys};
@@ -360,7 +361,7 @@ fn rotation_values(keys: &Keys<Quat>, frames: &[Frame], rest: Quat) -> Vec<[f32;
     let mut previous = rest;
     for value in &mut values {
         let rotation = Quat::from_array(*value);
-        previous = if previous.dot(rotation) < 0.0 { -rotation } else { rotation };
+        previous = if previous.dot4(rotation) < 0.0 { -rotation } else { rotation };
         *value = previous.into();
     }
     values

@@ -4,6 +4,7 @@ use glam::Quat;
 
 use super::{Clip, Cursor, Group, PackedChannel};
 use crate::lanes::LANES;
+use crate::portable::Portable;
 use crate::pose::Channel;
 use crate::{ChannelSet, JointId, Transform};
 
@@ -41,7 +42,7 @@ impl Clip {
         let mut previous = self.joint_at_frame(joint, 0).rotation;
         let aligned = |value: &Transform| {
             let rotation: Quat = value.rotation;
-            previous = if previous.dot(rotation) < 0.0 { -rotation } else { rotation };
+            previous = if previous.dot4(rotation) < 0.0 { -rotation } else { rotation };
             previous.into()
         };
         let rotations = values.iter().map(aligned).collect();

@@ -4,6 +4,7 @@ use glam::{Affine3, Mat3, Quat, Vec3};
 
 use super::facing::nearest_axis;
 use super::{Humanoid, Stance, StanceSource};
+use crate::portable::PortableQuat;
 use crate::{JointId, Skeleton, Skin, Transform};
 
 pub(super) struct BindPose {
@@ -38,7 +39,8 @@ impl BindPose {
             } else if origin.is_none() {
                 // This joint is posed too, and all that is known is that the mesh lay square.
                 let turn = Transform::from_matrix(&(model * *first)).rotation;
-                model.matrix3 = Mat3::from_quat(square(turn) * turn.conjugate()) * model.matrix3;
+                model.matrix3 =
+                    Mat3::from_quat(square(turn).compose(turn.conjugate())) * model.matrix3;
                 origin = Some((model * *first).translation);
             }
             for (skin, bind) in binds {

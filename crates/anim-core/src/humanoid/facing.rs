@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::evidence::Evidence;
 use super::{Humanoid, Stance};
+use crate::portable::PortableQuat;
 use crate::{JointId, Skeleton};
 
 /// Stances are turned a little. An axis within about 20 degrees of a model axis becomes that axis.
@@ -63,7 +64,8 @@ fn bends(skeleton: &Skeleton, body: &Humanoid, pose: &Stance) -> [f32; 2] {
 pub(super) fn of_poses(evidence: &Evidence, body: &Humanoid, stance: &Stance, front: Vec3) -> Vec3 {
     // A fighter's hips are side on, but the chest is less so and the head not at all.
     let heading = |pose: &Stance| {
-        let ahead = |j: JointId| pose.rotation(j) * (stance.rotation(j).conjugate() * front);
+        let ahead =
+            |j: JointId| pose.rotation(j).rotate(stance.rotation(j).conjugate().rotate(front));
         let sum = ahead(body.hips) + ahead(body.chest()) + ahead(body.head) * 2.0;
         sum.with_y(0.0) * pose.direction(body.hips, body.head).y.max(0.0)
     };
@@ -75,9 +77,10 @@ pub(super) fn of_poses(evidence: &Evidence, body: &Humanoid, stance: &Stance, fr
     let in_model = nearest_axis(facing);
     let Some(armature) = evidence.skeleton.ancestors(body.hips).last() else { return in_model };
     let turn = rest.rotation(armature);
-    let in_armature = turn * nearest_axis(turn.conjugate() * facing);
-    let is_square =
-        nearest_axis(turn.conjugate() * Vec3::Y).dot(turn.conjugate() * Vec3::Y) > 0.9999;
+    let in_armature = turn.rotate(nearest_axis(turn.conjugate().rotate(facing)));
+    let is_square = nearest_axis(turn.conjugate().rotate(Vec3::Y))
+        .dot(turn.conjugate().rotate(Vec3::Y))
+        > 0.9999;
     match is_square && in_armature.dot(facing) > in_model.dot(facing) {
         true => snap(level(in_armature, Vec3::Y)),
         false => in_model,

@@ -4,6 +4,7 @@ use glam::{Affine3, Quat, Vec3, Vec4};
 
 use super::facing::level;
 use super::{Humanoid, Stance, StanceSource};
+use crate::portable::{Portable, PortableQuat};
 use crate::rotation::arc;
 use crate::{JointId, Skeleton};
 
@@ -60,7 +61,11 @@ pub(super) fn straighten(
         }
     }
     for leg in body.legs.iter().filter(|_| keeps_feet) {
-        pose.turn(skeleton, leg.end, before.rotation(leg.end) * pose.rotation(leg.end).conjugate());
+        pose.turn(
+            skeleton,
+            leg.end,
+            before.rotation(leg.end).compose(pose.rotation(leg.end).conjugate()),
+        );
     }
 }
 
@@ -86,13 +91,14 @@ fn turn_as_in(
         let across = body.across(pose);
         libm::atan2f(across.x, across.z)
     };
-    let unturned =
-        |pose: &Stance| Quat::from_rotation_y(yaw(stance) - yaw(pose)) * pose.rotation(joint);
+    let unturned = |pose: &Stance| {
+        Quat::from_rotation_y(yaw(stance) - yaw(pose)).compose(pose.rotation(joint))
+    };
     let wanted = mean(poses.iter().map(unturned));
-    stance.turn(skeleton, joint, wanted * stance.rotation(joint).conjugate());
+    stance.turn(skeleton, joint, wanted.compose(stance.rotation(joint).conjugate()));
 }
 
 fn mean(rotations: impl Iterator<Item = Quat>) -> Quat {
-    let add = |sum: Vec4, next: Vec4| if sum.dot(next) < 0.0 { sum - next } else { sum + next };
-    Quat::from_vec4(rotations.map(Vec4::from).fold(Vec4::ZERO, add).normalize_or(Vec4::W))
+    let add = |sum: Vec4, next: Vec4| if sum.dot4(next) < 0.0 { sum - next } else { sum + next };
+    Quat::from_vec4(rotations.map(Vec4::from).fold(Vec4::ZERO, add).normalized_or(Vec4::W))
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3, Quat, Vec3};
 
+use crate::portable::Portable;
 use crate::{BonePose, JointId, Result, Skeleton, Transform, ensure};
 
 /// Where a [`Stance`] came from.
@@ -130,7 +131,7 @@ impl Stance {
     /// Turns a joint where it is, by a turn of model space.
     pub(super) fn turn(&mut self, skeleton: &Skeleton, joint: JointId, turn: Quat) {
         let model = self.model(joint);
-        let turned = Affine3::from_quat(turn.normalize()) * model;
+        let turned = Affine3::from_quat(turn.normalized()) * model;
         self.place(skeleton, joint, Affine3 { translation: model.translation, ..turned });
     }
 

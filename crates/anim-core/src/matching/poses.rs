@@ -6,6 +6,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::ground_pose::GroundPose;
 use super::stored::{Recording, Take};
+use crate::portable::PortableQuat;
 use crate::source::{Keys, SourceClip, Track};
 use crate::{
     BonePose, Clip, Humanoid, JointId, Mirror, MorphId, Result, Rig, RootMotion, Transform,
@@ -56,7 +57,7 @@ fn mirrored(
     rest_heading: f32,
 ) -> Result<Arc<Clip>> {
     let skeleton = clip.skeleton();
-    let side = Quat::from_rotation_y(rest_heading) * Vec3::X;
+    let side = Quat::from_rotation_y(rest_heading).rotate(Vec3::X);
     let mirror = Mirror::new(rig, side, &[]);
     let mut pose = BonePose::rest(skeleton);
     let mut frames = Frames::default();

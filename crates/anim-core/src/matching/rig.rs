@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{MatchingSource, MotionDatabase};
 use crate::limits::MAX_MOTION_DATABASES;
+use crate::portable::PortableQuat;
 use crate::{Result, Rig, ensure, names};
 
 impl Rig {
@@ -26,7 +27,7 @@ impl Rig {
         self.replace_databases(stored, |rig, bytes| {
             let database = MotionDatabase::from_bytes(rig, bytes.as_ref())?;
             // Its rows are no use if they were made for a body that faced another way.
-            let was = glam::Quat::from_rotation_y(database.rest_heading()) * glam::Vec3::Z;
+            let was = glam::Quat::from_rotation_y(database.rest_heading()).rotate(glam::Vec3::Z);
             match rig.humanoid().is_ok_and(|body| body.axes.forward.dot(was) < 0.7) {
                 true => MotionDatabase::build(rig, &database.to_source()),
                 false => Ok(database),

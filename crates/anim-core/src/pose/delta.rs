@@ -6,6 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::{BonePose, Channel, Channels};
 use crate::lanes::{self, LANES, Row};
+use crate::portable::PortableQuat;
 use crate::{JointId, Result, Skeleton, error, rotation};
 
 /// For each joint a translation, a rotation vector and a change of scale, all in the parent's
@@ -70,7 +71,8 @@ impl PoseDelta {
             std::array::from_fn(|component| to[component] - from[component])
         }
         let turn = |from: [f32; 4], to: [f32; 4]| {
-            rotation::to_vector(Quat::from_array(to) * Quat::from_array(from).conjugate()).into()
+            rotation::to_vector(Quat::from_array(to).compose(Quat::from_array(from).conjugate()))
+                .into()
         };
         let (sum, from, to) = (&mut self.channels, &from.channels, &to.channels);
         accumulate(&mut sum.rotations, [&from.rotations, &to.rotations], factor, turn);

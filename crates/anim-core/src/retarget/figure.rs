@@ -8,6 +8,7 @@ use glam::{Mat3, Quat, Vec3};
 
 use crate::humanoid::ON_GROUND;
 use crate::matching::quantile;
+use crate::portable::PortableQuat;
 use crate::rotation::arc;
 use crate::source::{SourceRig, Track};
 use crate::{
@@ -92,7 +93,9 @@ impl Figure {
 
     /// The turn that takes a joint from the stance to a pose, in model space.
     pub fn turn_of(&self, pose: &CharacterPose, joint: JointId) -> Quat {
-        Transform::from_matrix(&pose[joint]).rotation * self.stance().rotation(joint).conjugate()
+        Transform::from_matrix(&pose[joint])
+            .rotation
+            .compose(self.stance().rotation(joint).conjugate())
     }
 
     fn heights(&self, pose: &CharacterPose, side: usize) -> [f32; 2] {
@@ -129,20 +132,20 @@ fn foot(leg: &Limb) -> [JointId; 2] {
 fn to_t_pose(skeleton: &Skeleton, body: &Humanoid, to_body: Quat) -> Vec<Quat> {
     let stance = &body.stance;
     // The facing was snapped to an axis, and the stance may be some degrees off it.
-    let across = to_body * stance.direction(body.legs[1].upper, body.legs[0].upper);
+    let across = to_body.rotate(stance.direction(body.legs[1].upper, body.legs[0].upper));
     let left = Vec3::X * body.axes.handedness();
-    let upright = arc(across.with_y(0.0).normalize_or(left), left) * to_body;
+    let upright = arc(across.with_y(0.0).normalize_or(left), left).compose(to_body);
     let mut turns = vec![upright; skeleton.joint_count()];
     let point = |turns: &mut [Quat], joint: JointId, next: JointId, wanted: Vec3, within: f32| {
         let turn = turns[joint.index()];
-        let along = (turn * stance.direction(joint, next)).normalize_or(wanted);
+        let along = turn.rotate(stance.direction(joint, next)).normalize_or(wanted);
         if along.dot(wanted) < within {
-            turns[skeleton.subtree(joint)].fill(arc(along, wanted) * turn);
+            turns[skeleton.subtree(joint)].fill(arc(along, wanted).compose(turn));
         }
     };
 
     for (limb, wanted) in body.limbs().into_iter().zip([left, -left, Vec3::NEG_Y, Vec3::NEG_Y]) {
-        let is_spread = (upright * stance.direction(limb.upper, limb.end)).x.abs()
+        let is_spread = upright.rotate(stance.direction(limb.upper, limb.end)).x.abs()
             > (1.0 - SPREAD_COSINE * SPREAD_COSINE).sqrt();
         point(&mut turns, limb.upper, limb.lower, wanted, 1.0);
         point(&mut turns, limb.lower, limb.end, wanted, 1.0);

@@ -7,6 +7,7 @@ use glam::{Mat3, Vec3};
 
 use super::floor::lower;
 use super::transfer::Transfer;
+use crate::portable::PortableQuat;
 use crate::rotation::arc;
 
 /// The most that a thigh or a shin turns away from its counterpart: just under 4 degrees.
@@ -68,7 +69,7 @@ fn bend_leg(transfer: &mut Transfer<'_>, side: usize, rise: f32, weight: f32) {
         if let (Some(from), Some(to), Some(turn)) =
             (bones[index].try_normalize(), bent.try_normalize(), &mut transfer.turns[joint.index()])
         {
-            *turn = arc(from, to) * *turn;
+            *turn = arc(from, to).compose(*turn);
         }
     }
 }

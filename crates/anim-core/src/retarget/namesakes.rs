@@ -5,6 +5,7 @@ use glam::{Affine3, Mat3, Quat, Vec3};
 
 use super::Retargeter;
 use super::figure::Figure;
+use crate::portable::{Portable, PortableQuat};
 use crate::rotation::angle_between;
 use crate::{HumanBone, JointId, Stance, StanceSource, Transform};
 
@@ -40,8 +41,11 @@ impl Retargeter {
             || source.clip_count > 1
             || source.body.axes.forward == Vec3::Z;
         let is_turned = knows_facing && source.body.axes != target.body.axes;
-        let turn =
-            if is_turned { target.to_body.conjugate() * source.to_body } else { Quat::IDENTITY };
+        let turn = if is_turned {
+            target.to_body.conjugate().compose(source.to_body)
+        } else {
+            Quat::IDENTITY
+        };
         (self.flip() > 0.0 && self.have_same_joints(namesakes, unit)).then_some(turn)
     }
 
@@ -76,8 +80,8 @@ impl Retargeter {
             })
         };
         let has_same_axes = |&(from, to): &(JointId, JointId)| {
-            let own = source.to_body * source.stance().rotation(from);
-            angle_between(own, target.to_body * target.stance().rotation(to)) < SAME_AXES
+            let own = source.to_body.compose(source.stance().rotation(from));
+            angle_between(own, target.to_body.compose(target.stance().rotation(to))) < SAME_AXES
         };
         pairs.iter().all(is_same_bone)
             && (!are_modelled || pairs.iter().all(has_same_axes) && self.stand_alike())
@@ -111,7 +115,7 @@ impl Retargeter {
         };
         let matrix3 = in_t_pose(target, to)?.inverse() * in_t_pose(source, from)? * self.scale;
         let before = Transform::from_matrix(&Affine3::from_mat3(matrix3)).rotation;
-        let after = ((before * own.rotation).conjugate() * other.rotation).normalize();
+        let after = before.compose(own.rotation).conjugate().compose(other.rotation).normalized();
         let axes = Mat3::from_quat(after.conjugate());
         let squared = |axis: Vec3| axis * axis;
         let shares =
@@ -153,6 +157,6 @@ impl Figure {
     fn bone(&self, top: JointId, joint: JointId) -> Vec3 {
         let stance: &Stance = self.stance();
         let span = stance.position(joint) - stance.position(top);
-        stance.rotation(top).conjugate() * span / self.leg_length
+        stance.rotation(top).conjugate().rotate(span) / self.leg_length
     }
 }

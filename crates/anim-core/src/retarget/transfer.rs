@@ -4,6 +4,7 @@ use glam::{Affine3, Mat3, Quat, Vec3};
 
 use super::floor::Floor;
 use super::{Retargeter, footing};
+use crate::portable::PortableQuat;
 use crate::source::SourceClip;
 use crate::{BonePose, CharacterPose, JointId, Transform, rotation};
 
@@ -79,7 +80,7 @@ impl<'a> Transfer<'a> {
     pub fn carry(&self, vector: Vec3) -> Vec3 {
         let Retargeter { source, target, scale, .. } = self.rigs;
         let flip = Vec3::new(self.rigs.flip(), 1.0, 1.0);
-        target.to_body.conjugate() * (source.to_body * vector * flip) * *scale
+        target.to_body.conjugate().rotate(source.to_body.rotate(vector) * flip) * *scale
     }
 
     /// A turn in the source's body space, as one in the target's.
@@ -91,8 +92,8 @@ impl<'a> Transfer<'a> {
     /// How a joint of the source is turned from the T pose, in the target's body space.
     fn bend(&self, joint: JointId) -> Quat {
         let source = &self.rigs.source;
-        let turn = source.to_body * source.turn_of(&self.source, joint);
-        self.reflect(turn * source.to_t_pose[joint.index()].conjugate())
+        let turn = source.to_body.compose(source.turn_of(&self.source, joint));
+        self.reflect(turn.compose(source.to_t_pose[joint.index()].conjugate()))
     }
 
     fn turn_bones(&mut self) {
@@ -100,7 +101,7 @@ impl<'a> Transfer<'a> {
         for (index, link) in self.rigs.links.iter().enumerate() {
             self.turns[index] = link.map(|link| {
                 let bend = rotation::slerp(self.bend(link.from), self.bend(link.to), link.weight);
-                target.to_body.conjugate() * bend * target.to_t_pose[index]
+                target.to_body.conjugate().compose(bend).compose(target.to_t_pose[index])
             });
         }
     }
@@ -117,7 +118,7 @@ impl<'a> Transfer<'a> {
                 Some(joint) => {
                     let travel = self.source[joint].translation - source.stance().position(joint);
                     let turn = source.turn_of(&self.source, joint);
-                    let turn = source.to_body * turn * source.to_body.conjugate();
+                    let turn = source.to_body.compose(turn).compose(source.to_body.conjugate());
                     (self.carry(travel), self.reflect(turn))
                 }
                 None => (pelvis.reject_from_normalized(up), self.bend(source.body.hips)),

@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::figure::Figure;
+use crate::portable::PortableQuat;
 use crate::{JointId, rotation};
 
 /// A joint that rolls about the bone that it lies on.
@@ -22,8 +23,8 @@ impl Twist {
     /// Its turn from the stance, in model space, given those of the body's joints.
     pub fn turn(&self, turns: &[Option<Quat>]) -> Option<Quat> {
         let (bone, other) = (turns[self.bone.index()]?, turns[self.other.index()]?);
-        let roll = rotation::twist(bone.conjugate() * other, self.axis);
-        Some(bone * Quat::from_axis_angle(self.axis, roll * self.share))
+        let roll = rotation::twist(bone.conjugate().compose(other), self.axis);
+        Some(bone.compose(Quat::from_axis_angle(self.axis, roll * self.share)))
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::transfer::match_names;
+use crate::portable::{Portable, PortableQuat};
 use crate::{BonePose, JointId, MorphId, PoseDelta, Skeleton, Transform};
 
 /// Gives a skeleton the poses of an earlier version of itself. A joint keeps its difference from
@@ -43,7 +44,10 @@ impl PoseTransfer {
             let stretch = Some(scale / was.scale).filter(|ratio| ratio.is_finite());
             let moved = Transform {
                 translation: rest.translation + (translation - was.translation),
-                rotation: (rotation * was.rotation.conjugate() * rest.rotation).normalize(),
+                rotation: rotation
+                    .compose(was.rotation.conjugate())
+                    .compose(rest.rotation)
+                    .normalized(),
                 scale: rest.scale * stretch.unwrap_or(Vec3::ONE),
             };
             new.set_joint(to, moved.checked().unwrap_or(rest));

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{Interpolation, KeyValue, Keys, SourceClip, Track, with_keys};
 use crate::limits::MAX_CLIP_SAMPLES;
+use crate::portable::Portable;
 use crate::{JointId, Result, ensure};
 
 /// Seconds between the times of `subdivide`.
@@ -121,7 +122,7 @@ fn lead_to<T: KeyValue>(keys: &mut Keys<T>, end: f64, closed: f64, target: T) {
     keys.values.truncate(kept * keys.values_per_key());
     let is_cubic = keys.interpolation == Interpolation::Cubic;
     // A cubic has no shortest-arc rule, so the target must lie in the last key's hemisphere.
-    let is_opposite = T::IS_ROTATION && last.to_vec4().dot(target.to_vec4()) < 0.0;
+    let is_opposite = T::IS_ROTATION && last.to_vec4().dot4(target.to_vec4()) < 0.0;
     let target = if is_opposite { target * -1.0 } else { target };
     let slope = (target + last * -1.0) * (1.0 / (closed - end) as f32);
     for (time, arriving, value) in [(end, slope * 0.0, last), (closed, slope, target)] {

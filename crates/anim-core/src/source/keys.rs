@@ -5,6 +5,7 @@ use std::ops::{Add, Mul};
 use glam::{Quat, Vec3, Vec4};
 
 use crate::limits::MAX_MAGNITUDE;
+use crate::portable::Portable;
 use crate::{Result, ensure, rotation};
 
 /// How a value goes from one key to the next.
@@ -66,7 +67,7 @@ pub(crate) mod sealed {
         }
 
         fn finish(self) -> Self {
-            Quat::from_vec4(Vec4::from(self).normalize_or(Vec4::W))
+            Quat::from_vec4(Vec4::from(self).normalized_or(Vec4::W))
         }
     }
 }
@@ -129,7 +130,7 @@ impl<T: KeyValue> Keys<T> {
                 BadData,
                 "key {key} is not finite, or is past {MAX_MAGNITUDE:e}"
             );
-            let is_zero_rotation = T::IS_ROTATION && self.value(key).to_vec4().length() < 1e-6;
+            let is_zero_rotation = T::IS_ROTATION && self.value(key).to_vec4().norm() < 1e-6;
             ensure!(!is_zero_rotation, BadData, "key {key} is a zero quaternion");
         }
         Ok(())
@@ -177,7 +178,7 @@ impl<T: KeyValue> Keys<T> {
             let value = self.value(key).finish().to_vec4();
             let flip = T::IS_ROTATION
                 && self.interpolation != Interpolation::Cubic
-                && value.dot(first) < 0.0;
+                && value.dot4(first) < 0.0;
             (if flip { -value } else { value } - first).abs().max_element()
         });
         let cubic_spans =

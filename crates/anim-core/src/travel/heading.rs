@@ -4,6 +4,7 @@ use glam::{Affine3, Mat3, Quat, Vec3};
 
 use super::Trunk;
 use crate::matching::wrap_angle;
+use crate::portable::PortableQuat;
 use crate::{Clip, JointId, Transform, rotation};
 
 /// The cosine of the tilt past which a joint's twist about Y says nothing of its heading. A body
@@ -71,5 +72,5 @@ pub(super) fn span(values: impl Iterator<Item = f32>) -> (f32, f32) {
 
 fn upright_yaw(change: Mat3) -> Option<f32> {
     let rotation: Quat = Transform::from_matrix(&Affine3::from_mat3(change)).rotation;
-    (change.is_finite() && (rotation * Vec3::Y).y > UPRIGHT).then(|| rotation::yaw(rotation))
+    (change.is_finite() && rotation.rotate(Vec3::Y).y > UPRIGHT).then(|| rotation::yaw(rotation))
 }

@@ -19,7 +19,7 @@ pub(crate) unsafe trait Options: Copy {
     /// The defaults. Their `size` is ignored.
     const DEFAULT: Self;
     /// `size_through!` its last field in the first release that had it. It never changes.
-    const FIRST_SIZE: usize = size_of::<Self>();
+    const FIRST_SIZE: usize;
 }
 
 fn check_size<T: Options>(name: &str, size: usize) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use anim_core::Result;
 use anim_core::glam::{DVec3, Quat};
+use anim_core::portable::Portable;
 use anim_runtime::graph::{Placement, RootMotion};
 
 use super::held::check_each;
@@ -48,8 +49,8 @@ impl AnimPlacement {
     pub(crate) fn checked(self) -> Result<Placement> {
         let mut rotation = Quat::from(self.rotation);
         // One that was read from a crowd keeps its bits.
-        if (rotation.length_squared() - 1.0).abs() > 1e-5 && rotation.length().is_normal() {
-            rotation = rotation.normalize();
+        if (rotation.norm_squared() - 1.0).abs() > 1e-5 && rotation.norm().is_normal() {
+            rotation = rotation.normalized();
         }
         let placement = Placement { position: self.position.into(), rotation, scale: self.scale };
         placement.check().map(|()| placement)

@@ -1,6 +1,7 @@
 //! Expressions and the gaze, after VRM 1.0's `expressions` and `lookAt`.
 
 use anim_core::glam::Quat;
+use anim_core::portable::{Portable, PortableQuat};
 use anim_core::{
     BonePose, ConstraintSet, Expression, ExpressionOverride, Gaze, JointId, Skeleton, Transform,
 };
@@ -81,7 +82,7 @@ impl Face {
 /// Turns the eyes' joints. Where there are none, gives the values for left, right, down and up.
 fn look(gaze: &Gaze, skeleton: &Skeleton, pose: &mut BonePose, target: Target) -> [f32; 4] {
     let seen = pose.model_matrix(gaze.head).inverse().transform_point3(target.position);
-    let Some(seen) = (gaze.axes.conjugate() * (seen - gaze.offset)).try_normalize() else {
+    let Some(seen) = gaze.axes.conjugate().rotate(seen - gaze.offset).try_normalize() else {
         return [0.0; 4];
     };
     // Yaw is to the left, and pitch is down.
@@ -100,12 +101,15 @@ fn look(gaze: &Gaze, skeleton: &Skeleton, pose: &mut BonePose, target: Target) -
     for (eye, [left, right]) in gaze.eyes.into_iter().zip([[outer, inner], [inner, outer]]) {
         let Some(eye) = eye else { continue };
         let turn = Quat::from_rotation_y(mapped(yaw, left) - mapped(-yaw, right))
-            * Quat::from_rotation_x(down - up);
-        let axes = at_rest(eye).conjugate() * at_rest(gaze.head) * gaze.axes;
+            .compose(Quat::from_rotation_x(down - up));
+        let axes = at_rest(eye).conjugate().compose(at_rest(gaze.head)).compose(gaze.axes);
         let rest = skeleton.joint(eye).rest.rotation;
         // The animation of the eye gives way as the target's weight grows.
         let base = anim_core::rotation::nlerp(pose.rotation(eye), rest, target.weight);
-        pose.set_rotation(eye, (base * axes * turn * axes.conjugate()).normalize());
+        pose.set_rotation(
+            eye,
+            base.compose(axes).compose(turn).compose(axes.conjugate()).normalized(),
+        );
     }
     [0.0; 4]
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anim_core::glam::{Quat, Vec3};
 use anim_core::lanes::FloatMode;
+use anim_core::portable::{Portable, PortableQuat};
 use anim_core::{
     BonePose, Constraint, ConstraintKind, ConstraintSet, Result, Skeleton, ensure, rotation,
 };
@@ -62,7 +63,7 @@ impl Constraints {
         for constraint in &self.joints {
             let turned = self.rotation(pose, constraint);
             if turned.is_finite() {
-                pose.set_rotation(constraint.joint, turned.normalize());
+                pose.set_rotation(constraint.joint, turned.normalized());
             }
         }
     }
@@ -74,19 +75,23 @@ impl Constraints {
         let (rest, share) =
             (own.rest.rotation, |turn| rotation::slerp(Quat::IDENTITY, turn, weight));
         match kind {
-            ConstraintKind::Copy => rest * share(source_rest.conjugate() * pose.rotation(source)),
+            ConstraintKind::Copy => {
+                rest.compose(share(source_rest.conjugate().compose(pose.rotation(source))))
+            }
             ConstraintKind::Twist(axis) => {
-                let (axis, turn) =
-                    (rest * axis.normalize(), pose.rotation(source) * source_rest.conjugate());
-                Quat::from_axis_angle(axis, weight * rotation::twist(turn, axis)) * rest
+                let (axis, turn) = (
+                    rest.rotate(axis.normalize()),
+                    pose.rotation(source).compose(source_rest.conjugate()),
+                );
+                Quat::from_axis_angle(axis, weight * rotation::twist(turn, axis)).compose(rest)
             }
             ConstraintKind::Aim(axis) => {
                 let parent = own.parent.map(|id| pose.model_matrix(id)).unwrap_or_default();
                 let target =
                     parent.inverse().transform_point3(pose.model_matrix(source).translation);
-                let from = (rest * (pose.scale(joint) * axis)).normalize_or(Vec3::Y);
+                let from = rest.rotate(pose.scale(joint) * axis).normalize_or(Vec3::Y);
                 let to = (target - pose.translation(joint)).normalize_or(from);
-                share(Quaternion::arc(from.into(), to.into()).into()) * rest
+                share(Quaternion::arc(from.into(), to.into()).into()).compose(rest)
             }
         }
     }

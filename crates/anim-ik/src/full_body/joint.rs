@@ -1,6 +1,7 @@
 //! A joint during a solve: its angles, and the ways in which they may change.
 
 use anim_core::glam::{Quat, Vec3};
+use anim_core::portable::{Portable, PortableQuat};
 use anim_core::rotation;
 
 use crate::joint_limit::{Range, Shape};
@@ -34,7 +35,7 @@ impl Angles {
             Shape::Hinge { axis, min, max } => (axis, [min, max], None),
             Shape::Cone { swing, twist } => (range.bone, [-twist, twist], Some(swing.min(FREE))),
             Shape::Free => {
-                let bone = animated * range.neutral.conjugate() * range.bone;
+                let bone = animated.compose(range.neutral.conjugate()).rotate(range.bone);
                 range.neutral = animated;
                 (bone.normalize_or(Vec3::Y), [-FREE, FREE], Some(FREE))
             }
@@ -63,13 +64,13 @@ impl Angles {
     }
 
     pub fn rotation(&self) -> Quat {
-        self.range.join(self.axis, self.twist, self.swing).normalize()
+        self.range.join(self.axis, self.twist, self.swing).normalized()
     }
 
     /// The twist, and for a ball joint the swing outwards and round.
     pub fn freedoms(&self) -> impl Iterator<Item = Freedom> + use<> {
         let room = self.twists.map(|end| end - self.twist);
-        let twist = Freedom { axis: rotation::from_vector(self.swing) * self.axis, room };
+        let twist = Freedom { axis: rotation::from_vector(self.swing).rotate(self.axis), room };
         let swings = self.widest.map(|widest| {
             let ([outwards, round], angle) = (self.directions(), self.swing.length());
             let (sine, cosine) = libm::sincosf(angle);

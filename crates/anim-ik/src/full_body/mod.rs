@@ -8,6 +8,7 @@ mod solve;
 use std::sync::Arc;
 
 use anim_core::glam::Vec3;
+use anim_core::portable::PortableQuat;
 use anim_core::{BonePose, JointId, Result, Rig, Skeleton, ensure, error};
 use arrayvec::ArrayVec;
 
@@ -270,5 +271,7 @@ fn bone(skeleton: &Skeleton, joint: JointId) -> Vec3 {
     let rest = skeleton.joint(joint).rest;
     let children: Vec3 =
         skeleton.children(joint).map(|id| skeleton.joint(id).rest.translation).sum();
-    children.try_normalize().unwrap_or(rest.rotation.conjugate() * rest.translation / rest.scale)
+    children
+        .try_normalize()
+        .unwrap_or(rest.rotation.conjugate().rotate(rest.translation) / rest.scale)
 }

@@ -5,6 +5,7 @@
 //! the solver's size.
 
 use anim_core::glam::{Quat, Vec3};
+use anim_core::portable::PortableQuat;
 use anim_core::{BonePose, rotation};
 use arrayvec::ArrayVec;
 
@@ -148,7 +149,7 @@ impl Goal {
         // `Transform::from_matrix` puts a mirror into X, and a frame puts it into all three axes.
         let is_mirrored = frame.basis.determinant() < 0.0;
         let flip = if is_mirrored { Quat::from_xyzw(1.0, 0.0, 0.0, 0.0) } else { Quat::IDENTITY };
-        let rotation = rotation.map(|wanted| rotation::slerp(turned, wanted * flip, weight));
+        let rotation = rotation.map(|wanted| rotation::slerp(turned, wanted.compose(flip), weight));
         Self { offset, position: animated.lerp(position, weight), rotation, weight: Some(weight) }
     }
 }

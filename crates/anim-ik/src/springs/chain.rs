@@ -1,6 +1,7 @@
 //! A tree of spring joints that hangs from one animated joint.
 
 use anim_core::glam::{Affine3, Mat3, Vec3};
+use anim_core::portable::PortableQuat;
 use anim_core::{BonePose, JointId, SpringCollider, SpringJoint, Transform};
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
@@ -95,7 +96,7 @@ impl SpringChain {
             let (parent, mut local) = (*stack.last().unwrap_or(&anchor), pose.joint(*joint));
             if let Some(spring) = spring {
                 let Transform { translation, rotation, scale } = local;
-                let animated = rotation * (scale * spring.tail);
+                let animated = rotation.rotate(scale * spring.tail);
                 let bone = Bone {
                     head: parent.transform_point3(translation),
                     span: parent.matrix3 * animated,

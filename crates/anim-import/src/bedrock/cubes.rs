@@ -1,6 +1,7 @@
 //! A bone's cubes, as triangles that are rigid on it.
 
 use anim_core::bedrock::euler::angles;
+use anim_core::portable::PortableQuat;
 use anim_core::{Influence, JointId, Mesh, Result};
 use glam::{BVec3, Quat, Vec3};
 
@@ -38,7 +39,7 @@ pub(super) fn add(bone: &Object, pivot: Vec3, joint: JointId, mesh: &mut Mesh) -
             if a != b && b != c && !is_left_out {
                 // Faces share no vertex, so that they are shaded flat.
                 let vertices @ [a, b, c, d] = [0, 1, 2, 3].map(|i| mesh.positions.len() as u32 + i);
-                mesh.positions.extend(face.map(|corner| pivot + bind * (corner - pivot)));
+                mesh.positions.extend(face.map(|corner| pivot + bind.rotate(corner - pivot)));
                 mesh.uvs[0].extend(uv::corners(cube, name, is_mirrored).map(<[f32; 2]>::from));
                 mesh.influences.extend(vertices.map(|vertex| Influence {
                     vertex,
@@ -62,7 +63,7 @@ fn corners(cube: &Object, bone_inflate: f64) -> Result<[Vec3; 8]> {
     let (pivot, turn) = (point("pivot")?.unwrap_or_default(), rotation(cube, "rotation")?);
     Ok(std::array::from_fn(|corner| {
         let is_high = BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
-        pivot + turn * (middle + Vec3::select(is_high, half, -half) - pivot)
+        pivot + turn.rotate(middle + Vec3::select(is_high, half, -half) - pivot)
     }))
 }
 

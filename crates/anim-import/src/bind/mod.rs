@@ -4,6 +4,7 @@ mod names;
 mod retarget;
 mod unit;
 
+use anim_core::portable::PortableQuat;
 use anim_core::source::{Keys, SourceClip, SourceRig, Track};
 use anim_core::{JointId, Skeleton, Transform, rotation};
 use glam::{Affine3, Quat, Vec3};
@@ -113,7 +114,9 @@ impl Link {
                 let Affine3 { matrix3, translation } = self.change;
                 Track::Translation(self.joint, remap_affine(keys, |t| matrix3 * t, translation))
             }
-            Track::Rotation(_, keys) => Track::Rotation(self.joint, remap(keys, |q| self.turn * q)),
+            Track::Rotation(_, keys) => {
+                Track::Rotation(self.joint, remap(keys, |q| self.turn.compose(q)))
+            }
             Track::Scale(_, keys) => Track::Scale(self.joint, keys),
             other => other,
         }
@@ -186,7 +189,8 @@ fn held_channels(
     }
     let held = |id: JointId| {
         let (link, rest) = (links[id.index()]?, from.joint(id).rest.rotation);
-        let apart = rotation::angle_between(link.turn * rest, to.joint(link.joint).rest.rotation);
+        let apart =
+            rotation::angle_between(link.turn.compose(rest), to.joint(link.joint).rest.rotation);
         (apart > SAME_ROTATION).then(|| Track::Rotation(id, Keys::constant(rest)))
     };
     from.joint_ids().filter(|id| needs_keys[id.index()]).filter_map(held).collect()

@@ -1,5 +1,6 @@
 //! Clips of a later file that holds another humanoid.
 
+use anim_core::portable::PortableQuat;
 use anim_core::source::{SourceClip, SourceRig, Track};
 use anim_core::{JointId, KeyChange, Result, Retargeter, Skeleton};
 use glam::Quat;
@@ -88,7 +89,9 @@ fn extra_tracks(clip: &SourceClip, extras: &[Option<(JointId, KeyChange)>]) -> V
         let (joint, KeyChange { before, after, translation, scale }) =
             extras[joint_of(track)?.index()]?;
         Some(match track.clone() {
-            Track::Rotation(_, keys) => Track::Rotation(joint, remap(keys, |q| before * q * after)),
+            Track::Rotation(_, keys) => {
+                Track::Rotation(joint, remap(keys, |q| before.compose(q).compose(after)))
+            }
             Track::Translation(_, keys) => {
                 let keys = remap_affine(keys, |t| translation.matrix3 * t, translation.translation);
                 Track::Translation(joint, keys)

@@ -1,5 +1,6 @@
 //! The MOTION section: a row of numbers for each frame.
 
+use anim_core::portable::PortableQuat;
 use anim_core::source::{KeyValue, Keys, SourceClip, Track};
 use anim_core::{JointId, Result, Skeleton, ensure};
 use glam::{Quat, Vec3};
@@ -126,5 +127,5 @@ fn replace(mut vector: Vec3, axis: usize, value: f32) -> Vec3 {
 
 /// Each rotation is about an axis that the ones listed before it have turned.
 fn turn(rotation: Quat, axis: usize, degrees: f32) -> Quat {
-    rotation * Quat::from_axis_angle(Vec3::AXES[axis], (degrees % 720.0).to_radians())
+    rotation.compose(Quat::from_axis_angle(Vec3::AXES[axis], (degrees % 720.0).to_radians()))
 }

@@ -3,6 +3,7 @@
 use std::f32::consts::PI;
 
 use anim_core::limits::MAX_CONSTRAINTS;
+use anim_core::portable::{Portable, PortableQuat};
 use anim_core::source::{Curve, Keys, SourceClip, Track};
 use anim_core::{
     Constraint, ConstraintKind, ConstraintSet, Expression, ExpressionOverride, Gaze, JointId,
@@ -221,7 +222,7 @@ fn gaze(document: &Document, nodes: &Nodes, is_old: bool) -> Option<Gaze> {
         }
     };
     let head = Transform::from_matrix(&nodes.skeleton.joint(gaze.head).rest_model).rotation;
-    gaze.axes = (head.conjugate() * facing).normalize();
+    gaze.axes = head.conjugate().compose(facing).normalized();
     gaze.ranges = ["HorizontalInner", "HorizontalOuter", "VerticalDown", "VerticalUp"].map(|way| {
         let [most, scale] = keys.map(|key| &settings[[prefix, way].concat()][key]);
         let scale = if has_bones { number(scale, 10.0).to_radians() } else { number(scale, 1.0) };

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use anim_core::JointId;
 use anim_core::glam::{Mat3, Quat, Vec3};
+use anim_core::portable::{Portable, PortableQuat};
 use anim_core::source::{Ending, KeyValue, Keys, SourceClip, Track};
 
 use super::joints::*;
@@ -62,22 +63,22 @@ impl Foot {
     /// ball or its heel, so that the part that bears weight stays where it is.
     pub fn planted(print: Vec3, pitch: f32) -> Self {
         let pivot = if pitch > 0.0 { TO_TOE } else { TO_HEEL };
-        let ankle = print + Vec3::Y * ANKLE_HEIGHT + pivot - turn(pitch, 0.0, 0.0) * pivot;
+        let ankle = print + Vec3::Y * ANKLE_HEIGHT + pivot - turn(pitch, 0.0, 0.0).rotate(pivot);
         Self { ankle, pitch, toe: if pitch > 0.0 { pitch } else { 0.0 } }
     }
 
     /// The height of the heel or of the tip of the toes, whichever is lower.
     pub fn lowest(&self) -> f32 {
         let [sole, toes] = [self.pitch, self.pitch - self.toe].map(|pitch| turn(pitch, 0.0, 0.0));
-        self.ankle.y + (sole * TO_HEEL).y.min((sole * TO_TOE + toes * TO_TOE_TIP).y)
+        self.ankle.y + sole.rotate(TO_HEEL).y.min((sole.rotate(TO_TOE) + toes.rotate(TO_TOE_TIP)).y)
     }
 }
 
 /// Bends forwards by `pitch`, to the right by `roll`, then turns to the left by `yaw`.
 pub fn turn(pitch: f32, yaw: f32, roll: f32) -> Quat {
     Quat::from_rotation_y(yaw.to_radians())
-        * Quat::from_rotation_z(roll.to_radians())
-        * Quat::from_rotation_x(pitch.to_radians())
+        .compose(Quat::from_rotation_z(roll.to_radians()))
+        .compose(Quat::from_rotation_x(pitch.to_radians()))
 }
 
 /// The cosine of a number of whole turns.
@@ -105,7 +106,8 @@ impl Figure {
         let mut above = self.rotations[HIPS];
         for (joints, target) in [(SPINE..=UPPER_CHEST, chest), (NECK..=HEAD, head)] {
             let share = 1.0 / joints.clone().count() as f32;
-            let bend = anim_core::rotation::slerp(Quat::IDENTITY, above.inverse() * target, share);
+            let bend =
+                anim_core::rotation::slerp(Quat::IDENTITY, above.inverse().compose(target), share);
             self.rotations[joints].fill(bend);
             above = target;
         }
@@ -115,10 +117,10 @@ impl Figure {
         let [shoulder, upper_arm, forearm, hand] = side.arm();
         // The collar bone takes a share of the arm's movement.
         let collar = turn(0.0, -0.12 * arm.swing, 0.12 * arm.out - 6.0);
-        let upper = turn(-arm.swing, 0.0, 0.0) * turn(arm.twist, 0.0, arm.out - 90.0);
+        let upper = turn(-arm.swing, 0.0, 0.0).compose(turn(arm.twist, 0.0, arm.out - 90.0));
         let mut set = |joint: usize, left: Quat| self.rotations[joint] = side.rotation(left);
         set(shoulder, collar);
-        set(upper_arm, collar.inverse() * upper);
+        set(upper_arm, collar.inverse().compose(upper));
         set(forearm, turn(0.5 * arm.wrist, -arm.elbow, 0.0));
         set(hand, turn(0.5 * arm.wrist, 0.0, 0.0));
         for joint in side.finger(0) {
@@ -131,7 +133,7 @@ impl Figure {
 
     /// Where a leg begins, in model space.
     pub fn hip(&self, side: Side) -> Vec3 {
-        self.hips + self.rotations[HIPS] * side.vector(TO_THIGH)
+        self.hips + self.rotations[HIPS].rotate(side.vector(TO_THIGH))
     }
 
     /// Solves a leg for its foot, with the knee forwards. The foot must be within reach.
@@ -147,14 +149,14 @@ impl Figure {
             Quat::from_mat3(&Mat3::from_cols(hinge, up, hinge.cross(up)))
         };
         let in_model_space = [
-            frame(hinge, to_knee) * frame(Vec3::X, TO_KNEE).inverse(),
-            frame(hinge, reach - to_knee) * frame(Vec3::X, TO_ANKLE).inverse(),
+            frame(hinge, to_knee).compose(frame(Vec3::X, TO_KNEE).inverse()),
+            frame(hinge, reach - to_knee).compose(frame(Vec3::X, TO_ANKLE).inverse()),
             turn(foot.pitch, 0.0, 0.0),
             turn(foot.pitch - foot.toe, 0.0, 0.0),
         ];
         let mut above = self.rotations[HIPS];
         for (joint, rotation) in side.leg().into_iter().zip(in_model_space) {
-            self.rotations[joint] = (above.inverse() * rotation).normalize();
+            self.rotations[joint] = above.inverse().compose(rotation).normalized();
             above = rotation;
         }
     }

@@ -1,6 +1,7 @@
 //! Additive layers are measured from the rest pose. This rewrites a clip that was made against
 //! another pose, so that it adds the same from there.
 
+use anim_core::portable::PortableQuat;
 use anim_core::source::{SourceClip, SourceRig, Track};
 use anim_core::{BonePose, Result, ensure, names};
 use glam::Vec3;
@@ -48,8 +49,9 @@ pub(super) fn rebase(clip: &mut SourceClip, reference: &BonePose) {
             Track::Translation(joint, remap_affine(keys, |t| t, shift))
         }
         Track::Rotation(joint, keys) => {
-            let turn = skeleton.joint(joint).rest.rotation * reference.rotation(joint).conjugate();
-            Track::Rotation(joint, remap(keys, |q| turn * q))
+            let turn =
+                skeleton.joint(joint).rest.rotation.compose(reference.rotation(joint).conjugate());
+            Track::Rotation(joint, remap(keys, |q| turn.compose(q)))
         }
         Track::Scale(joint, keys) => {
             let ratio = skeleton.joint(joint).rest.scale / reference.scale(joint);

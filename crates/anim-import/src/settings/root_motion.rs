@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
+use anim_core::portable::PortableQuat;
 use anim_core::source::{Interpolation, Keys, SourceClip, Track};
 use anim_core::{BonePose, JointId, Result, Skeleton, Transform, ensure, error, rotation};
 use glam::{Affine3, Quat, Vec3};
@@ -123,7 +124,7 @@ impl RootMotion {
         let mut stop = |&time: &f32| {
             let Transform { translation, rotation: turn, .. } = model(time);
             if self.yaw {
-                let wrapped = rotation::yaw(turn * first.rotation.conjugate());
+                let wrapped = rotation::yaw(turn.compose(first.rotation.conjugate()));
                 yaw = wrapped + TAU * ((yaw - wrapped) / TAU).round();
             }
             ((translation - Vec3::Y * first.translation.y) * axes, yaw)

@@ -1,5 +1,6 @@
 //! The hold on the pelvis, which carries the character's weight.
 
+use anim_core::portable::PortableQuat;
 use anim_core::rotation;
 use glam::Vec3;
 
@@ -49,7 +50,7 @@ impl Ragdoll {
         let mut anchor = AnchorCommand {
             frame: Frame::new(
                 pelvis.position + offset(&to),
-                rotation::from_vector(turn(&to)) * pelvis.rotation,
+                rotation::from_vector(turn(&to)).compose(pelvis.rotation),
             ),
             motor_velocity: (to.position - from.position) * ahead + lag * rate,
             motor_angular_velocity: spin.clamp_length_max(fastest),
@@ -74,5 +75,5 @@ impl Ragdoll {
 }
 
 fn turn_between(from: &Frame, to: &Frame) -> Vec3 {
-    rotation::to_vector(to.rotation * from.rotation.conjugate())
+    rotation::to_vector(to.rotation.compose(from.rotation.conjugate()))
 }

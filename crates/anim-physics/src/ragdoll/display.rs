@@ -1,5 +1,6 @@
 //! From bodies back to a pose of the whole skeleton.
 
+use anim_core::portable::PortableQuat;
 use anim_core::{Result, rotation};
 
 use super::data::Lod;
@@ -42,7 +43,10 @@ impl Ragdoll {
                 (Role::Link(_) | Role::Tip(_), Some(parent)) => {
                     // The blend reads no position below the head of a subtree.
                     let parent = pose.frames[parent.index()];
-                    (Frame::new(parent.position, parent.rotation * data.passive[index]), weight)
+                    (
+                        Frame::new(parent.position, parent.rotation.compose(data.passive[index])),
+                        weight,
+                    )
                 }
                 _ => (Frame::IDENTITY, 0.0),
             };

@@ -1,5 +1,6 @@
 //! One tick of a ragdoll: from the animated pose to motor commands.
 
+use anim_core::portable::PortableQuat;
 use anim_core::{BonePose, JointId, Result, Transform, ensure, rotation};
 use glam::{Quat, Vec3};
 
@@ -144,8 +145,8 @@ impl Ragdoll {
         let data = &mut self.data;
         for body in &mut data.bodies {
             body.frame = jump * body.frame;
-            body.velocity = jump.rotation * body.velocity;
-            body.angular_velocity = jump.rotation * body.angular_velocity;
+            body.velocity = jump.rotation.rotate(body.velocity);
+            body.angular_velocity = jump.rotation.rotate(body.angular_velocity);
         }
         let get_up = [&mut data.get_up.from, &mut data.get_up.to];
         for frame in data.planted.iter_mut().chain(&mut data.fallen).chain(get_up) {
@@ -179,7 +180,7 @@ impl Ragdoll {
             local
         };
         walk(self.rig.skeleton(), &world, local, &mut self.joints);
-        let offset = world.rotation * self.data.get_up.clip_offset * share;
+        let offset = world.rotation.rotate(self.data.get_up.clip_offset) * share;
         for (body, target) in self.rig.bodies().iter().zip(&mut self.data.targets) {
             target.frame = unscaled(&self.joints[body.bone.index()]);
             target.frame.position += offset;
@@ -232,8 +233,8 @@ impl Ragdoll {
                 to.position = from.position + (velocity + angular_velocity.cross(arm)) * dt;
             }
             let angular_velocity =
-                rotation::to_vector(to.rotation * from.rotation.conjugate()) / dt;
-            let swing = angular_velocity.cross(from.rotation * body.shape_frame.position);
+                rotation::to_vector(to.rotation.compose(from.rotation.conjugate())) / dt;
+            let swing = angular_velocity.cross(from.rotation.rotate(body.shape_frame.position));
             let velocity = (to.position - from.position) / dt + swing;
             data.bodies[index] = BodyState { frame: from, velocity, angular_velocity };
         }

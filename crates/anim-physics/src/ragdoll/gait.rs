@@ -1,6 +1,7 @@
 //! Fits a walk or a run to a body that does not move at its speed. The graph's clips play on
 //! whatever happens to the body, so their swing is damped and their stride is warped here.
 
+use anim_core::portable::Portable;
 use anim_core::rotation;
 use glam::Vec3;
 
@@ -71,7 +72,7 @@ impl Ragdoll {
         data.gait.pelvis = data.gait.pelvis.lerp(pelvis.position, share);
         data.mean[0] = rotation::nlerp(data.mean[0], pelvis.rotation, share);
         for (mean, target) in data.mean.iter_mut().zip(&data.targets).skip(1) {
-            *mean = (*mean * (1.0 - share) + target.joint * share).normalize();
+            *mean = (*mean * (1.0 - share) + target.joint * share).normalized();
         }
         if data.state.is_limp() {
             return;
@@ -86,7 +87,7 @@ impl Ragdoll {
             let share = if self.rig.is_leg(index) { lower } else { upper };
             let joint = data.targets[index].joint * (1.0 - share) + data.mean[index] * share;
             data.targets[index].frame =
-                body.hang_from(&data.targets[parent].frame, joint.normalize());
+                body.hang_from(&data.targets[parent].frame, joint.normalized());
         }
     }
 

@@ -1,5 +1,6 @@
 //! Getting up: where the character will stand, and the targets that take it there.
 
+use anim_core::portable::{Portable, PortableQuat};
 use anim_core::{BonePose, Clip, rotation};
 use glam::{Quat, Vec3};
 
@@ -96,7 +97,7 @@ impl Ragdoll {
         }
         let yaw = libm::atan2f(start_heading.cross(heading).y, start_heading.dot(heading));
         let rotation = Quat::from_rotation_y(yaw);
-        let at = pelvis.position - rotation * start;
+        let at = pelvis.position - rotation.rotate(start);
         self.data.get_up.to =
             Frame::new(at.with_y(ground.height_at(at) - self.rig.floor), rotation);
         self.data.get_up.from = self.data.place;
@@ -120,8 +121,8 @@ impl Ragdoll {
 
     /// Where a chest with this rotation has the character's forward and up.
     fn chest_axes(&self, chest: Quat) -> [Vec3; 2] {
-        let turn = chest * self.rig.bodies()[self.rig.chest].rest.rotation.conjugate();
-        [turn * self.rig.forward, turn * Vec3::Y]
+        let turn = chest.compose(self.rig.bodies()[self.rig.chest].rest.rotation.conjugate());
+        [turn.rotate(self.rig.forward), turn.rotate(Vec3::Y)]
     }
 
     /// The level direction that such a chest would face after tipping upright: towards the head from
@@ -218,7 +219,7 @@ impl Ragdoll {
         let foot = |(index, leg): (usize, &Limb)| {
             let (foot, ground) = (data.targets[leg.end].frame, data.footings[index].plane);
             let lift = Vec3::Y * (ground.height_at(foot.position) - floor);
-            let played = Frame::new(foot.position + lift, ground.tilt() * foot.rotation);
+            let played = Frame::new(foot.position + lift, ground.tilt().compose(foot.rotation));
             self.stand_on_ground(index, &foot).mix(&played, clip_share)
         };
         let feet: Feet = self.rig.legs.iter().enumerate().map(foot).collect();
@@ -229,7 +230,7 @@ impl Ragdoll {
         if let Some(ground) = data.ground {
             pelvis.position.y += lying * (ground.height_at(pelvis.position) - floor);
             pelvis.rotation =
-                rotation::nlerp(Quat::IDENTITY, ground.tilt(), lying) * pelvis.rotation;
+                rotation::nlerp(Quat::IDENTITY, ground.tilt(), lying).compose(pelvis.rotation);
         }
         self.crouch_to_reach(&feet, 0.0, dt);
         pelvis.position.y -= self.data.stance.crouch * (1.0 - lying);
@@ -251,7 +252,7 @@ impl Ragdoll {
             let lay = body.joint_rotation(fallen[parent].rotation, fallen[index].rotation);
             // No flip to the short way: this line stays within the limits.
             let joint =
-                (body.range.clamp(lay) * (1.0 - share) + targets[index].joint * share).normalize();
+                (body.range.clamp(lay) * (1.0 - share) + targets[index].joint * share).normalized();
             targets[index].frame = body.hang_from(&targets[parent].frame, joint);
         }
     }

@@ -1,5 +1,6 @@
 //! The ground under a character that staggers, lies or gets up, and under its feet and hands.
 
+use anim_core::portable::{Portable, PortableQuat, rotation_arc};
 use anim_core::{Result, ensure};
 use glam::{Quat, Vec3};
 
@@ -59,7 +60,7 @@ impl GroundHit {
 
     /// Takes level ground to this.
     pub(super) fn tilt(&self) -> Quat {
-        Quat::from_rotation_arc(Vec3::Y, self.normal.normalize_or(Vec3::Y))
+        rotation_arc(Vec3::Y, self.normal.normalize_or(Vec3::Y))
     }
 }
 
@@ -165,10 +166,13 @@ impl Ragdoll {
     pub(super) fn stand_on_ground(&self, leg: usize, foot: &Frame) -> Frame {
         let (limb, ground) = (&self.rig.legs[leg], self.data.footings[leg].plane);
         let normal = ground.normal.normalize_or(Vec3::Y);
-        let up = foot.rotation * self.rig.bodies()[limb.end].rest.rotation.conjugate() * Vec3::Y;
+        let up = foot
+            .rotation
+            .compose(self.rig.bodies()[limb.end].rest.rotation.conjugate())
+            .rotate(Vec3::Y);
         let height = ground.height_at(foot.position) + limb.height / normal.y.max(STEEPEST);
-        let flatten = Quat::from_rotation_arc(up.normalize_or(normal), normal);
-        Frame::new(foot.position.with_y(height), (flatten * foot.rotation).normalize())
+        let flatten = rotation_arc(up.normalize_or(normal), normal);
+        Frame::new(foot.position.with_y(height), flatten.compose(foot.rotation).normalized())
     }
 
     pub(super) fn command_rays(&mut self) {

@@ -1,6 +1,7 @@
 //! Bends a limb's targets to put its end somewhere. The knee or elbow turns only about its hinge,
 //! so that the result is one that the engine's joint can take.
 
+use anim_core::portable::{PortableQuat, rotation_arc};
 use glam::{Quat, Vec3};
 
 use super::data::Target;
@@ -12,7 +13,7 @@ const FOLDED: f32 = 0.45;
 
 pub(super) fn reach(limb: &Limb, targets: &mut [Target], goal: Frame) {
     let [top, middle, end] = [limb.upper, limb.lower, limb.end].map(|body| targets[body].frame);
-    let axis = top.rotation * limb.hinge;
+    let axis = top.rotation.rotate(limb.hinge);
     let (upper, lower) = (middle.position - top.position, end.position - middle.position);
     let wanted = goal.position - top.position;
 
@@ -26,13 +27,15 @@ pub(super) fn reach(limb: &Limb, targets: &mut [Target], goal: Frame) {
     let bend =
         Quat::from_axis_angle(axis, libm::atan2f(b, a) + libm::acosf(cosine.clamp(-1.0, 1.0)));
 
-    let reached = upper + bend * lower;
+    let reached = upper + bend.rotate(lower);
     let (Some(from), Some(to)) = (reached.try_normalize(), wanted.try_normalize()) else { return };
-    let swing = Quat::from_rotation_arc(from, to);
-    targets[limb.upper].frame.rotation = swing * top.rotation;
-    targets[limb.lower].frame =
-        Frame::new(top.position + swing * upper, swing * bend * middle.rotation);
-    targets[limb.end].frame = Frame::new(top.position + swing * reached, goal.rotation);
+    let swing = rotation_arc(from, to);
+    targets[limb.upper].frame.rotation = swing.compose(top.rotation);
+    targets[limb.lower].frame = Frame::new(
+        top.position + swing.rotate(upper),
+        swing.compose(bend).compose(middle.rotation),
+    );
+    targets[limb.end].frame = Frame::new(top.position + swing.rotate(reached), goal.rotation);
 }
 
 /// `goal`, moved along the unit vector `away` until the limb can fold that far.

@@ -22,6 +22,7 @@ mod version_1;
 
 use std::sync::Arc;
 
+use anim_core::portable::Portable;
 use anim_core::{BonePose, Result, Transform, ensure};
 use glam::{Quat, Vec3};
 
@@ -143,7 +144,7 @@ impl Ragdoll {
             let vectors = [state.frame.position, state.velocity, state.angular_velocity];
             ensure!(
                 vectors.iter().all(|vector| vector.abs().cmple(Vec3::splat(MAX_QUANTITY)).all())
-                    && (0.25..4.0).contains(&state.frame.rotation.length_squared()),
+                    && (0.25..4.0).contains(&state.frame.rotation.norm_squared()),
                 InvalidArgument,
                 "the state of body {:?} is not finite, or its rotation is no unit quaternion",
                 body.name
@@ -159,8 +160,8 @@ impl Ragdoll {
             self.data.bodies.copy_from_slice(states);
             for BodyState { frame, .. } in &mut self.data.bodies {
                 // Normalizing twice can change bits, and a restored body comes back here unmoved.
-                if (frame.rotation.length_squared() - 1.0).abs() > 1e-6 {
-                    frame.rotation = frame.rotation.normalize();
+                if (frame.rotation.norm_squared() - 1.0).abs() > 1e-6 {
+                    frame.rotation = frame.rotation.normalized();
                 }
             }
         }

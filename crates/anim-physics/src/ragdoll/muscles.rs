@@ -1,5 +1,6 @@
 //! The motor command of each joint.
 
+use anim_core::portable::{Portable, PortableQuat};
 use anim_core::rotation;
 use arrayvec::ArrayVec;
 use glam::{Quat, Vec3};
@@ -66,7 +67,7 @@ impl Ragdoll {
             feed_forward *= tuning.feed_forward;
 
             let command = &mut self.commands.bodies[index];
-            command.target_rotation = body.range.clamp(to * from.conjugate() * aim);
+            command.target_rotation = body.range.clamp(to.compose(from.conjugate()).compose(aim));
             command.max_torque = max_torque;
             command.damping = max_torque * strength / tuning.yield_speed;
             command.stiffness = command.damping * rate;
@@ -82,7 +83,7 @@ impl Ragdoll {
         let (body, target) = (&self.rig.bodies()[index], &self.previous[index]);
         let parent = self.data.bodies[body.parent.unwrap_or(0)].frame.rotation;
         let right = body.range.clamp(body.joint_rotation(parent, target.frame.rotation));
-        (target.joint * (1.0 - share) + right * share).normalize()
+        (target.joint * (1.0 - share) + right * share).normalized()
     }
 
     /// The inertia of a body and all that hangs from it, as they are now, about the axis through its
@@ -135,7 +136,7 @@ pub(super) fn closing_rate(rate: f32, error: f32, acceleration: f32, dt: f32) ->
 /// The rotation vector from one joint rotation to another, in the parent's axes. Both have
 /// `w ≥ 0`; the shorter way round could lead through a limit.
 fn turn_within_limits(from: Quat, to: Quat) -> Vec3 {
-    let turn = to * from.conjugate();
+    let turn = to.compose(from.conjugate());
     let short = rotation::to_vector(turn);
     if turn.w >= 0.0 { short } else { short - short.normalize_or_zero() * std::f32::consts::TAU }
 }

@@ -1,6 +1,7 @@
 //! Muscles for an engine without joint motors.
 
 use anim_core::Result;
+use anim_core::portable::PortableQuat;
 
 use super::Ragdoll;
 use crate::BodyState;
@@ -20,13 +21,13 @@ impl Ragdoll {
             let strength = self.data.muscles[index].strength;
             // The square of the strength is the share that is taken on in 1/60 s.
             let share = 1.0 - libm::powf(1.0 - strength * strength, 60.0 * dt);
-            let arm = state.frame.rotation * body.shape_frame.position;
+            let arm = state.frame.rotation.rotate(body.shape_frame.position);
             let (pivot_velocity, spin) = match body.parent {
                 Some(parent) => {
                     let above = &states[parent];
-                    let axes = above.frame.rotation * body.parent_frame.rotation;
+                    let axes = above.frame.rotation.compose(body.parent_frame.rotation);
                     let lever = state.frame.position - bodies[parent].centre(&above.frame);
-                    let spin = axes * self.commands.bodies[index].motor_velocity;
+                    let spin = axes.rotate(self.commands.bodies[index].motor_velocity);
                     (
                         above.velocity + above.angular_velocity.cross(lever),
                         above.angular_velocity + spin,

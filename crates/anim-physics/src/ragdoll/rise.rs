@@ -1,5 +1,6 @@
 //! A get-up without a clip: the hands push off, the feet come under the hips, and the legs stand.
 
+use anim_core::portable::PortableQuat;
 use anim_core::rotation;
 use glam::{Quat, Vec3};
 
@@ -93,17 +94,18 @@ impl Ragdoll {
         let height = timeline.squat_height * during(timeline.squat)
             + (1.0 - timeline.squat_height) * during(timeline.stand);
         let crouching = (during(timeline.feet) - during(timeline.stand)) * f32::from(is_upright);
-        let forward = self.standing_place().rotation * self.rig.forward;
+        let forward = self.standing_place().rotation.rotate(self.rig.forward);
         let (from, mut to) = (fallen[0], targets[0].frame);
         to.position.y -= self.data.stance.crouch;
         let back = forward * (HIPS_BACK * self.rig.size * crouching);
         // Off its side first, onto its front or back, tilted as far as it lay.
-        let up = from.rotation * to.rotation.conjugate() * Vec3::Y;
+        let up = from.rotation.compose(to.rotation.conjugate()).rotate(Vec3::Y);
         let tilt = -timeline.feet_side * libm::acosf(up.y.clamp(0.0, 1.0));
         let pitch = |angle: f32| Quat::from_axis_angle(Vec3::Y.cross(forward), angle);
-        let rolled = rotation::slerp(pitch(-tilt) * from.rotation, to.rotation, during(ROLL));
+        let rolled =
+            rotation::slerp(pitch(-tilt).compose(from.rotation), to.rotation, during(ROLL));
         let rotation = if is_upright {
-            pitch(tilt * (1.0 - during(timeline.turn)) + timeline.lean * crouching) * rolled
+            pitch(tilt * (1.0 - during(timeline.turn)) + timeline.lean * crouching).compose(rolled)
         } else {
             rotation::slerp(from.rotation, to.rotation, during(timeline.turn))
         };
@@ -157,8 +159,8 @@ impl Ragdoll {
             let under = under.with_y(footing.plane.height_at(under) + WRIST_HEIGHT * size);
             let goal = limb::leave_room(arm, targets, under, out.normalize_or(lead));
             limb::reach(arm, targets, Frame::new(goal, wrist.rotation));
-            let turn = targets[arm.lower].frame.rotation * elbow.rotation.conjugate();
-            targets[arm.end].frame.rotation = turn * wrist.rotation;
+            let turn = targets[arm.lower].frame.rotation.compose(elbow.rotation.conjugate());
+            targets[arm.end].frame.rotation = turn.compose(wrist.rotation);
             for (body, frame) in free {
                 targets[body].frame = frame.mix(&targets[body].frame, share);
             }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use anim_core::portable::PortableQuat;
 use anim_core::{BonePose, Clip, JointId, Result, Rig, Skeleton, Transform, ensure, error, names};
 use glam::{Quat, Vec3};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -270,14 +271,14 @@ fn limb(bodies: &[Body], name: &str) -> Result<Limb> {
     };
     let lower = above(end)?;
     let upper = above(lower)?;
-    let axes = bodies[lower].rest.rotation * bodies[lower].frame;
-    let hinge = bodies[upper].rest.rotation.conjugate() * axes * Vec3::X;
+    let axes = bodies[lower].rest.rotation.compose(bodies[lower].frame);
+    let hinge = bodies[upper].rest.rotation.conjugate().compose(axes).rotate(Vec3::X);
     let Body { shape, shape_frame, rest, .. } = &bodies[end];
     let mut corners: [Vec3; 8] = std::array::from_fn(|corner| {
         let signs = [1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 });
         shape_frame.transform_point(shape.half_extents() * Vec3::from(signs))
     });
-    corners.sort_by(|a, b| (rest.rotation * *a).y.total_cmp(&(rest.rotation * *b).y));
+    corners.sort_by(|a, b| rest.rotation.rotate(*a).y.total_cmp(&rest.rotation.rotate(*b).y));
     let length: f32 =
         [lower, end].iter().map(|&body| bodies[body].parent_frame.position.length()).sum();
     let sole: [Vec3; 4] = std::array::from_fn(|i| corners[i]);

@@ -1,5 +1,6 @@
 //! A ragdoll for any skeleton, from nothing but its proportions and its meshes.
 
+use anim_core::portable::{Portable, PortableQuat};
 use anim_core::{JointId, Result, Rig, Skeleton, ensure};
 use glam::{Quat, Vec3};
 
@@ -243,8 +244,8 @@ impl<'a> Creature<'a> {
             let (axes, min, max) = range(directions[parent], directions[index], forward, is_leg);
             JointDefinition {
                 parent: name(parent),
-                frame: (into(index).rotation * axes).normalize(),
-                parent_frame: (into(parent).rotation * axes).normalize(),
+                frame: into(index).rotation.compose(axes).normalized(),
+                parent_frame: into(parent).rotation.compose(axes).normalized(),
                 min,
                 max,
                 torque: torques[index],

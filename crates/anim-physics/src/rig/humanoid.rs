@@ -1,5 +1,6 @@
 //! A ragdoll for any humanoid, sized by its bones and by its meshes.
 
+use anim_core::portable::{Portable, PortableQuat, rotation_arc};
 use anim_core::{Humanoid, JointId, Limb, Result, Rig, Skeleton, Transform};
 use glam::{Mat3, Quat, Vec3};
 
@@ -301,11 +302,12 @@ impl<'a> Builder<'a> {
         let out = (self.at(arm.upper) - self.at(other.upper)).normalize_or_zero();
         let middle = (out * 0.7 + self.forward * 0.45 - Vec3::Y * 0.55).normalize();
         let held_out =
-            Quat::from_rotation_arc(upper.axes * Vec3::Y, out.normalize_or(middle)) * upper.axes;
-        upper.straight = Quat::from_rotation_arc(held_out * Vec3::Y, middle) * held_out;
+            rotation_arc(upper.axes.rotate(Vec3::Y), out.normalize_or(middle)).compose(upper.axes);
+        upper.straight = rotation_arc(held_out.rotate(Vec3::Y), middle).compose(held_out);
 
         let (axes, half_extents) = (lower.axes, Vec3::new(0.022, 0.08, 0.045) * self.size);
-        let shape_frame = Frame::new(self.at(arm.end) + axes * Vec3::Y * half_extents.y, axes);
+        let shape_frame =
+            Frame::new(self.at(arm.end) + axes.rotate(Vec3::Y) * half_extents.y, axes);
         let shape = Shape::Box { half_extents };
         let hand = BodyDraft {
             name: String::new(),
@@ -328,7 +330,7 @@ impl<'a> Builder<'a> {
         let [mut upper, mut lower] =
             self.limb(leg, -self.forward, [(UPPER_LEG, 0.075), (LOWER_LEG, 0.055)]);
         // A hip folds the other way from its knee.
-        upper.axes *= Quat::from_rotation_y(std::f32::consts::PI);
+        upper.axes = upper.axes.compose(Quat::from_rotation_y(std::f32::consts::PI));
         upper.straight = upper.axes;
 
         let (size, ankle) = (self.size, self.at(leg.end));
@@ -343,7 +345,7 @@ impl<'a> Builder<'a> {
         if let Shape::Capsule { half_height, .. } = &mut lower.shape {
             let cut = ((sole.y + height - ankle.y) / 2.0).clamp(0.0, 0.9 * *half_height);
             *half_height -= cut;
-            lower.shape_frame.position -= lower.axes * Vec3::Y * cut;
+            lower.shape_frame.position -= lower.axes.rotate(Vec3::Y) * cut;
         }
         let shape =
             Shape::Box { half_extents: Vec3::new(0.045 * size, height / 2.0, 0.7 * ball.length()) };
@@ -376,7 +378,7 @@ impl<'a> Builder<'a> {
         let is_bent = bend.length() > 0.25 && bend.normalize().dot(fold) > 0.3;
         let straight = axes(along[0], if is_bent { bend } else { fold });
         [0, 1].map(|i| {
-            let axes = Quat::from_rotation_arc(along[0], along[i]) * straight;
+            let axes = rotation_arc(along[0], along[i]).compose(straight);
             let (part, radius) = (parts[i].0, parts[i].1 * self.size);
             let half_height =
                 (points[i].distance(points[i + 1]) / 2.0 - 0.6 * radius).max(0.1 * radius);
@@ -406,12 +408,13 @@ impl<'a> Builder<'a> {
         let joint = last.map(|last| {
             let parent = if is_end { last } else { carrier.unwrap_or(0) };
             let (back, forth) = part.flexion;
-            let middle = straight * Quat::from_rotation_x(((back + forth) / 2.0).to_radians());
+            let middle =
+                straight.compose(Quat::from_rotation_x(((back + forth) / 2.0).to_radians()));
             let max = Vec3::new((forth - back) / 2.0, part.twist, part.side).map(f32::to_radians);
             JointDefinition {
                 parent: self.definition.bodies[parent].name.clone(),
-                frame: (into(bone).rotation * axes).normalize(),
-                parent_frame: (into(self.bones[parent]).rotation * middle).normalize(),
+                frame: into(bone).rotation.compose(axes).normalized(),
+                parent_frame: into(self.bones[parent]).rotation.compose(middle).normalized(),
                 min: -max,
                 max,
                 torque: part.torque * force_scale(self.size) * self.size,
@@ -444,5 +447,5 @@ fn force_scale(size: f32) -> f32 {
 /// their X takes the one towards the other.
 pub(super) fn axes(along: Vec3, towards: Vec3) -> Quat {
     let x = along.cross(towards).normalize_or(along.any_orthonormal_vector());
-    Quat::from_mat3(&Mat3::from_cols(x, along, x.cross(along))).normalize()
+    Quat::from_mat3(&Mat3::from_cols(x, along, x.cross(along))).normalized()
 }

@@ -12,6 +12,7 @@ mod widen;
 
 use std::sync::{Arc, OnceLock};
 
+use anim_core::portable::{Portable, PortableQuat};
 use anim_core::schema::Schema;
 use anim_core::{Clip, JointId, Result, Rig, Skeleton, ensure, names};
 use glam::{Quat, Vec3};
@@ -66,15 +67,21 @@ impl Body {
     /// The joint's rotation, given the rotations of the parent and of this body.
     #[inline]
     pub fn joint_rotation(&self, parent: Quat, body: Quat) -> Quat {
-        range::upper_half((parent * self.parent_frame.rotation).conjugate() * body * self.frame)
+        range::upper_half(
+            parent
+                .compose(self.parent_frame.rotation)
+                .conjugate()
+                .compose(body)
+                .compose(self.frame),
+        )
     }
 
     /// Where the body is when its joint has this rotation.
     #[inline]
     pub(crate) fn hang_from(&self, parent: &Frame, joint_rotation: Quat) -> Frame {
         let joint = *parent * self.parent_frame;
-        let rotation = joint.rotation * joint_rotation * self.frame.conjugate();
-        Frame::new(joint.position, rotation.normalize())
+        let rotation = joint.rotation.compose(joint_rotation).compose(self.frame.conjugate());
+        Frame::new(joint.position, rotation.normalized())
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! How far a joint may turn.
 
+use anim_core::portable::Portable;
 use glam::{Quat, Vec3};
 
 /// The widest limit, in radians. At a half turn the three angles lose their meaning.
@@ -48,7 +49,7 @@ impl JointRange {
         let q = upper_half(rotation);
         let w = q.w.max(1e-4);
         let clamped = q.xyz().clamp(self.tangents[0] * w, self.tangents[1] * w);
-        if clamped == q.xyz() { q } else { Quat::from_vec4((clamped / w).extend(1.0)).normalize() }
+        if clamped == q.xyz() { q } else { Quat::from_vec4((clamped / w).extend(1.0)).normalized() }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The collision shapes of bodies.
 
+use anim_core::portable::PortableQuat;
 use glam::Vec3;
 
 use crate::Frame;
@@ -39,7 +40,7 @@ impl Shape {
     /// The height of its lowest point, when it is placed at `frame`.
     pub fn lowest(&self, frame: &Frame) -> f32 {
         let (core, radius) = self.core_and_radius();
-        frame.position.y - (frame.rotation.conjugate() * Vec3::Y).abs().dot(core) - radius
+        frame.position.y - frame.rotation.conjugate().rotate(Vec3::Y).abs().dot(core) - radius
     }
 
     /// Whether it meets `other`, which has this frame in its own.

@@ -1,5 +1,6 @@
 //! Widens joint limits until they hold a set of clips.
 
+use anim_core::portable::{Portable, PortableQuat};
 use anim_core::{BonePose, Clip, Result, Rig, Transform, rotation};
 use glam::{Quat, Vec3};
 
@@ -71,9 +72,11 @@ fn widen(joint: &mut JointDefinition, mut used: Vec<Quat>) {
         let ends = Vec3::AXES.into_iter().flat_map(|axis| [axis * joint.min, axis * joint.max]);
         used.extend(ends.map(rotation::from_vector));
         let middle = middle(&used);
-        (min, max) =
-            used.iter().map(|&q| angles(middle.conjugate() * q)).fold(Default::default(), grow);
-        joint.parent_frame = (joint.parent_frame * middle).normalize();
+        (min, max) = used
+            .iter()
+            .map(|&q| angles(middle.conjugate().compose(q)))
+            .fold(Default::default(), grow);
+        joint.parent_frame = joint.parent_frame.compose(middle).normalized();
     }
     let widest = Vec3::splat(MAX_ANGLE);
     (joint.min, joint.max) = (min.max(-widest), max.min(widest));
@@ -84,7 +87,7 @@ fn widen(joint: &mut JointDefinition, mut used: Vec<Quat>) {
 fn middle(rotations: &[Quat]) -> Quat {
     (0..CENTRING_ROUNDS).fold(Quat::IDENTITY, |middle, round| {
         let furthest =
-            rotations.iter().min_by(|a, b| a.dot(middle).abs().total_cmp(&b.dot(middle).abs()));
+            rotations.iter().min_by(|a, b| a.dot4(middle).abs().total_cmp(&b.dot4(middle).abs()));
         rotation::slerp(middle, *furthest.unwrap_or(&middle), 1.0 / f32::from(round + 2))
     })
 }

@@ -3,6 +3,7 @@
 use anim_core::bedrock::euler::{self, Channel, angles};
 use anim_core::glam::{DVec3, Quat, Vec3};
 use anim_core::kernels::{self, Input};
+use anim_core::portable::PortableQuat;
 use anim_core::{BonePose, JointId, Simd, Skeleton, rotation};
 
 use super::Curves;
@@ -297,11 +298,11 @@ fn detach(
         let above = pose
             .skeleton()
             .ancestors(joint)
-            .fold(Quat::IDENTITY, |below, id| pose.rotation(id) * below);
+            .fold(Quat::IDENTITY, |below, id| pose.rotation(id).compose(below));
         let own = pose.rotation(joint);
         pose.set_rotation(
             joint,
-            rotation::nlerp(own, above.conjugate() * own, weight(joint).min(1.0)),
+            rotation::nlerp(own, above.conjugate().compose(own), weight(joint).min(1.0)),
         );
         angles[joint.index()] = angles[joint.index()].loosened();
     }

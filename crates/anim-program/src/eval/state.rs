@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use anim_core::portable::Portable;
 use anim_core::schema::{Schema, Size};
 use anim_core::{BonePose, PoseDelta, Result, Skeleton, ensure, error};
 
@@ -264,7 +265,7 @@ impl Graph {
             let (transform, joint) = (pose.joint(joint), &skeleton.joint(joint).name);
             let is_valid = transform.translation.is_finite()
                 && transform.scale.is_finite()
-                && (transform.rotation.length_squared() - 1.0).abs() <= 2e-3;
+                && (transform.rotation.norm_squared() - 1.0).abs() <= 2e-3;
             ensure!(
                 is_valid,
                 InvalidArgument,

@@ -1,6 +1,7 @@
 //! A velocity or a direction over the ground.
 
 use anim_core::glam::{DVec3, Vec2, Vec3Swizzles};
+use anim_core::portable::PortableQuat;
 
 use crate::bake::baked;
 use crate::decide::Context;
@@ -24,7 +25,7 @@ impl Direction {
         let given = DVec3::from(self.parts.each_ref().map(|part| part.get(cx.values)));
         let given = given.clamp(DVec3::splat(-LARGEST), DVec3::splat(LARGEST)).as_vec3();
         if self.is_global {
-            (cx.placement.rotation.conjugate() * given).xz() / cx.placement.scale
+            cx.placement.rotation.conjugate().rotate(given).xz() / cx.placement.scale
         } else {
             given.xz()
         }

@@ -1,6 +1,7 @@
 //! Turns one joint.
 
 use anim_core::glam::{DVec3, DVec4, Quat};
+use anim_core::portable::{Portable, PortableQuat};
 use anim_core::{BonePose, ChannelSet, JointId, rotation};
 
 use crate::Space;
@@ -38,7 +39,7 @@ impl Run for Rotate {
     fn modify(&self, pose: &mut BonePose, arguments: &[f64], scratch: &mut Scratch) {
         let mut turn = DVec3::from_slice(arguments).as_vec3();
         if self.space == Space::Global {
-            turn = scratch.placement.rotation.conjugate() * turn;
+            turn = scratch.placement.rotation.conjugate().rotate(turn);
         }
         if let Some(parent) =
             pose.skeleton().joint(self.joint).parent.filter(|_| self.space != Space::Bone)
@@ -51,7 +52,7 @@ impl Run for Rotate {
         }
         pose.set_rotation(
             self.joint,
-            (rotation::from_vector(turn) * pose.rotation(self.joint)).normalize(),
+            rotation::from_vector(turn).compose(pose.rotation(self.joint)).normalized(),
         );
     }
 

@@ -2,6 +2,7 @@
 
 use anim_core::glam::Quat;
 use anim_core::kernels::{self, Input};
+use anim_core::portable::{Portable, PortableQuat};
 use anim_core::{BoneMask, BonePose, rotation};
 
 use super::Scratch;
@@ -25,14 +26,15 @@ pub(super) fn blend_in_character(
             .joint(joint)
             .parent
             .map_or([Quat::IDENTITY; 3], |parent| rotations[parent.index()]);
-        let (from, to) = (above[0] * base.rotation(joint), above[1] * layer.rotation(joint));
+        let (from, to) =
+            (above[0].compose(base.rotation(joint)), above[1].compose(layer.rotation(joint)));
         let weight = mask.map_or(weight, |mask| weight * mask.weight(joint));
         let blended = if weight > 0.0 {
             let blended = rotation::nlerp(from, to, weight);
-            out.set_rotation(joint, (above[2].conjugate() * blended).normalize());
+            out.set_rotation(joint, above[2].conjugate().compose(blended).normalized());
             blended
         } else {
-            above[2] * base.rotation(joint)
+            above[2].compose(base.rotation(joint))
         };
         rotations[joint.index()] = [from, to, blended];
     }

@@ -16,6 +16,7 @@ pub use self::curve::{Channel, Curve, Key, Value};
 pub use self::easing::{Easing, Family, Shape};
 use crate::bedrock::molang::{Machine, Moment, Name, Program};
 use crate::limits::MAX_CLIP_SECONDS;
+use crate::portable::{Portable, PortableQuat};
 use crate::source::Side;
 use crate::{BonePose, Joint, JointId, Result, Skeleton, Transform, ensure};
 
@@ -156,8 +157,9 @@ impl EulerClip {
     pub fn detach_from_parents(&self, pose: &mut BonePose) {
         for &joint in &self.source.entity_relative {
             let ancestors = pose.skeleton().ancestors(joint);
-            let above = ancestors.fold(Quat::IDENTITY, |below, id| pose.rotation(id) * below);
-            pose.set_rotation(joint, (above.conjugate() * pose.rotation(joint)).normalize());
+            let above =
+                ancestors.fold(Quat::IDENTITY, |below, id| pose.rotation(id).compose(below));
+            pose.set_rotation(joint, above.conjugate().compose(pose.rotation(joint)).normalized());
         }
     }
 

@@ -12,6 +12,7 @@ pub use self::solver::{ChainLimit, ChainSetup, LookAtSetup, SolverSetup, TwoBone
 pub(crate) use self::tile::TileSolves;
 use anim_core::glam::{Affine3, DVec3, DVec4, Quat, Vec3};
 use anim_core::limits::MAX_MAGNITUDE;
+use anim_core::portable::{Portable, PortableQuat};
 use anim_core::{BonePose, ChannelSet, JointId, Result};
 use anim_ik::Target;
 
@@ -171,5 +172,5 @@ fn local_point(numbers: &[f64], placement: Option<&Placement>) -> Vec3 {
 fn local_rotation(numbers: &[f64], placement: Option<&Placement>) -> Option<Quat> {
     let turn = placement.map_or(Quat::IDENTITY, |placement| placement.rotation.conjugate());
     let given = DVec4::from_slice(numbers).try_normalize();
-    given.map(|given| (turn * Quat::from_vec4(given.as_vec4())).normalize())
+    given.map(|given| turn.compose(Quat::from_vec4(given.as_vec4())).normalized())
 }
