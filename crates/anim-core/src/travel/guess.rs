@@ -45,6 +45,9 @@ const SWING: f32 = 0.44;
 /// A root that moves less than this share of the rig's size, or this many radians, stands still.
 const NOISE: f32 = 1e-4;
 
+/// Joints above the hips that are tried, each at a cost in proportion to its depth.
+const MAX_CANDIDATES: usize = 16;
+
 /// The clip's own travel. `usual` is the joint of a clip that leaves nothing to take.
 pub(super) fn travel(clip: &Clip, trunk: &Trunk, usual: JointId) -> Travel {
     let settings = clip.travel_settings;
@@ -119,8 +122,11 @@ impl<'a> Body<'a> {
     /// The topmost joint that the body goes with, and whether that travels. `None` if the body
     /// stays where it rests.
     fn carrier(&self) -> Option<(JointId, bool)> {
-        let (joints, hips) = (&self.trunk.joints, self.trunk.hips());
-        let moving_root = joints[..self.trunk.roots].iter().position(|&root| self.moves(root));
+        // A joint without keys goes where its parent does.
+        let is_keyed = |joint: &JointId| self.clip.channels(*joint) != ChannelSet::NONE;
+        let keyed = self.trunk.joints.iter().copied().filter(is_keyed);
+        let joints: Vec<JointId> = keyed.take(MAX_CANDIDATES).collect();
+        let moving_root = joints.iter().position(|&it| self.trunk.is_root(it) && self.moves(it));
         let travels = moving_root.is_some() || self.leaves(None, OVER_THE_GROUND);
         if !travels && !self.starts_away(None) {
             return None;
@@ -130,7 +136,7 @@ impl<'a> Body<'a> {
             false => !self.leaves(Some(*joint), OVER_THE_GROUND) && !self.starts_away(Some(*joint)),
         };
         let joint = joints[moving_root.unwrap_or(0)..].iter().copied().find(carries);
-        Some((joint.unwrap_or(hips), travels))
+        Some((joint.unwrap_or(self.trunk.hips()), travels))
     }
 
     /// Over the ground: some animators bob the root.

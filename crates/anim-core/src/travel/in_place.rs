@@ -75,44 +75,52 @@ impl Clip {
         place: impl Fn(usize) -> RootMotion,
     ) -> Self {
         let skeleton = &*self.skeleton;
-        let frames = 0..self.timeline.frame_count();
+        let count = self.timeline.frame_count();
         let moves = |joint: usize| self.moving[joint] != ChannelSet::NONE;
-        let mut above: Vec<JointId> = skeleton.ancestors(carrier).collect();
-        above.sort();
-        let is_above = |joint: JointId| above.binary_search(&joint).is_ok();
-        let is_held = |joint: &JointId| {
-            let mut branch = skeleton.subtree(*joint);
-            !is_above(*joint)
-                && skeleton.joint(*joint).parent.is_none_or(is_above)
-                && (*joint == carrier
-                    || feet.iter().any(|foot| branch.contains(&foot.index()))
-                    || branch.any(moves))
+        let is_held = |joint: JointId| {
+            let mut branch = skeleton.subtree(joint);
+            joint == carrier
+                || feet.iter().any(|foot| branch.contains(&foot.index()))
+                || branch.any(moves)
         };
 
         let mut poses = Self { curves: Default::default(), split: None, ..self.clone() };
-        for &joint in above.iter().filter(|joint| moves(joint.index())) {
-            poses.override_joint(joint, &vec![self.joint_at_frame(joint, 0); frames.len()]);
-        }
-        for joint in skeleton.joint_ids().filter(is_held) {
-            let parent = |clip: &Clip, frame: usize| {
-                let parent = skeleton.joint(joint).parent;
-                parent.map_or(Affine3::IDENTITY, |parent| model(clip, parent, frame))
+        // Down the carrier's ancestors: the parent's model matrix by frame, and in the new poses.
+        let (mut was, mut stays) = (vec![Affine3::IDENTITY; count], vec![Affine3::IDENTITY; count]);
+        let mut level: Vec<JointId> =
+            skeleton.joint_ids().filter(|&joint| skeleton.joint(joint).parent.is_none()).collect();
+        loop {
+            let is_above = |joint: &JointId| {
+                *joint != carrier && skeleton.subtree(*joint).contains(&carrier.index())
             };
-            let local = |frame: usize| {
-                let RootMotion { translation, yaw } = place(frame);
-                let unturn = Affine3::from_quat(Quat::from_rotation_y(-yaw as f32));
-                let back = Affine3::from_translation(-translation.as_vec3());
-                let own = self.joint_at_frame(joint, frame);
-                // Without its scale, which may be zero.
-                let rigid = Affine3::from_rotation_translation(own.rotation, own.translation);
-                let seen = unturn * (back * (parent(self, frame) * rigid));
-                let local = parent(&poses, frame).inverse() * seen;
-                let moved = Transform { scale: own.scale, ..Transform::from_matrix(&local) };
-                moved.checked().ok().filter(|_| local.is_finite()).unwrap_or(own)
-            };
-            let values: Vec<Transform> = frames.clone().map(local).collect();
-            poses.override_joint(joint, &values);
+            for &joint in level.iter().filter(|joint| !is_above(joint) && is_held(**joint)) {
+                let local = |frame: usize| {
+                    let own = self.joint_at_frame(joint, frame);
+                    relative(own, was[frame], place(frame), stays[frame])
+                };
+                poses.override_joint(joint, &(0..count).map(local).collect::<Vec<_>>());
+            }
+            let Some(above) = level.iter().copied().find(is_above) else { return poses };
+            if moves(above.index()) {
+                poses.override_joint(above, &vec![self.joint_at_frame(above, 0); count]);
+            }
+            for frame in 0..count {
+                was[frame] *= self.joint_at_frame(above, frame).to_matrix();
+                stays[frame] *= poses.joint_at_frame(above, frame).to_matrix();
+            }
+            level = skeleton.children(above).collect();
         }
-        poses
     }
+}
+
+/// A joint's transform under a new parent, in a space that stands at `place`, such that it is where
+/// it was under the old one.
+fn relative(own: Transform, old: Affine3, place: RootMotion, new: Affine3) -> Transform {
+    let unturn = Affine3::from_quat(Quat::from_rotation_y(-place.yaw as f32));
+    let back = Affine3::from_translation(-place.translation.as_vec3());
+    // Without its scale, which may be zero.
+    let rigid = Affine3::from_rotation_translation(own.rotation, own.translation);
+    let local = new.inverse() * (unturn * (back * (old * rigid)));
+    let moved = Transform { scale: own.scale, ..Transform::from_matrix(&local) };
+    moved.checked().ok().filter(|_| local.is_finite()).unwrap_or(own)
 }

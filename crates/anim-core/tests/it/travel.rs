@@ -312,6 +312,19 @@ fn any_joint_taken_out_of_any_clip_samples_alike_alone_in_lanes_and_baked() {
     });
 }
 
+/// The work must not grow with the square of the depth.
+#[test]
+fn the_end_of_a_very_deep_chain_of_keyed_joints_carries_the_travel() {
+    let link = |at: usize| SourceJoint::new("", at.checked_sub(1), Transform::IDENTITY);
+    let (skeleton, ids) =
+        Skeleton::new("chain", &Vec::from_iter((0..4000).map(link)), vec![]).unwrap();
+    let mut tracks: Vec<_> =
+        ids.iter().map(|&id| Track::Translation(id, Keys::constant(Vec3::ZERO))).collect();
+    tracks[1990] = Track::Translation(ids[1990], Keys::linear([(0.0, Vec3::ZERO), (1.0, Vec3::Z)]));
+    let rig = Doll { skeleton }.rig([SourceClip::new("slide", tracks)]);
+    assert_travels(&rig.clips()[0], Vec3::Z, 0.0);
+}
+
 #[test]
 fn a_baked_pack_keeps_its_name_and_its_travel_and_fits_only_its_skeleton() {
     let doll = Doll::plain();
