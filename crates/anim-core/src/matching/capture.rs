@@ -11,17 +11,17 @@ use crate::{BonePose, Clip, Humanoid, JointId, Limb, Simd, Skeleton};
 const LOOP_SEAM: f32 = 0.05;
 const IN_PLACE_RANGE: f32 = 0.4;
 const STILL_SPEED: f32 = 0.1;
-const CONTACT_HEIGHT: f32 = 0.06;
-const CONTACT_SPEED: f32 = 0.3;
+const CONTACT_HEIGHT: f32 = 0.054;
+const CONTACT_SPEED: f32 = 0.27;
 
 /// Seconds. A loop no longer than this is taken for one cycle of a gait.
 const LONGEST_CYCLE: f64 = 2.5;
 
 /// Captured feet skid more the faster the body goes: this share of its speed still counts as down.
-const CONTACT_SKID: f32 = 0.35;
+const CONTACT_SKID: f32 = 0.315;
 
 /// A ball skims the ground in the swing, so it gets only this share of an ankle's height and speed.
-const BALL_SHARE: f32 = 0.6;
+const BALL_SHARE: f32 = 2.0 / 3.0;
 
 /// The joints that matter at one moment, in the clip's space.
 #[derive(Clone, Copy)]

@@ -44,8 +44,8 @@ pub(super) fn turns(clip: &Clip, trunk: &Trunk, joint: JointId) -> Vec<f32> {
         let yaw = yaw - *first.get_or_insert(yaw);
         if let Some(last) = last {
             let (before, step) = (turns[last], wrap_angle(yaw - turns[last]));
-            for between in last + 1..=frame {
-                turns[between] = before + step * (between - last) as f32 / (frame - last) as f32;
+            for (turn, part) in turns[last + 1..=frame].iter_mut().zip(1..) {
+                *turn = before + step * part as f32 / (frame - last) as f32;
             }
         }
         last = Some(frame);

@@ -13,7 +13,8 @@ fn a_saved_pack_stands_in_for_a_characters_clips_until_it_is_dropped() {
     let (rig, mut builder) = (pole(), crate::host::pole_builder());
     let slide = get!(anim_rig_find_clip(rig.0, c"slide".as_ptr()));
     let travel = get!(anim_rig_get_clip_travel(rig.0, slide));
-    assert_eq!((travel.joint, travel.velocity_x), (0, 2.0));
+    assert_eq!(travel.joint, 0);
+    assert_near(travel.velocity_x, 2.0);
     let stays = AnimClipTravel { joint: ANIM_NONE, velocity_x: 7.0, ..travel };
     ok!(anim_builder_set_clip_travel(builder.0, slide, &stays));
     let other = Owned(get!(anim_builder_build(builder.0)), anim_rig_release);

@@ -11,6 +11,8 @@ const PLANT_HEIGHTS: [f32; 2] = [0.025, 0.05];
 /// The shares of the character's own speed that stand in for the plant and lift speeds when they
 /// are more, so that a clip which is played too slowly or too quickly still locks.
 const SPEED_SHARES: [f32; 2] = [0.25, 0.5];
+/// The height, in metres above its lowest, below which the ball of a planted foot is on the ground.
+const BALL_DOWN: f32 = 0.06;
 /// How fast the lowest that a foot has been is forgotten, in metres per second.
 const FORGETTING: f32 = 0.01;
 /// The longest that a stepping foot hangs still under its body, in seconds.
@@ -56,6 +58,9 @@ pub(super) fn hold<T: Real>(
     let ball_slip = ankle_slip + roll.horizontal();
     let is_on_ball = (ball_slip.length_squared() + (ball - state.ankle.y - state.sole.y).squared())
         .less(ankle_slip.length_squared() + (pose.ankle.y - state.ankle.y).squared());
+    // Steering and jumps twist a foot that is said to be down. It then turns about its ball.
+    let is_on_ball =
+        is_on_ball | told.above(0.5) & (ball - state.lowest_ball).below(BALL_DOWN * scale);
     let distance = ball_slip.length_squared().at_most(ankle_slip.length_squared()).sqrt();
     let tilted_slip = ankle_slip + (sole - motion.turn.apply(old_sole)).horizontal();
     let slip = Vector::select(is_on_ball, tilted_slip, ankle_slip).zero_unless(has_past);

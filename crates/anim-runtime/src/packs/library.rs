@@ -29,6 +29,8 @@ impl ClipSet {
     }
 }
 
+type Sets = HashMap<Box<[u8]>, Arc<ClipSet>>;
+
 /// A change of packs makes a new library, so a failed one changes nothing.
 #[derive(Clone, Default)]
 pub(crate) struct Library {
@@ -36,7 +38,7 @@ pub(crate) struct Library {
     /// The crowd's graph, from the first pack on.
     base: Option<Arc<Graph>>,
     /// By key. A restore links sets as it meets them.
-    sets: Arc<Mutex<HashMap<Box<[u8]>, Arc<ClipSet>>>>,
+    sets: Arc<Mutex<Sets>>,
 }
 
 impl Library {

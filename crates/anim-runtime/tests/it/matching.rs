@@ -236,6 +236,24 @@ fn follow_figure(actor: &mut Actor) -> Lap {
     Lap { end_error: actor.position().length(), slide: lap.slide / down, ..lap }
 }
 
+fn place_feet(actor: &mut Actor) {
+    actor.crowd.set_foot_placement(Some(&FootConfig::default())).unwrap();
+    actor.crowd.set_ground(Some(Arc::new(|rays: &[GroundRay], hits: &mut [GroundHit]| {
+        for (ray, hit) in rays.iter().zip(hits) {
+            *hit = GroundHit::new(ray.origin.with_y(0.0), Vec3::Y);
+        }
+    })));
+}
+
+#[test]
+fn placed_feet_hardly_slide_on_a_figure_of_eight_of_straight_clips() {
+    let mut actor = Actor::on(&MANNEQUIN, &graph(json!({"clips": ["idle", "walk", "jog"]})));
+    place_feet(&mut actor);
+    let lap = follow_figure(&mut actor);
+    println!("straight clips: {lap:.3?}");
+    assert!(lap.slide < 0.05 && lap.worst_error < 0.15);
+}
+
 /// A mirrored database of 98 s of capture.
 static CAPTURE: LazyLock<Option<Arc<Rig>>> = LazyLock::new(|| {
     let path = asset("bvh/jlpm_locomotion.bvh")?;
@@ -316,12 +334,7 @@ fn captured_motion_starts_follows_a_figure_of_eight_and_stops() {
     actor.crowd.save(&mut bytes);
     let free = follow_figure(&mut actor);
     actor.crowd.restore(&bytes).unwrap();
-    actor.crowd.set_foot_placement(Some(&FootConfig::default())).unwrap();
-    actor.crowd.set_ground(Some(Arc::new(|rays: &[GroundRay], hits: &mut [GroundHit]| {
-        for (ray, hit) in rays.iter().zip(hits) {
-            *hit = GroundHit::new(ray.origin.with_y(0.0), Vec3::Y);
-        }
-    })));
+    place_feet(&mut actor);
     let locked = follow_figure(&mut actor);
     // With hardly a jump and no steering, what slides is the capture itself.
     let unbent = graph(json!({"steering": 0, "search_interval": 10}));
@@ -332,5 +345,5 @@ fn captured_motion_starts_follows_a_figure_of_eight_and_stops() {
     );
     assert!(free.mean_error < 0.05 && free.worst_error < 0.15 && free.end_error < 0.4);
     assert!(free.drift < 0.02 && free.jumps < 150);
-    assert!(free.slide < 2.0 * own && locked.slide < 0.5 * own);
+    assert!(free.slide < 2.0 * own && locked.slide < 0.05);
 }
