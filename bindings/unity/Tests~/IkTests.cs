@@ -24,6 +24,19 @@ namespace Anim.Tests
             }
         }
 
+        public static void Both_hands_reach_the_floor_by_full_body_ik()
+        {
+            using var rig = AnimRig.Mannequin();
+            using var pose = AnimPose.Create(rig);
+            using var solver = AnimSolver.FullBody(rig);
+            var targets = new[] { AnimTarget.Default, AnimTarget.Default };
+            targets[0].Position = new AnimVec3(0.2f, 0.3f, 0.5f);
+            targets[1].Position = new AnimVec3(-0.2f, 0.3f, 0.5f);
+            Expect.True(solver.Solve(pose, new ReadOnlySpan<AnimTarget>(targets)), "they reach");
+            var hand = rig.GetHumanoid().Arms0.End;
+            Expect.Near(new Vector3(0.2f, 0.3f, 0.5f), Oracle.Models(rig, pose)[hand].Translation, 2e-3);
+        }
+
         public static void A_role_that_the_host_gives_overrides_detection()
         {
             using var rig = AnimRig.Mannequin();

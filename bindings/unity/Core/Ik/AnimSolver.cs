@@ -58,7 +58,7 @@ namespace Anim
             fixed (float* amounts = stiffnesses, ranks = priorities)
             fixed (AnimChainLimit* ranges = limits)
             {
-                options.PlantsFeet = plantsFeet ? 1 : 0;
+                options.PlantsFeet = plantsFeet;
                 options.LimitCount = limits.Length;
                 options.Limits = ranges;
                 options.StiffnessCount = stiffJoints.Length;

@@ -28,6 +28,27 @@ static void solvers(const anim::Rig &rig) {
   assert(anim::Feet::create(rig)->legs(legs) && legs.size() == 2 && legs[0].end == *rig.find_joint("foot.L"));
 }
 
+static void full_body(const anim::Rig &rig) {
+  const auto body = *rig.humanoid();
+  const auto solver = *anim::Solver::full_body(rig);
+  auto pose = *anim::Pose::create(rig);
+  const AnimVec3 foot = position(rig, pose, body.legs[0].end);
+  std::vector<AnimTarget> targets(2, anim::defaults(anim_target_init));
+  targets[0].position = {0.2f, 0.3f, 0.5f};
+  targets[1].position = {-0.2f, 0.5f, 0.5f};
+  assert(*solver.solve_many(pose, targets) && !solver.solve(pose, targets[0]));
+  assert(std::abs(position(rig, pose, body.arms[1].end).y - 0.5f) < 1e-3f);
+  assert(std::abs(position(rig, pose, body.legs[0].end).y - foot.y) < 1e-3f);
+}
+
+static void constraints(const anim::Rig &rig) {
+  const uint32_t head = *rig.find_joint("head"), hand = *rig.find_joint("hand.L");
+  const AnimConstraint copy = {ANIM_CONSTRAINT_COPY, hand, head, {0, 0, 0}, 0.5f};
+  const AnimConstraint back = {ANIM_CONSTRAINT_TWIST, head, hand, {0, 1, 0}, 1};
+  const auto bound = *rig.with_constraints({copy});
+  assert(!bound.with_constraints({back}) && *bound.expression_count() == 0 && !bound.find_expression("happy"));
+}
+
 static void ragdolls(const anim::Rig &rig, anim::Crowd &crowd, AnimCharacter character) {
   const auto bodies = *anim::RagdollRig::create(rig);
   assert(!crowd.ragdoll(character) && crowd.attach_ragdolls({character}, bodies));
@@ -58,6 +79,8 @@ int main() {
   const auto rig = *anim::Rig::mannequin();
   auto crowd = *anim::Crowd::create(*anim::Graph::looping(rig, *rig.find_clip("idle")));
   solvers(rig);
+  full_body(rig);
+  constraints(rig);
   ragdolls(rig, crowd, *crowd.spawn());
   physics_poses(rig, crowd, *crowd.spawn());
 }

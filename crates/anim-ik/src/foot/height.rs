@@ -14,6 +14,8 @@ use crate::geometry::{Real, Vector, inlined};
 
 /// Metres by which a swinging foot clears an edge, along the line.
 const SWING_MARGIN: f32 = 0.01;
+/// Metres by which a foot may seem to be past a riser that it still stands against.
+const TOUCHING: f32 = 0.02;
 /// The hardest that a foot's rise changes speed in metres per second squared, and more for each
 /// metre per second of the body.
 const ACCELERATION: [f32; 2] = [30.0, 15.0];
@@ -98,6 +100,7 @@ pub(super) fn settle<T: Real>(
             ground =
                 T::select(is_blocked, support(profile, &foot, slope, ceiling, has_edges), ground);
         }
+        let most = T::select(is_blocked, dt * config.max_foot_speed, most);
         let floor = (ground - step.clearance).at_most(height + most);
         wanted = T::select(clears, height.at_least(floor), ground);
         climb = T::select(clears, T::select(height.less(floor), rate.positive_part(), rate), climb);
@@ -215,11 +218,11 @@ fn clear_edges<T: Real>(
     for index in profile.gaps() {
         let gap = profile.gap(index);
         let lack = gap.1.height - step.clearance - height;
-        let near = gap.0.along - front - SWING_MARGIN * scale * 0.1;
+        let near = gap.0.along - front - SWING_MARGIN * scale * 0.3;
         let blocks = gap.has_edge(scale)
             & gap.rise().above(0.0)
             & lack.above(0.0)
-            & last.less(near + SWING_MARGIN * scale * 0.1)
+            & last.less(near + TOUCHING * scale)
             & gap.1.height.less(ceiling(near));
         free = T::select(blocks, (near - lack * STANDOFF).at_least(last).at_most(free), free);
     }
