@@ -21,6 +21,8 @@ const CROUCH: [f32; 2] = [0.19, 0.03];
 const RECOVERY: f32 = 0.015;
 /// A foot nearer than these shares of the leg's length to under its hip bears the body.
 const BEARING: [f32; 2] = [0.15, 0.35];
+/// In metres. The ground's average is less than one such stair above an origin that stands on it.
+const LONGEST_TREAD: f32 = 0.7;
 
 /// What the legs ask of the pelvis.
 pub(super) struct Demand<T> {
@@ -36,9 +38,9 @@ pub(super) struct Demand<T> {
 
 impl<T: Real> Demand<T> {
     #[inline(always)]
-    pub fn new(motion: &Motion<T>, lowest: T, grade: T) -> Self {
-        // A body that stands on ground above its origin bends its knees.
-        let base = lowest - lowest.positive_part() * motion.travel.complement();
+    pub fn new(lowest: T, grade: T, scale: f32) -> Self {
+        // On level ground above its origin, a body keeps its height and bends its knees.
+        let base = lowest.at_most(grade.abs() * (LONGEST_TREAD * scale));
         let zero = base.constant(0.0);
         Self { base, grade, planted: zero, bearing: zero, grip: zero }
     }

@@ -159,7 +159,8 @@ fn plan<L: Lanes>(
     for (leg, &height) in placement.legs.iter().zip(&heights) {
         lowest = (height - pitch * leg.arm).at_most(lowest);
     }
-    let (mut demand, shift) = (Demand::new(&motion, lowest, grade), placement.pelvis.shift(pitch));
+    let (mut demand, shift) =
+        (Demand::new(lowest, grade, config.scale), placement.pelvis.shift(pitch));
     for (leg, Work { posed: PosedLeg { pose, .. }, state }) in placement.legs.iter().zip(&*legs) {
         let footing = Footing::new(&leg.shape, state, pose, weight, config.scale);
         demand.add(&motion, (state, pose, &footing), shift.apply(pose.hip), leg.shape.length);

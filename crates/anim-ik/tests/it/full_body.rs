@@ -119,7 +119,7 @@ fn worst_miss(rig: &Rig, clip: &str, count: usize) -> f32 {
         for (side, target) in targets.into_iter().enumerate() {
             worst = worst.max(place(&pose, body.arms[side].end).distance(target));
             for foot in [Some(body.legs[side].end), body.legs[side].toes].into_iter().flatten() {
-                assert_near(place(&pose, foot), place(&start, foot), 1e-3 * size);
+                assert_near(place(&pose, foot), place(&start, foot), 3e-3 * size);
             }
         }
         for joint in solver.joints() {

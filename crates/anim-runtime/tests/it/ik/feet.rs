@@ -141,7 +141,8 @@ fn contact_curve_pins_a_foot_that_the_character_moves_away_from() {
     let feet = |crowd: &Crowd| ["foot.L", "foot.R"].map(|name| matrix(crowd, id, name).translation);
     let before = feet(&crowd);
     put(&mut crowd, id, [0.0, 0.0, 0.1]);
-    run(&mut crowd, 2);
+    // The pelvis sinks smoothly to where the pinned leg reaches.
+    run(&mut crowd, 60);
     assert_near(feet(&crowd)[0], before[0] - Vec3::Z * 0.1, 2e-3);
     assert_near(feet(&crowd)[1], before[1], 2e-3);
 }

@@ -31,7 +31,9 @@ fn crowd_swings_springs_as_the_solver_does_by_itself_on_the_character_s_own_cloc
         let (mut expected, world) =
             (pose(&bare, other), bare.placement(other).unwrap().to_matrix());
         springs.solve(&mut expected, &mut state, &world, (DT * 0.7) as f32).unwrap();
-        assert_eq!(matrix(&crowd, id, "hand.L"), expected.model_matrix(joint("hand.L")));
+        // The crowd has the character's position in 64 bits.
+        let expected = expected.model_matrix(joint("hand.L"));
+        assert!(matrix(&crowd, id, "hand.L").abs_diff_eq(expected, 1e-3));
     }
     let hands = [matrix(&crowd, id, "hand.L"), matrix(&bare, other, "hand.L")];
     assert!(hands[0].translation.distance(hands[1].translation) > 0.05);
