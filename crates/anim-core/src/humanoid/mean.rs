@@ -33,15 +33,16 @@ pub(super) fn mean_pose(skeleton: &Skeleton, body: &Humanoid, mut poses: Vec<Sta
     stance
 }
 
-/// Squares the shoulders to the hips, and puts the arms straight out and the legs straight down.
-/// With `keeps_feet`, the feet are flat already and stay so. Up is Y.
-pub(super) fn straighten(
-    skeleton: &Skeleton,
-    body: &Humanoid,
-    pose: &mut Stance,
-    keeps_feet: bool,
-) {
+/// Stands the trunk up along Y, squares the shoulders to the hips, and puts the arms straight out and
+/// the legs straight down. With `is_level`, the feet are flat and the gaze is level, and they stay so.
+pub(super) fn straighten(skeleton: &Skeleton, body: &Humanoid, pose: &mut Stance, is_level: bool) {
     let before = pose.clone();
+    let trunk = (pose.position(body.head) - body.pelvis(pose)).normalize_or(Vec3::Y);
+    let rise = arc(trunk, Vec3::Y);
+    pose.turn(skeleton, body.hips, rise);
+    if is_level {
+        pose.turn(skeleton, body.head, rise.conjugate());
+    }
     let left = level(body.across(pose), Vec3::Y);
     pose.turn(skeleton, body.hips, arc(body.across(pose), left));
     let carries_legs = skeleton.subtree(body.chest()).contains(&body.legs[0].upper.index());
@@ -60,7 +61,7 @@ pub(super) fn straighten(
             attach_ends(skeleton, body, pose, &before);
         }
     }
-    for leg in body.legs.iter().filter(|_| keeps_feet) {
+    for leg in body.legs.iter().filter(|_| is_level) {
         pose.turn(
             skeleton,
             leg.end,

@@ -33,6 +33,7 @@ pub(super) fn assign(
     }
     let head = given(HumanBone::Head)
         .or_else(|| survey.named(survey.descendants(shoulders), Part::Head, None))
+        .or_else(|| rigify_head(survey, shoulders))
         .or_else(|| by_shape::head(survey, shoulders, &arms))
         .ok_or_else(|| missing("head", HumanBone::Head))?;
     let hips = given(HumanBone::Hips).or_else(|| find_hips(survey, &legs, head));
@@ -122,6 +123,20 @@ fn overruled(limb: Limb, [upper, lower, end]: [Option<JointId>; 3]) -> Limb {
     Limb { upper, lower, end: end.unwrap_or(limb.end), ..limb }
 }
 
+/// Rigify's head is the seventh bone of its spine. Of its copies, the one nearest to the arms counts.
+fn rigify_head(survey: &Survey, shoulders: JointId) -> Option<JointId> {
+    let skeleton = survey.skeleton;
+    let is_named = |joint: JointId, end: &str| {
+        let name = skeleton.joint(joint).name.as_str();
+        name.strip_prefix("DEF-").or(name.strip_prefix("ORG-")).unwrap_or(name) == end
+    };
+    let is_last = |&joint: &JointId| {
+        is_named(joint, "spine.006") && !skeleton.children(joint).any(|j| is_named(j, "spine.007"))
+    };
+    let mut tops = [shoulders].into_iter().chain(skeleton.ancestors(shoulders)).take(4);
+    tops.find_map(|top| survey.descendants(top).find(is_last))
+}
+
 /// Where legs and spine part or, since a Biped hangs its thighs from the first spine joint, the
 /// joint just above that which is named as the hips.
 fn find_hips(survey: &Survey, legs: &[Limb; 2], head: JointId) -> Option<JointId> {
@@ -143,10 +158,20 @@ fn divide_trunk(evidence: &Evidence, survey: &Survey, shoulders: JointId, body: 
     let roles = [HumanBone::Spine, HumanBone::Chest, HumanBone::UpperChest];
     let place = |bone| spine.iter().position(|&joint| Some(joint) == evidence.given(bone));
     let places = roles.map(place);
-    // A Biped hangs its collarbones from the neck.
-    let is_neck = |&joint: &JointId| {
-        survey.label(joint).part == Part::Neck || survey.is_below(joint, shoulders)
+    // The neck starts past the arms: in the tree or, if they hang from the hips, along the trunk.
+    let top = if survey.is_below(body.head, shoulders) {
+        None
+    } else {
+        survey.fork(shoulders, body.head)
     };
+    let (top, head) = (top.unwrap_or(shoulders), survey.position(body.head));
+    let arms = survey.position(body.arms[0].upper).midpoint(survey.position(body.arms[1].upper));
+    let is_past_arms = |joint: JointId| match top == body.hips {
+        true => (survey.position(joint) - arms).dot(head - survey.position(top)) > 0.0,
+        false => survey.is_below(joint, top),
+    };
+    // A Biped hangs its collarbones from the neck.
+    let is_neck = |&joint: &JointId| survey.label(joint).part == Part::Neck || is_past_arms(joint);
     let past_given = places.iter().flatten().max().map_or(0, |last| last + 1);
     let guess = spine.iter().position(is_neck).map(|first| first.max(past_given));
     let first_neck = place(HumanBone::Neck).or(guess).unwrap_or(spine.len());

@@ -9,7 +9,7 @@ use super::evidence::Evidence;
 use super::facing::{self, level, nearest_axis, snap};
 use super::survey::highest;
 use super::{BodyAxes, Humanoid, Limb, Stance, StanceHint, StanceSource, mean};
-use crate::rotation::{angle_between, arc};
+use crate::rotation::angle_between;
 use crate::{JointId, Result, Skeleton, ensure, error};
 
 /// In leg lengths: how far from its twin's mirror image a joint of the legs may be in a stance, and
@@ -133,6 +133,11 @@ fn choose(evidence: &Evidence, body: &Humanoid, bind: Option<BindPose>) -> Resul
             return Ok(bound(bind));
         }
         is_sound = true;
+    } else if is_sound
+        && let Some(pose) = added_t_pose(evidence, body)
+        && shape(&pose).flaw() + MARGIN < at_rest.flaw()
+    {
+        return Ok(Choice { pose, up: Vec3::Y, is_placed: false, ground: None });
     }
     let is_upright = |pose: &Stance| shape(pose).up.y > UPRIGHT;
     if is_sound {
@@ -148,6 +153,16 @@ fn choose(evidence: &Evidence, body: &Humanoid, bind: Option<BindPose>) -> Resul
     Ok(Choice { pose, up: Vec3::Y, is_placed: false, ground: None })
 }
 
+/// The first frame of the first clip, if it is a T pose. Captures get one where the skeleton at
+/// zero angles has its legs spread or its head thrown back.
+fn added_t_pose(evidence: &Evidence, body: &Humanoid) -> Option<Stance> {
+    let pose = evidence.samples(1).next()?.pop()?;
+    let is_level =
+        |arm: &Limb| pose.direction(arm.upper, arm.end).dot(body.across(&pose)).abs() > 0.95;
+    let is_upright = Shape::new(evidence.skeleton, body, &pose).up.y > 0.98;
+    (is_upright && body.arms.iter().all(is_level)).then_some(pose)
+}
+
 /// The plainest of the clips' first frames, where captures keep a T pose, and of their mean poses.
 fn from_clips(evidence: &Evidence, body: &Humanoid) -> Option<Stance> {
     let skeleton = evidence.skeleton;
@@ -159,7 +174,7 @@ fn from_clips(evidence: &Evidence, body: &Humanoid) -> Option<Stance> {
         }
         let pose = mean::mean_pose(skeleton, body, samples);
         let lean = pose.direction(body.hips, body.head).y;
-        // A mean pose's limbs are straightened, but its lean stays.
+        // The less it has to be straightened, the better.
         let flaw = Shape::new(skeleton, body, &pose).flaw() + 10.0 * (1.0 - lean);
         poses.extend((lean > UPRIGHT).then_some((flaw, pose)));
     }
@@ -172,8 +187,6 @@ fn from_clips(evidence: &Evidence, body: &Humanoid) -> Option<Stance> {
 fn from_rest(skeleton: &Skeleton, body: &Humanoid) -> Stance {
     let mut pose = Stance::clone(&body.stance);
     pose.source = StanceSource::Straightened;
-    let trunk = pose.direction(body.hips, body.head).normalize_or(Vec3::Y);
-    carry(skeleton, body, &mut pose, Affine3::from_quat(arc(trunk, Vec3::Y)));
     mean::straighten(skeleton, body, &mut pose, false);
     pose
 }

@@ -17,8 +17,10 @@ pub(super) fn link(source: &Figure, target: &Figure) -> Vec<Option<Link>> {
     let mut links = vec![None; target.skeleton.joint_count()];
 
     // The last joint of a spine follows the last of the other, so chests agree.
-    let chest = from.spine.last().copied().unwrap_or(from.hips);
-    spread(&mut links, from.hips, &from.spine, &to.spine);
+    let ((pelvis, spine), (own_pelvis, own_spine)) =
+        (source.pelvis_and_spine(), target.pelvis_and_spine());
+    let chest = spine.last().copied().unwrap_or(pelvis);
+    spread(&mut links, pelvis, spine, own_spine);
     let with_head = |neck: &[JointId], head| [neck, &[head]].concat();
     spread(&mut links, chest, &with_head(&from.neck, from.head), &with_head(&to.neck, to.head));
 
@@ -27,7 +29,8 @@ pub(super) fn link(source: &Figure, target: &Figure) -> Vec<Option<Link>> {
             links[to.index()] = Some(Link { from, to: from, weight: 0.0 });
         }
     };
-    pair(Some(from.hips), Some(to.hips));
+    pair(Some(pelvis), Some(to.hips));
+    pair(Some(pelvis), Some(own_pelvis));
     let parts = |l: &Limb| [l.shoulder, Some(l.upper), Some(l.lower), Some(l.end), l.toes];
     for (from, to) in from.arms.iter().zip(&to.arms).chain(from.legs.iter().zip(&to.legs)) {
         parts(from).into_iter().zip(parts(to)).for_each(|(from, to)| pair(from, to));
@@ -43,6 +46,9 @@ pub(super) fn link(source: &Figure, target: &Figure) -> Vec<Option<Link>> {
             let hangs = |&palm: &JointId| skeleton.joint(palm).parent == Some(to_arm.lower);
             pair(Some(from_arm.end), palm.filter(hangs));
         }
+    }
+    for (piece, host) in target.loose_pieces() {
+        links[piece.index()] = links[piece.index()].or(links[host.index()]);
     }
     links
 }

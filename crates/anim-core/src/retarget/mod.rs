@@ -9,6 +9,7 @@ mod floor;
 mod footing;
 mod links;
 mod namesakes;
+mod pieces;
 mod rig;
 mod transfer;
 mod twist;

@@ -18,7 +18,8 @@ pub(super) struct Transfer<'a> {
     /// Where the hips go, in model space.
     pub hips: Vec3,
     carrier: Vec3,
-    /// Hands and feet that are not below their limb in the hierarchy, each with its lower limb.
+    /// Joints that do not hang from the one that they belong on, such as a foot beside its leg, each
+    /// with that one. By joint.
     detached: Vec<(JointId, JointId)>,
     bone: BonePose,
     pub target: CharacterPose,
@@ -29,6 +30,10 @@ impl<'a> Transfer<'a> {
         let (from, to, body) = (&rigs.source.skeleton, &rigs.target.skeleton, &rigs.target.body);
         let limbs = body.limbs().into_iter();
         let detached = limbs.filter(|limb| !to.subtree(limb.lower).contains(&limb.end.index()));
+        let mut detached: Vec<_> = detached.map(|limb| (limb.end, limb.lower)).collect();
+        detached.extend(rigs.target.loose_pieces());
+        detached.sort_by_key(|&(joint, _)| joint);
+        detached.dedup_by_key(|&mut (joint, _)| joint);
         Self {
             rigs,
             sampled: BonePose::rest(from),
@@ -36,7 +41,7 @@ impl<'a> Transfer<'a> {
             turns: vec![None; to.joint_count()],
             hips: Vec3::ZERO,
             carrier: Vec3::ZERO,
-            detached: detached.map(|limb| (limb.end, limb.lower)).collect(),
+            detached,
             bone: BonePose::rest(to),
             target: CharacterPose::rest(to),
         }
@@ -121,7 +126,7 @@ impl<'a> Transfer<'a> {
                     let turn = source.to_body.compose(turn).compose(source.to_body.conjugate());
                     (self.carry(travel), self.reflect(turn))
                 }
-                None => (pelvis.reject_from_normalized(up), self.bend(source.body.hips)),
+                None => (pelvis.reject_from_normalized(up), self.bend(source.pelvis_and_spine().0)),
             };
             self.carrier = target.stance().position(carrier) + travel;
             self.turns[carrier.index()] = Some(Quat::from_axis_angle(up, rotation::yaw(turn)));
@@ -169,7 +174,8 @@ impl<'a> Transfer<'a> {
         if Some(joint) == target.carrier {
             return Some(self.carrier);
         }
-        let &(_, lower) = self.detached.iter().find(|(end, _)| *end == joint)?;
+        let (_, lower) =
+            self.detached[self.detached.binary_search_by_key(&joint, |pair| pair.0).ok()?];
         let carried = self.target[lower] * target.stance().model(lower).inverse();
         Some(carried.transform_point3(target.stance().position(joint)))
     }

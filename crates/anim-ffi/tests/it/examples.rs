@@ -181,3 +181,25 @@ fn a_cpp_host_runs_a_scene_with_sockets_and_bounds_and_rolls_it_back() {
 fn a_cpp_host_runs_a_stage_of_its_own_and_opens_a_save_after_a_patch() {
     output(&mut host("crates/anim-ffi/tests/it/custom_stage.cpp"));
 }
+
+#[cfg(feature = "import")]
+#[anim_testkit::corpus_test]
+fn real_characters_walk_on_a_capture_and_look_about_as_a_crowd() {
+    let Some(walk) = anim_testkit::asset("bvh/cmu_12_01_walk.bvh") else { return };
+    let program = host("crates/anim-ffi/tests/it/walkers.c").get_program().to_owned();
+    let files = [
+        "humanoid/mannequiny-0.3.0.glb",
+        "humanoid/RobotExpressive.glb",
+        "humanoid/kaykit-Knight.glb",
+        "other/Godette_vrm_v4.vrm",
+    ];
+    for file in files.into_iter().flat_map(anim_testkit::asset).chain(["mannequin".into()]) {
+        let mut command = Command::new(&program);
+        command.env_remove("LD_LIBRARY_PATH").env_remove("DYLD_FALLBACK_LIBRARY_PATH");
+        let report = output(command.arg(&file).arg(&walk).arg("cmu_12_01_walk"));
+        let [ahead, between] = figures(&report)[..] else { panic!("{report}") };
+        // Two seconds of a walk, and targets that lie one to the side for two ahead.
+        assert!((1.5..3.0).contains(&ahead), "{}: {report}", file.display());
+        assert!((between - 0.927).abs() < 0.03, "{}: {report}", file.display());
+    }
+}

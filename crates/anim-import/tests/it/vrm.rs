@@ -202,3 +202,50 @@ fn expressions_of_version_0_get_the_names_of_1_and_a_vrma_s_become_curves() {
     let gestures = anim_import::load(&[asset("other/three-vrm-test.vrma").unwrap()]).unwrap();
     assert_eq!(gestures.clips()[0].annotations().curves[0].name, "happy");
 }
+
+#[test]
+fn both_versions_name_the_same_joints_of_a_thumb() {
+    let old = [("leftThumbProximal", 1), ("leftThumbIntermediate", 2), ("leftThumbDistal", 3)];
+    let old = old.map(|(bone, node)| json!({"bone": bone, "node": node}));
+    let new = json!({
+        "leftThumbMetacarpal": {"node": 1}, "leftThumbProximal": {"node": 2}, "leftThumbDistal": {"node": 3},
+    });
+    for extensions in [
+        json!({"VRM": {"humanoid": {"humanBones": old}}}),
+        json!({"VRMC_vrm": {"humanoid": {"humanBones": new}}}),
+    ] {
+        let rig = avatar(extensions);
+        let roles = [
+            HumanBone::LeftThumbMetacarpal,
+            HumanBone::LeftThumbProximal,
+            HumanBone::LeftThumbDistal,
+        ];
+        let joints = ["skull", "hair", "end"].map(|name| joint(&rig, name));
+        assert!(rig.humanoid_overrides().iter().copied().eq(roles.into_iter().zip(joints)));
+    }
+}
+
+/// The mannequin's joints at another size, under names that say nothing, with a humanoid map.
+fn mapped_body(extension: &str, size: f32) -> Gltf {
+    let source = anim_import::mannequin_source();
+    let (skeleton, body) = (&source.skeleton, source.body().unwrap());
+    let node = |id: JointId| {
+        let children: Vec<_> = skeleton.children(id).map(JointId::index).collect();
+        let place = (skeleton.joint(id).rest.translation * size).to_array();
+        json!({"name": format!("n{}", id.0), "translation": place, "children": children})
+    };
+    let mut file = Gltf::new(skeleton.joint_ids().map(node).collect());
+    let role = |bone: &HumanBone| (bone.name(), json!({"node": body.joint(*bone).unwrap().0}));
+    let roles: Value = HumanBone::ALL.iter().map(role).collect();
+    file.json["extensions"] = json!({extension: {"humanoid": {"humanBones": roles}}});
+    file
+}
+
+#[test]
+fn an_animation_with_the_models_node_names_goes_by_role_and_rest_pose() {
+    let mut step = mapped_body("VRMC_vrm_animation", 1.0);
+    step.linear(1, "translation", &[(0.0, [0.0, 0.98, 0.0]), (1.0, [0.0, 0.98, 1.0])]);
+    let files = [mapped_body("VRMC_vrm", 0.7).glb("child.vrm"), step.glb("step.vrma")];
+    let rig = anim_import::load_files(&files).unwrap();
+    crate::posing::assert_at(&rig, "step", 1.0, "n1", [0.0, 0.98 * 0.7, 0.7]);
+}

@@ -2,8 +2,8 @@
 
 use anim_bodies::{Armature, Axes, Helpers, Names, REFERENCE, Recipe, Rest, Variant};
 use anim_core::glam::{Affine3, Quat, Vec3};
-use anim_core::source::{Keys, SourceClip, SourceRig, Track};
-use anim_core::{ChannelSet, Rig};
+use anim_core::source::{Keys, SourceClip, SourceJoint, SourceRig, Track};
+use anim_core::{ChannelSet, Rig, Skeleton, Transform};
 use anim_import::File;
 
 use crate::compare::{Slack, baked, compare, keyed_pose};
@@ -99,4 +99,81 @@ fn a_clip_for_one_arm_has_keys_for_that_arm_alone() {
         keyed.map(|joint| &*skeleton.joint(joint).name).collect::<Vec<_>>(),
         ["upper_arm.L"]
     );
+}
+
+/// Rigify's deform bones as Blender exports them: alone, or beside the bones that they copied.
+fn rigify(has_originals: bool) -> SourceRig {
+    let whole = Variant::new(Recipe { names: Names::Rigify, has_root: false, ..Recipe::PLAIN })
+        .rig
+        .skeleton;
+    let mut joints = vec![SourceJoint::new("rig", None, Transform::IDENTITY)];
+    let mut places = vec![Vec3::ZERO];
+    let mut add = |name: String, parent: &str, place: Vec3| {
+        let parent = joints.iter().position(|joint| joint.name == parent).unwrap_or(0);
+        joints.push(SourceJoint::new(
+            name,
+            Some(parent),
+            Transform::from_translation(place - places[parent]),
+        ));
+        places.push(place);
+    };
+    for joint in whole.joints() {
+        let (name, place) = (&joint.name, joint.rest_model.translation);
+        let parent = joint.parent.map_or("", |parent| &whole.joint(parent).name);
+        let original = |name: &str| name.replace("DEF-", "ORG-");
+        let is_back = name.starts_with("DEF-spine");
+        if has_originals && (is_back || name.contains("shoulder")) {
+            add(original(name), &original(parent), place);
+        }
+        let is_loose = !is_back && parent.starts_with("DEF-spine") || name.contains("upper_arm");
+        add(name.clone(), &if is_loose { original(parent) } else { parent.into() }, place);
+    }
+    SourceRig::new(Skeleton::new("rigify", &joints, vec![]).unwrap().0)
+}
+
+#[test]
+fn a_body_that_constraints_held_together_stays_whole() {
+    let named = Variant::new(Recipe { names: Names::Rigify, ..Recipe::PLAIN });
+    for has_originals in [false, true] {
+        let rig = load(&rigify(has_originals), &REFERENCE);
+        let back = load(&REFERENCE, &rig);
+        for (clip, time) in [("walk", 0.6), ("guard", 0.0)] {
+            let (found, wanted) =
+                (keyed_pose(&rig, clip, time), keyed_pose(&REFERENCE, clip, time));
+            for joint in REFERENCE.skeleton.joint_ids().skip(1) {
+                let name = &named.rig.skeleton.joint(named.joint(joint).unwrap()).name;
+                let gap = found[rig.skeleton.find_joint(name).unwrap()].translation
+                    - wanted[joint].translation;
+                assert!(gap.length() < 0.025, "{clip}: {name} is off by {gap}");
+            }
+            assert_eq!(
+                compare(&keyed_pose(&back, clip, time), &wanted, Slack(0.025, 10.0)),
+                Ok(())
+            );
+        }
+    }
+}
+
+#[test]
+fn a_t_pose_at_the_start_of_a_capture_says_how_it_holds_its_head() {
+    // At zero angles its legs are spread and its head is thrown back.
+    let (mut joints, skeleton) = (Vec::new(), &REFERENCE.skeleton);
+    for joint in skeleton.joints() {
+        let rotation = match &*joint.name {
+            "head" => Quat::from_rotation_x(-0.3),
+            "thigh.L" => Quat::from_rotation_z(0.35),
+            "thigh.R" => Quat::from_rotation_z(-0.35),
+            _ => Quat::IDENTITY,
+        };
+        let rest = Transform { rotation, ..joint.rest };
+        joints.push(SourceJoint::new(&joint.name, joint.parent.map(|parent| parent.index()), rest));
+    }
+    let mut capture = SourceRig::new(Skeleton::new("capture", &joints, vec![]).unwrap().0);
+    let t_pose =
+        skeleton.joint_ids().map(|joint| Track::Rotation(joint, Keys::constant(Quat::IDENTITY)));
+    capture.clips = vec![SourceClip::new("t", t_pose.collect()), REFERENCE.clips[0].clone()];
+    let target = Variant::new(MIXAMO);
+    let found = target
+        .to_reference(&keyed_pose(&load(&target.rig, &capture), "walk", 0.6), Affine3::IDENTITY);
+    assert_eq!(compare(&found, &keyed_pose(&REFERENCE, "walk", 0.6), Slack(0.015, 3.0)), Ok(()));
 }
