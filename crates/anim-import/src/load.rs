@@ -4,7 +4,6 @@ use std::path::Path;
 
 use anim_core::source::SourceRig;
 use anim_core::{Result, Retargeter, Rig, ensure, error};
-use glam::Quat;
 
 use crate::bind::Route;
 use crate::format::{Format, Reader};
@@ -117,8 +116,8 @@ fn add_clips(file: &File, settings: Option<&Settings>, rig: &mut SourceRig) -> R
         };
         match route {
             // These formats save a constant curve as the joint's own value.
-            Route::ByName => bind::add_clips(other, rig, format.lends_name, Quat::IDENTITY),
-            Route::OneRig(turn) => bind::add_clips(other, rig, true, turn),
+            Route::ByName => bind::add_clips(other, rig, format.lends_name, None),
+            Route::OneRig(turn) => bind::add_clips(other, rig, true, Some(turn)),
             Route::Retarget(way) => bind::retarget_clips(other, rig, &way.keep_feet(keep_feet))?,
         }
     }

@@ -73,10 +73,13 @@ impl Retargeter {
         let are_modelled = source.is_modelled() && target.is_modelled();
         let slack = if are_modelled { SAME_BONE } else { SAME_POSED_BONE };
         let is_same_bone = |&(from, to): &(JointId, JointId)| {
-            let mut above =
-                source.skeleton.ancestors(from).filter(|&j| source.is_bone_top(j, from));
-            above.find_map(|top| Some((top, namesakes[top.index()]?))).is_none_or(|(top, other)| {
-                source.bone(top, from).distance(target.bone(other, to)) < slack
+            if !source.hangs_in_body(from) {
+                return true;
+            }
+            // A joint between the two, which only one rig has, would take a share of the bone.
+            source.top_of(from).zip(target.top_of(to)).is_some_and(|(top, other)| {
+                namesakes[top.index()] == Some(other)
+                    && source.bone(top, from).distance(target.bone(other, to)) < slack
             })
         };
         let has_same_axes = |&(from, to): &(JointId, JointId)| {
@@ -146,11 +149,19 @@ impl Figure {
         }
     }
 
-    /// Whether a bone of the body runs from `top` to `joint`: a loose foot hangs from none.
-    fn is_bone_top(&self, top: JointId, joint: JointId) -> bool {
+    /// Whether a joint ends a bone of the body, as the hips and a loose foot do not.
+    fn hangs_in_body(&self, joint: JointId) -> bool {
         let carries = |a: JointId, b: JointId| self.skeleton.subtree(a).contains(&b.index());
         let is_loose = self.body.limbs().iter().any(|l| l.end == joint && !carries(l.lower, joint));
-        carries(self.body.hips, top) && !is_loose
+        joint != self.body.hips && carries(self.body.hips, joint) && !is_loose
+    }
+
+    /// The joint that a joint's bone starts at. A file that scales that one may add a child to hold
+    /// the scale.
+    fn top_of(&self, joint: JointId) -> Option<JointId> {
+        self.skeleton
+            .ancestors(joint)
+            .find(|&top| !self.skeleton.joint(top).name.ends_with("_Scale"))
     }
 
     /// From one joint to another, along the axes of the first, in leg lengths.

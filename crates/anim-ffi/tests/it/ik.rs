@@ -140,6 +140,13 @@ fn detected_left_foot_steps_down_a_ledge() {
     );
     let mapped = get!(anim_rig_with_human_joints(rig.0, &c"head".as_ptr(), &(body.head - 1), 1));
     assert_eq!(get!(anim_rig_get_humanoid(Owned(mapped, anim_rig_release).0)).head, body.head - 1);
+    let cleared = get!(anim_rig_with_human_joints(rig.0, &c"leftToes".as_ptr(), &ANIM_NONE, 1));
+    assert_eq!(
+        get!(anim_rig_get_humanoid(Owned(cleared, anim_rig_release).0)).legs[0].toes,
+        ANIM_NONE
+    );
+    let turned = get!(anim_rig_with_facing(rig.0, &body.left));
+    assert_eq!(get!(anim_rig_get_humanoid(Owned(turned, anim_rig_release).0)).forward, body.left);
 
     let options = defaults!(anim_foot_options_init, AnimFootOptions);
     for leg_count in [0, 2] {

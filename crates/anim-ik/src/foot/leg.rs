@@ -64,6 +64,7 @@ pub(super) struct PosedLeg<T> {
 impl Leg {
     pub fn new(
         skeleton: &Arc<Skeleton>,
+        standing: &anim_core::Stance,
         solver: TwoBone,
         pelvis: JointId,
         max_tilt: f32,
@@ -78,19 +79,19 @@ impl Leg {
         };
         let length = solver.rest_length();
         ensure!(length > 0.0, InvalidArgument, "the leg of {:?} has no length", joint(upper).name);
-        let hip = joint(upper).rest_model.translation;
+        let hip = standing.position(upper);
         let mut shape =
             LegShape { hip, length, sole: 0.0, toes: 0.0, max_lean: libm::sinf(max_tilt) };
         let toes = toes.map(|id| {
-            let ball = joint(id).rest_model;
-            let sole = ball.translation - joint(end).rest_model.translation;
-            // A rest pose may have a foot in the air, and then only the tip shows the toes' line.
+            let ball = standing.model(id);
+            let sole = ball.translation - standing.position(end);
+            // A creature may rest with a foot in the air, and then only the tip shows the toes' line.
             let is_flat = ball.translation.y < 0.1 * length;
             let tip = skeleton.children(id).next().filter(|_| !is_flat);
             let level = ball.matrix3.inverse() * sole.with_y(0.0);
             let axis = tip.map_or(level, |tip| joint(tip).rest.translation).normalize_or_zero();
             let height = ball.translation.y.within(0.0, 0.1 * length);
-            let reach = |tip| joint(tip).rest_model.translation.distance(ball.translation);
+            let reach = |tip| standing.position(tip).distance(ball.translation);
             let length = skeleton.children(id).map(reach).fold(TOE_SHARE * sole.length(), f32::max);
             let length = length.min(sole.length());
             let flat = if is_flat { sole.with_y(0.0).length() } else { 0.8 * sole.length() };

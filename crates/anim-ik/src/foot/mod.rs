@@ -229,7 +229,7 @@ impl FootPlacement {
             }
             (named, _) => {
                 let solver = |leg: &LegConfig| {
-                    let solver = TwoBone::new(skeleton, leg.resolve(skeleton)?)?;
+                    let solver = TwoBone::for_rig(rig, leg.resolve(skeleton)?)?;
                     leg.bend.map_or(Ok(solver.clone()), |bend| solver.with_bend(Vec3::from(bend)))
                 };
                 let place = |index: usize| format!("legs[{index}]");
@@ -261,13 +261,16 @@ impl FootPlacement {
         };
         let pelvis = match &config.pelvis {
             Some(name) => skeleton.find_joint(name).map_err(|e| e.at("pelvis"))?,
-            None => (body.map(|body| body.hips).into_iter())
+            None => (body.as_ref().map(|body| body.hips).into_iter())
                 .chain(skeleton.ancestors(solvers[0].limb.upper))
                 .find(carries_all)
                 .ok_or_else(|| error!(NotFound, "no joint of {skeleton} carries every leg"))?,
         };
-        let legs =
-            solvers.into_iter().map(|solver| Leg::new(skeleton, solver, pelvis, config.max_tilt));
+        let standing =
+            body.map_or_else(|| anim_core::Stance::rest(skeleton).into(), |body| body.stance);
+        let legs = solvers
+            .into_iter()
+            .map(|solver| Leg::new(skeleton, &standing, solver, pelvis, config.max_tilt));
         let mut legs = legs.collect::<Result<Box<[Leg]>>>()?;
         Leg::share_toe_height(&mut legs);
         let length = legs.iter().map(|leg| leg.shape.length).sum::<f32>() / legs.len() as f32;

@@ -16,9 +16,14 @@ use crate::remap::{remap, remap_affine};
 /// Rest rotations closer than this, in radians, are the same one.
 const SAME_ROTATION: f32 = 1e-3;
 
-/// Adds the clips of `other` to `rig`, turned by `turn` in model space. With `whole_poses`, a joint
-/// without rotation keys holds its rotation in `other`.
-pub(crate) fn add_clips(other: SourceRig, rig: &mut SourceRig, whole_poses: bool, turn: Quat) {
+/// Adds the clips of `other` to `rig`. With `whole_poses`, a joint without rotation keys holds its
+/// rotation in `other`. `turn` is given if that holds the whole body, and takes it to the rig's facing.
+pub(crate) fn add_clips(
+    other: SourceRig,
+    rig: &mut SourceRig,
+    whole_poses: bool,
+    turn: Option<Quat>,
+) {
     let from = &other.skeleton;
     let (mut is_keyed, mut is_moved) =
         (vec![false; from.joint_count()], vec![false; from.joint_count()]);
@@ -131,7 +136,7 @@ fn link(
     matches: &[Option<JointId>],
     is_moved: &[bool],
     ratio: f32,
-    turn: Quat,
+    turn: Option<Quat>,
 ) -> Vec<Option<Link>> {
     let to = &rig.skeleton;
     let mut is_skinned = vec![false; to.joint_count()];
@@ -156,9 +161,14 @@ fn link(
             };
             // A part of the body, saved alone, has no say in where the rest of the body is.
             let is_part = to.joint(joint).parent.is_some_and(|parent| is_skinned[parent.index()])
-                && from.joint(id).parent.is_none();
+                && from.joint(id).parent.is_none()
+                && turn.is_none();
             let change = above(to, joint).inverse()
-                * Affine3::from_scale_rotation_translation(Vec3::splat(ratio), turn, Vec3::ZERO)
+                * Affine3::from_scale_rotation_translation(
+                    Vec3::splat(ratio),
+                    turn.unwrap_or_default(),
+                    Vec3::ZERO,
+                )
                 * above(from, id);
             let is_same = !change.is_finite() || change.abs_diff_eq(Affine3::IDENTITY, 1e-5);
             if inherited.is_some() || is_part || is_same {

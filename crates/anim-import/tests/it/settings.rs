@@ -169,7 +169,7 @@ fn a_fault_is_named_with_its_place() {
     }
     let beside =
         |name: &str, content: &str| load_files(&[text("a.bvh", WAVE), text(name, content)]);
-    assert_refused(beside("a.bvh.import.json", r#"{"version": 2, "new": 1}"#), &["version 2"]);
+    assert_refused(beside("a.bvh.import.json", r#"{"version": 3, "new": 1}"#), &["version 3"]);
     assert_refused(beside("a.bvh.import.json", "{}"), &["`version`"]);
     assert_refused(
         beside("b.bvh.import.json", r#"{"version": 1}"#),

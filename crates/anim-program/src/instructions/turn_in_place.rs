@@ -72,8 +72,7 @@ impl Run for TurnInPlace {
         l.require(self.step_time > 0.0 && self.max_twist >= 0.0, "a setting")?;
         let (body, skeleton) =
             (l.graph.rig.humanoid().map_err(|e| l.at("", e))?, l.graph.skeleton());
-        let [left, right] =
-            body.legs.map(|leg| TwoBone::new(skeleton, leg)?.with_bend(body.axes.forward));
+        let [left, right] = body.legs.map(|leg| TwoBone::for_rig(&l.graph.rig, leg));
         let [hip, knee, ankle] = [body.legs[0].upper, body.legs[0].lower, body.legs[0].end]
             .map(|joint| skeleton.joint(joint).rest_model.translation);
         let (hips, length) =
