@@ -20,6 +20,7 @@ use crate::compare::{Actor, EXACT, Slack, baked, compare, keyed_pose};
 const ESTIMATED: Slack = Slack(0.1, 25.0);
 
 type Outcome = Result<(), String>;
+type Check = fn(&Subject) -> Outcome;
 
 struct Subject {
     variant: Variant,
@@ -243,7 +244,7 @@ fn seeds() -> Range<u64> {
 
 #[test]
 fn every_export_of_one_body_gives_one_result_in_the_world() {
-    let checks: [(&str, fn(&Subject) -> Outcome); 8] = [
+    let checks: [(&str, Check); 8] = [
         ("root motion", root_motion),
         ("retargeting onto it", retargeting_onto_it),
         ("its clips on another rig", its_clips_on_another_rig),

@@ -84,8 +84,8 @@ fn of_two_characters_in_one_file_all_roles_go_to_one() {
     }
     let skeleton = skeleton(&joints);
     let body = Humanoid::detect(&skeleton).unwrap();
-    let roles = HumanBone::ALL.iter().filter_map(|&bone| body.joint(bone));
-    assert!(roles.into_iter().all(|joint| !skeleton.joint(joint).name.starts_with("b:")));
+    let mut roles = HumanBone::ALL.iter().filter_map(|&bone| body.joint(bone));
+    assert!(roles.all(|joint| !skeleton.joint(joint).name.starts_with("b:")));
 }
 
 #[test]
