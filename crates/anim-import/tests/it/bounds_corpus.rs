@@ -11,8 +11,8 @@ use crate::gltf_corpus::files_under;
 const POSES: usize = 5;
 const LEAST_POSES: usize = 24;
 
-/// Checks that the bounds hold the meshes. Gives the mean share by which they are too large on each
-/// axis, leaving out an axis along which the meshes are flat.
+/// Checks that the bounds hold the meshes, as do those of a culled character. Gives the mean share
+/// by which the first are too large on each axis, leaving out one along which the meshes are flat.
 fn excess(name: &str, rig: &Rig) -> [f32; 3] {
     let bare = Rig::from_baked(rig.bake(&BakeOptions::default()).bytes()).unwrap();
     assert!(bare.meshes().is_empty() && bare.bounds() == rig.bounds(), "{name}");
@@ -21,6 +21,7 @@ fn excess(name: &str, rig: &Rig) -> [f32; 3] {
         (Hierarchy::new(rig.skeleton()), BonePose::rest(rig.skeleton()));
     let count = POSES.max(LEAST_POSES / rig.clips().len().max(1));
     let moments = rig.clips().iter().flat_map(|clip| (0..count).map(move |at| Some((clip, at))));
+    let reach = bare.reach(bare.clips().iter().map(|clip| &**clip)) * (1.0 + 1e-5);
     let mut shares: [Vec<f32>; 3] = Default::default();
     for (index, moment) in [None].into_iter().chain(moments).enumerate() {
         if let Some((clip, at)) = moment {
@@ -35,6 +36,7 @@ fn excess(name: &str, rig: &Rig) -> [f32; 3] {
                 rig.skins()[mesh.skin].matrices(&model).map(|m| world * m).collect();
             mesh.deform(&skinning, pose.morphs())
         }));
+        assert!(true_box.max.max(-true_box.min).max_element() <= reach, "{name} #{index}, culled");
         let (poses, frames) =
             (std::slice::from_ref(&pose), [WorldFrame { axes, position: DVec3::ZERO }]);
         hierarchy.bounds(Simd::auto(), &bare, poses, &frames, |_, found| {
