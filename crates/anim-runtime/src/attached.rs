@@ -3,7 +3,7 @@
 use anim_core::glam::{Affine3, Mat3, Vec3};
 use anim_core::kernels::{Hierarchy, WorldFrame};
 use anim_core::{Aabb, BonePose, Result, Rig, Simd, SocketId};
-use anim_graph::Placement;
+use anim_program::Placement;
 
 use crate::{CharacterId, Crowd};
 

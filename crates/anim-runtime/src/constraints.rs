@@ -3,9 +3,9 @@
 use anim_core::glam::{DVec3, Vec3};
 use anim_core::schema::Record;
 use anim_core::{BonePose, Result, Simd, ensure, fields};
-use anim_graph::eval::Evaluator;
-use anim_graph::{CurveId, Graph};
 use anim_ik::{Constraints, Target};
+use anim_program::eval::Evaluator;
+use anim_program::{CurveId, Graph};
 use bytemuck::{Pod, Zeroable};
 
 use crate::block::Block;

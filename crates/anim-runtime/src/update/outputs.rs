@@ -4,7 +4,7 @@ use anim_core::glam::Mat4;
 use anim_core::kernels::{Footprint, Hierarchy, MatrixRows, OutputBuffer, WorldFrame};
 use anim_core::lanes::LANES;
 use anim_core::{Aabb, BonePose, MatrixLayout, Result, Rig, Simd, ensure, error};
-use anim_graph::Placement;
+use anim_program::Placement;
 use arrayvec::ArrayVec;
 
 use super::Pipeline;
