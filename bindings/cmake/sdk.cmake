@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.21)
 get_filename_component(root "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
 set(sdk "${root}/target/sdk")
 
-if(NOT DEFINED ANIM_PROFILE AND NOT ANIM_FEATURES STREQUAL shipping)
+if(NOT DEFINED ANIM_PROFILE)
   set(ANIM_PROFILE dist)
 endif()
 if(NOT DEFINED ANIM_CARGO_DIR)
