@@ -27,7 +27,7 @@ namespace Anim.Tests
         public Walkers(int count, int threads = 1)
         {
             var options = AnimCrowdOptions.Default;
-            (options.AppliesRootMotion, options.Threads) = (true, threads);
+            (options.AppliesRootMotion, options.Threads, options.IdSpace) = (true, threads, 1);
             Graph = AnimGraph.Compile(Rig, Json);
             (Crowd, Layout) = (AnimCrowd.Create(Graph, options), AnimLayout.Model(Rig));
             (All, Matrices) = (new AnimCharacter[count], new AnimMatrix3x4[count * Rig.Joints.Count]);

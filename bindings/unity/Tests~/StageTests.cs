@@ -75,6 +75,32 @@ namespace Anim.Tests
             Expect.Equal((-80f, default(AnimMatrix3x4)), (table.Placements[1].M03, table.Placements[2]));
         }
 
+        public static void A_stage_of_ones_own_keeps_its_state_through_a_rollback_and_names_it_when_it_is_gone()
+        {
+            using var w = Standing(3, false);
+            int root = w.Rig.FindJoint("root");
+            void Lift(StageTile tile)
+            {
+                var joints = new AnimTransform[tile.Count];
+                tile.GetJoint(root, joints);
+                for (int i = 0; i < tile.Count; i++) joints[i].Translation.Y = (float)(tile.State<double>(i) += tile.Dt(i));
+                tile.SetJoint(root, joints);
+            }
+            var height = new StateField { Name = "height", Kind = AnimStateType.F64, Count = 1 };
+            w.Crowd.SetStages(new[] { new CustomStage { Name = "lift", Run = Lift, FreshState = new byte[8], Fields = new[] { height } } });
+            w.Run(30);
+            Expect.Near(0.5, w.Joint(w.All[2], "root").M13);
+            byte[] saved = null;
+            int size = w.Crowd.SaveLean(ref saved);
+            w.Run(30);
+            w.Crowd.Restore(saved.AsSpan(0, size));
+            Expect.Near(0.5, w.Crowd.GetStageState<double>(w.All[2], 0));
+
+            w.Crowd.SetStages(new[] { new CustomStage { Name = "broken", Run = _ => throw new FormatException() } });
+            Expect.True(w.Crowd.DroppedState().Contains("stage \"lift\""), "the stage is named as dropped");
+            Expect.Throws<FormatException>(() => w.Run(1));
+        }
+
         public static void A_physics_pose_shows_in_the_frame_of_its_step()
         {
             using var w = Standing(1, false);
