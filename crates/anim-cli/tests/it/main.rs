@@ -9,6 +9,7 @@ mod feet;
 mod files;
 mod first_release;
 mod gait;
+mod gameplay;
 mod graphs;
 mod limits;
 mod lod;
