@@ -1,5 +1,7 @@
 //! Where a character stands.
 
+use std::f64::consts::TAU;
+
 use anim_core::glam::{Affine3, DVec3, Quat, Vec3};
 use anim_core::portable::{Portable, PortableQuat};
 use anim_core::{Result, ensure};
@@ -48,7 +50,10 @@ impl Placement {
     pub fn moved(mut self, motion: RootMotion) -> Self {
         self.position += self.rotation.as_dquat() * (motion.translation * f64::from(self.scale));
         if motion.yaw != 0.0 {
-            let yaw = libm::remainder(motion.yaw, 2.0 * std::f64::consts::TAU);
+            let yaw = match motion.yaw {
+                yaw if yaw.abs() < TAU => yaw,
+                yaw => libm::remainder(yaw, 2.0 * TAU),
+            };
             self.rotation = self.rotation.compose(Quat::from_rotation_y(yaw as f32)).normalized();
         }
         self

@@ -14,6 +14,9 @@ use crate::update::Pipeline;
 /// Slots in a block.
 pub(crate) const BLOCK: usize = 64;
 
+/// How far ahead of its use a row is asked for.
+const ROWS_AHEAD: usize = 2;
+
 /// More than the small allocations of an empty block.
 const OVERHEAD_BYTES: usize = 1 << 15;
 
@@ -114,6 +117,13 @@ impl Block {
         self.states.row_mut(row).1.iter_mut().for_each(|buffer| pipeline.buffers.release(buffer));
     }
 
+    /// Asks for what root motion reads and writes of a row that comes soon after this one.
+    #[inline]
+    pub fn prefetch_motion_ahead(&self, row: usize) {
+        lanes::prefetch(self.placements.as_ptr().wrapping_add(row + ROWS_AHEAD + 1));
+        lanes::prefetch(self.motions.as_ptr().wrapping_add(row + ROWS_AHEAD));
+    }
+
     #[inline]
     pub fn id(&self, row: usize) -> CharacterId {
         CharacterId::new(self.first_slot + row, self.controls[row].generation)
@@ -153,7 +163,6 @@ impl States {
     /// Asks for the words of a row that comes soon after this one.
     #[inline]
     pub fn prefetch_ahead(&self, row: usize) {
-        const ROWS_AHEAD: usize = 2;
         const LINE_WORDS: usize = 8;
         const MOST_LINES: usize = 16;
         let start = self.words.as_ptr().wrapping_add((row + ROWS_AHEAD) * self.words_per_row);

@@ -108,6 +108,7 @@ pub(super) trait Kind<const N: usize> {
 /// A channel that blends component by component, so that its differences have its own shape.
 pub(super) trait Linear<const N: usize>: Kind<N> {
     fn of_delta(channels: &Channels<3>) -> &Channel<N>;
+    fn of_delta_mut(channels: &mut Channels<3>) -> &mut Channel<N>;
 }
 
 macro_rules! kind {
@@ -135,6 +136,11 @@ macro_rules! kind {
             #[inline(always)]
             fn of_delta(channels: &Channels<3>) -> &Channel<$components> {
                 &channels.$field
+            }
+
+            #[inline(always)]
+            fn of_delta_mut(channels: &mut Channels<3>) -> &mut Channel<$components> {
+                &mut channels.$field
             }
         })?
     };

@@ -6,6 +6,7 @@
 
 mod additive;
 mod blend;
+mod difference;
 mod displace;
 mod hermite;
 mod hierarchy;
@@ -16,6 +17,7 @@ mod subset;
 
 pub use self::additive::add;
 pub use self::blend::blend;
+pub use self::difference::add_difference;
 pub use self::displace::displace;
 pub use self::hermite::{hermite, hermite_basis};
 pub use self::hierarchy::{Hierarchy, MatrixRows, WorldFrame};

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
-use super::{BonePose, Channel, Channels};
-use crate::lanes::{self, LANES, Row};
-use crate::portable::PortableQuat;
-use crate::{JointId, Result, Skeleton, error, rotation};
+use super::{Channel, Channels};
+use crate::lanes::{self, Row};
+
+use crate::{JointId, Result, Skeleton, error};
 
 /// For each joint a translation, a rotation vector and a change of scale, all in the parent's
 /// frame. Per second, it is a velocity.
@@ -64,23 +64,6 @@ impl PoseDelta {
         [&all.translations, &all.rotations, &all.scales].map(|channel| channel.get(slot).into())
     }
 
-    /// Adds `factor` times what takes `from` to `to`. Both are poses of its skeleton.
-    #[doc(hidden)]
-    pub fn add_difference(&mut self, from: &BonePose, to: &BonePose, factor: f32) {
-        fn subtract<const N: usize>(from: [f32; N], to: [f32; N]) -> [f32; N] {
-            std::array::from_fn(|component| to[component] - from[component])
-        }
-        let turn = |from: [f32; 4], to: [f32; 4]| {
-            rotation::to_vector(Quat::from_array(to).compose(Quat::from_array(from).conjugate()))
-                .into()
-        };
-        let (sum, from, to) = (&mut self.channels, &from.channels, &to.channels);
-        accumulate(&mut sum.rotations, [&from.rotations, &to.rotations], factor, turn);
-        accumulate(&mut sum.translations, [&from.translations, &to.translations], factor, subtract);
-        accumulate(&mut sum.scales, [&from.scales, &to.scales], factor, subtract);
-        accumulate(&mut sum.morphs, [&from.morphs, &to.morphs], factor, subtract);
-    }
-
     /// Asks for its rotations and translations to be fetched from memory.
     #[doc(hidden)]
     #[inline]
@@ -111,20 +94,5 @@ impl PoseDelta {
     pub fn read_over(&mut self, bytes: &mut &[u8]) -> Result<()> {
         self.clear();
         self.channels.read(bytes).ok_or_else(|| error!(BadData, "stored offsets are broken"))
-    }
-}
-
-fn accumulate<const N: usize, const D: usize>(
-    sum: &mut Channel<D>,
-    [from, to]: [&Channel<N>; 2],
-    factor: f32,
-    difference: impl Fn([f32; N], [f32; N]) -> [f32; D],
-) {
-    for slot in 0..from.extent.max(to.extent) * LANES {
-        let (from, to) = (from.get(slot), to.get(slot));
-        if from != to {
-            let (old, change) = (sum.get(slot), difference(from, to));
-            sum.set(slot, std::array::from_fn(|c| old[c] + change[c] * factor));
-        }
     }
 }

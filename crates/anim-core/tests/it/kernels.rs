@@ -84,7 +84,7 @@ fn displacing_by_a_difference_reaches_its_end() {
     for_skeletons(4, |random| {
         let (mut from, to) = (random.pose(), random.pose());
         let mut delta = PoseDelta::zero(&random.skeleton);
-        delta.add_difference(&from, &to, 1.0);
+        kernels::add_difference(Simd::auto(), &mut delta, [&from, &to], 1.0);
         kernels::displace(Simd::auto(), &mut from, [&delta, &delta], [0.25, 0.75]);
         assert_pose(&from, &Plain::of(&to), SLACK);
     });

@@ -70,7 +70,12 @@ impl Offsets {
         for (index, (morph, by)) in skeleton.morphs().iter().zip(&self.morphs).enumerate() {
             morphed.set_morph(MorphId::new(index), morph.rest + by);
         }
-        delta.add_difference(&BonePose::rest(skeleton), &morphed, 1.0);
+        anim_core::kernels::add_difference(
+            anim_core::Simd::auto(),
+            &mut delta,
+            [&BonePose::rest(skeleton), &morphed],
+            1.0,
+        );
         for (index, &[linear, angular, scale]) in self.joints.iter().enumerate() {
             delta.set_joint(JointId::new(index), linear, angular, scale);
         }

@@ -227,6 +227,11 @@ impl Evaluator {
         }
     }
 
+    /// The instruction set of its kernels.
+    pub fn simd(&self) -> Simd {
+        self.runner.simd()
+    }
+
     /// What it runs.
     #[inline]
     pub fn graph(&self) -> &Graph {

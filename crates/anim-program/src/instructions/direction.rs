@@ -20,9 +20,13 @@ baked! {
 
 impl Direction {
     /// Its (x, z) in the character's space.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn level(&self, cx: &Context<'_>) -> Vec2 {
-        let given = DVec3::from(self.parts.each_ref().map(|part| part.get(cx.values)));
+        let [x, y, z] = &self.parts;
+        let given = DVec3::new(x.get(cx.values), y.get(cx.values), z.get(cx.values));
+        if given == DVec3::ZERO {
+            return Vec2::ZERO;
+        }
         let given = given.clamp(DVec3::splat(-LARGEST), DVec3::splat(LARGEST)).as_vec3();
         if self.is_global {
             cx.placement.rotation.conjugate().rotate(given).xz() / cx.placement.scale

@@ -89,7 +89,7 @@ macro_rules! instructions {
         #[allow(clippy::large_enum_variant, reason = "a flat program holds each in place")]
         #[repr(u8)]
         #[derive(Clone, Debug)]
-pub enum Instruction {
+        pub enum Instruction {
             $($instruction($instruction),)*
         }
 
@@ -114,12 +114,14 @@ pub enum Instruction {
 
             #[inline(always)]
             fn update(&self, cx: &mut Context<'_>, step: &Step) -> Operand {
-                // Each in a function of its own, so that the dispatch needs no stack frame.
-                #[inline(never)]
-                fn call(instruction: &impl Run, cx: &mut Context<'_>, step: &Step) -> Operand {
-                    instruction.update(cx, step)
-                }
-                match self { $(Self::$instruction(instruction) => call(instruction, cx, step),)* }
+                // A table of functions, so that each caller has one indirect call, predicted by itself.
+                let update: fn(&Self, &mut Context<'_>, &Step) -> Operand = match self {
+                    $(Self::$instruction(_) => |own, cx, step| match own {
+                        Self::$instruction(instruction) => instruction.update(cx, step),
+                        _ => Operand::Rest,
+                    },)*
+                };
+                update(self, cx, step)
             }
 
             fn leaders(&self, cx: &Context<'_>, base: Base, visit: Visit<'_>) {

@@ -69,10 +69,10 @@ pub(crate) struct EventTrack {
 
 impl EventTrack {
     /// False only if a step between two times, in either order, has nothing to fire.
-    #[inline]
+    #[inline(always)]
     pub fn touches(&self, a: f64, b: f64) -> bool {
         let (from, to) = if a < b { (a, b) } else { (b, a) };
-        let next = self.marks.get(self.marks.partition_point(|mark| mark.time < from));
+        let next = self.marks.get(super::count_while(&self.marks, |mark| mark.time < from));
         !self.spans.is_empty() || next.is_some_and(|mark| mark.time <= to)
     }
 

@@ -77,3 +77,12 @@ impl PlayedClip {
         }
     }
 }
+
+/// `partition_point`, without its set-up for the few items that most lists here have.
+#[inline(always)]
+pub(crate) fn count_while<T>(sorted: &[T], holds: impl Fn(&T) -> bool) -> usize {
+    match sorted {
+        [first, second] => usize::from(holds(first)) + usize::from(holds(second)),
+        _ => sorted.partition_point(holds),
+    }
+}

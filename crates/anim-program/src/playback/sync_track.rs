@@ -71,7 +71,9 @@ impl SyncTrack {
         let (passed, laps, piece) = if (0.0..2e9).contains(&markers) {
             // The same as below, in a third of the time.
             let count = markers as u32;
-            (count.into(), (count / pieces).into(), (count % pieces) as usize)
+            let (laps, piece) =
+                if count < pieces { (0, count) } else { (count / pieces, count % pieces) };
+            (count.into(), laps.into(), piece as usize)
         } else {
             let (count, pieces) = (floor(markers) as i64, i64::from(pieces));
             (floor(markers), count.div_euclid(pieces) as f64, count.rem_euclid(pieces) as usize)

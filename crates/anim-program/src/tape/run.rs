@@ -256,7 +256,12 @@ impl Runner {
                     (self.pool.fill(&mut buffers[buffer as usize]), &self.registers[register]);
                 kernels::copy(simd, &mut held.pose, Input::pose(now));
                 if let Some(later) = later {
-                    held.velocity.add_difference(now, &self.registers[later as usize], rate);
+                    kernels::add_difference(
+                        simd,
+                        &mut held.velocity,
+                        [now, &self.registers[later as usize]],
+                        rate,
+                    );
                 }
             }
             (&Change::Capture { buffer, later, target }, Buffers::Write(buffers)) => {
@@ -264,9 +269,9 @@ impl Runner {
                 let [source, later, target, target_later] =
                     [register as u32, later, target[0], target[1]]
                         .map(|register| &self.registers[register as usize]);
-                held.offset.add_difference(target, source, 1.0);
-                held.velocity.add_difference(source, later, rate);
-                held.velocity.add_difference(target, target_later, -rate);
+                kernels::add_difference(simd, &mut held.offset, [target, source], 1.0);
+                kernels::add_difference(simd, &mut held.velocity, [source, later], rate);
+                kernels::add_difference(simd, &mut held.velocity, [target, target_later], -rate);
             }
         }
     }

@@ -119,7 +119,7 @@ impl Crowd {
                     fade.apply(self.options.simd, 0.0, &mut old[0]);
                     fade.apply(self.options.simd, MOMENT, &mut old[1]);
                 }
-                Fade::between(&old, &new, half_life)
+                Fade::between(self.options.simd, &old, &new, half_life)
             })
         });
         *self.blocks[index].packs.place(row) = super::Row { set, fade };

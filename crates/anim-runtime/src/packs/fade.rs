@@ -25,12 +25,17 @@ impl Fade {
     }
 
     /// Each side is a pose, and the same a [`MOMENT`] later.
-    pub fn between(old: &[BonePose; 2], new: &[BonePose; 2], half_life: f64) -> Box<Self> {
+    pub fn between(
+        simd: Simd,
+        old: &[BonePose; 2],
+        new: &[BonePose; 2],
+        half_life: f64,
+    ) -> Box<Self> {
         let (mut fade, rate) = (Self::new(old[0].skeleton()), MOMENT.recip() as f32);
         fade.inertia = Inertia::new(half_life);
-        fade.offset.add_difference(&new[0], &old[0], 1.0);
-        fade.velocity.add_difference(&old[0], &old[1], rate);
-        fade.velocity.add_difference(&new[0], &new[1], -rate);
+        kernels::add_difference(simd, &mut fade.offset, [&new[0], &old[0]], 1.0);
+        kernels::add_difference(simd, &mut fade.velocity, [&old[0], &old[1]], rate);
+        kernels::add_difference(simd, &mut fade.velocity, [&new[0], &new[1]], -rate);
         fade
     }
 

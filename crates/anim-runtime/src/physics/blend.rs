@@ -84,7 +84,7 @@ impl Blend {
     }
 
     /// The graph has switched: the animation goes on from what was last shown.
-    pub fn switch(&mut self, half_life: f64) {
+    pub fn switch(&mut self, simd: Simd, half_life: f64) {
         let Self { last, earlier, inertia, offsets: [offset, velocity], step, .. } = self;
         if !last.is_history {
             return;
@@ -92,11 +92,11 @@ impl Blend {
         *inertia = Inertia::new(half_life);
         offset.clear();
         velocity.clear();
-        offset.add_difference(&last.given, &last.shown, 1.0);
+        kernels::add_difference(simd, offset, [&last.given, &last.shown], 1.0);
         if earlier.is_history && *step >= SHORTEST_STEP {
             let rate = step.recip() as f32;
-            velocity.add_difference(&earlier.shown, &last.shown, rate);
-            velocity.add_difference(&earlier.given, &last.given, -rate);
+            kernels::add_difference(simd, velocity, [&earlier.shown, &last.shown], rate);
+            kernels::add_difference(simd, velocity, [&earlier.given, &last.given], -rate);
         }
     }
 

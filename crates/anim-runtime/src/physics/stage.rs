@@ -49,7 +49,7 @@ impl Stage for PhysicsStage {
             if block.physics.moves_character(row) {
                 block.motions[row] = RootMotion::NONE;
             }
-            pass_time(block, row, dt, evaluator.inertialization());
+            pass_time(block, row, dt, evaluator);
         }
     }
 
@@ -134,9 +134,8 @@ impl Stage for PhysicsStage {
     }
 }
 
-/// `switch` is the half-life of any transition that has just begun.
 #[inline(never)]
-fn pass_time(block: &mut Block, row: usize, dt: f64, switch: Option<f64>) {
+fn pass_time(block: &mut Block, row: usize, dt: f64, evaluator: &Evaluator) {
     let Some(physical) = block.physics.get_mut(row) else { return };
     let control = &block.controls[row];
     if control.is_paused {
@@ -145,9 +144,11 @@ fn pass_time(block: &mut Block, row: usize, dt: f64, switch: Option<f64>) {
     let is_driven = physical.is_driven();
     if let Some(blend) = &mut physical.blend {
         // A transition takes over from a fade, but a cut would make the body jump.
-        let switch = switch.filter(|&half_life| half_life > 0.0 || physical.fade.is_none());
+        let switch = evaluator
+            .inertialization()
+            .filter(|&half_life| half_life > 0.0 || physical.fade.is_none());
         if let Some(half_life) = switch.filter(|_| blend.last.is_history) {
-            blend.switch(half_life);
+            blend.switch(evaluator.simd(), half_life);
             physical.fade = None;
         }
         blend.advance(dt * control.speed);

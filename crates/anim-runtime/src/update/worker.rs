@@ -72,6 +72,9 @@ impl Worker {
                 None => wants_poses || stages.needs_pose(block, row),
             };
             block.states.prefetch_ahead(row);
+            if self.has_root_motion {
+                block.prefetch_motion_ahead(row);
+            }
             if is_posed {
                 block.states.prefetch_buffers(row);
                 stages.prefetch(block, row);

@@ -14,9 +14,9 @@ impl Line {
         Self(points)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn weights(&self, at: f64) -> Weights {
-        let next = self.0.partition_point(|&(position, _)| position <= at);
+        let next = crate::playback::count_while(&self.0, |&(position, _)| position <= at);
         let (low, from) = self.0[next.saturating_sub(1)];
         match self.0.get(next) {
             Some(&(high, to)) if next > 0 => between(from, to, (at - low) / (high - low)),
