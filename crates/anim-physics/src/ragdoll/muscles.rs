@@ -48,20 +48,22 @@ impl Ragdoll {
             let aim = self.aim_past_parent(index, aim);
             let error = turn_within_limits(self.joint_rotation(index), aim);
             let parent = &self.data.bodies[body.parent.unwrap_or(0)];
-            let axes = parent.frame.rotation * body.parent_frame.rotation;
+            let axes = parent.frame.rotation.compose(body.parent_frame.rotation);
             let rate = tuning.muscle_rate * (WEAKEST_RATE + (1.0 - WEAKEST_RATE) * strength);
-            let load = self.load_about(index, axes * error);
+            let load = self.load_about(index, axes.rotate(error));
             let rate = closing_rate(rate, error.length(), braking * max_torque / load, dt);
 
             let mut feed_forward = turn_within_limits(from, to) / dt;
             let parent_target = self.previous[body.parent.unwrap_or(0)].frame.rotation;
             // Near enough to the angle between them, where it counts.
-            let behind = 2.0 * (parent_target * parent.frame.rotation.conjugate()).xyz().length();
+            let behind =
+                2.0 * parent_target.compose(parent.frame.rotation.conjugate()).xyz().length();
             let compensation = compensation * world_aim * ease(BEHIND.0, BEHIND.1, behind);
             if compensation > 0.0 {
                 let [last, next] = [&self.previous, &self.data.targets].map(|all| all[index].frame);
-                let spin = rotation::to_vector(next.rotation * last.rotation.conjugate()) / dt;
-                let relative = axes.conjugate() * (spin - parent.angular_velocity);
+                let spin =
+                    rotation::to_vector(next.rotation.compose(last.rotation.conjugate())) / dt;
+                let relative = axes.conjugate().rotate(spin - parent.angular_velocity);
                 feed_forward = feed_forward.lerp(relative, compensation);
             }
             feed_forward *= tuning.feed_forward;

@@ -3,6 +3,7 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use anim_core::glam::{DVec3, Quat, Vec3};
+use anim_core::portable::PortableQuat;
 use anim_core::{BonePose, ChannelSet, Result, Transform, fields};
 use anim_ik::{OrientationWarp, Target, TwoBone};
 use bytemuck::{Pod, Zeroable};
@@ -116,8 +117,8 @@ impl Run for TurnInPlace {
         let _ = hips.apply(pose, lag as f32, (self.max_twist / lag.abs()).min(1.0) as f32);
         for (index, (leg, foot)) in legs.iter().zip(feet).enumerate() {
             let turn = Quat::from_rotation_y(arguments[index] as f32);
-            let place = turn * foot.translation + Vec3::Y * arguments[2 + index] as f32;
-            let _ = leg.solve(pose, Target::new(place).with_rotation(turn * foot.rotation));
+            let place = turn.rotate(foot.translation) + Vec3::Y * arguments[2 + index] as f32;
+            let _ = leg.solve(pose, Target::new(place).with_rotation(turn.compose(foot.rotation)));
         }
     }
 
