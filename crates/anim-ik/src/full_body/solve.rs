@@ -31,8 +31,9 @@ const UNLOCK: [f32; 2] = [0.25, 0.1];
 /// distances of its target over which that share grows.
 const CENTERING: f32 = 0.8;
 const FAR: [f32; 2] = [0.2, 0.8];
-/// How much more readily the pelvis moves by a unit than it turns by a radian.
-const SLIDING: f32 = 0.5;
+/// How readily the pelvis moves by a unit along X, Y and Z, against turning by a radian. It would
+/// rather sink than leave the feet.
+const SLIDING: Vec3 = Vec3::new(0.2, 0.75, 0.2);
 
 /// A link during a solve.
 struct Bone {
@@ -208,8 +209,8 @@ fn measure(
 /// The pelvis's three ways to slide, and then each link's freedoms.
 fn columns(solver: &FullBody, above: &Frame, bones: &[Bone]) -> ArrayVec<Column, MAX_COLUMNS> {
     let pelvis = &solver.links[0];
-    let slide = |axis| {
-        let (moves, mobility) = (pelvis.moves, pelvis.mobility * SLIDING);
+    let slide = |axis: Vec3| {
+        let (moves, mobility) = (pelvis.moves, pelvis.mobility * SLIDING.dot(axis));
         Column { axis, pivot: None, moves, mobility, room: [-STRIDE[0], STRIDE[0]] }
     };
     let mut columns: ArrayVec<_, MAX_COLUMNS> = Vec3::AXES.into_iter().map(slide).collect();
@@ -220,7 +221,7 @@ fn columns(solver: &FullBody, above: &Frame, bones: &[Bone]) -> ArrayVec<Column,
             pivot: Some(Vec3::from(bone.frame.origin) / solver.size),
             moves: link.moves,
             mobility: link.mobility,
-            room: freedom.room.map(|room| room.max(-STRIDE[1]).min(STRIDE[1])),
+            room: freedom.room.map(|room| room.clamp(-STRIDE[1], STRIDE[1])),
         }));
     }
     columns
