@@ -61,7 +61,7 @@ fn measures_of_a_walk_that_is_not_placed_follow_from_its_ground() {
     let [flat, _, _, (_, stairs), _] = grounds();
     let [level, _] = measure(json!({"clip": "walk"}), Some(1.4), &flat.1, 60);
     // The walk bobs by 16 mm each way, twice a second.
-    let acceleration = 0.016 * (4.0 * std::f64::consts::PI).powi(2);
+    let acceleration = 0.016 * libm::pow(4.0 * std::f64::consts::PI, 2.0);
     assert!(
         (level[0] - 0.032).abs() < 2e-3 && level[1] > acceleration && level[2] == 0.0,
         "{level:?}"
