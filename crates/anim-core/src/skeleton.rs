@@ -153,10 +153,16 @@ impl Skeleton {
         &self.morphs
     }
 
-    /// The joint with this name, or `#3` for joint 3.
+    /// The joint with this name, or `#3` for joint 3. If none has it, `:`, `/` and `_` count as
+    /// one character, since engines respell `mixamorig:Head` as `mixamorig_Head`.
     pub fn find_joint(&self, name: &str) -> Result<JointId> {
         let all = self.joints.iter().map(|joint| joint.name.as_str());
-        names::find_or_index(all, name, "joint", self).map(JointId::new)
+        names::find_or_index(all, name, "joint", self).map(JointId::new).or_else(|error| {
+            let respelt = |name: &str| name.replace([':', '/'], "_");
+            let wanted = respelt(name);
+            let mut alike = self.joint_ids().filter(|&id| respelt(&self.joint(id).name) == wanted);
+            alike.next().filter(|_| alike.next().is_none()).ok_or(error)
+        })
     }
 
     /// The names from the root down to a joint, joined by `/`.

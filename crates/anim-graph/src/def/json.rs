@@ -55,9 +55,20 @@ impl GraphDef {
         errors.first_or(graph)
     }
 
+    /// Like [`GraphDef::load`], for a host with a file system of its own: `read` gives the bytes of
+    /// the graph and of each sub-graph.
+    pub fn load_with(
+        path: impl AsRef<Path>,
+        read: impl Fn(&Path) -> Result<Vec<u8>>,
+    ) -> Result<Self> {
+        let mut errors = Errors::default();
+        let graph = Reader { nodes: 0, errors: &mut errors, read: &read }.file(path.as_ref(), 0);
+        errors.first_or(graph)
+    }
+
     /// Leaves out each part that has an error, where the rest can be read without it.
     pub(crate) fn load_around_errors(path: &Path, errors: &mut Errors) -> Result<Self> {
-        Reader { nodes: 0, errors }.file(path, 0)
+        Reader { nodes: 0, errors, read: &read_file }.file(path, 0)
     }
 
     /// Reads and checks a graph's JSON, or that of a `.geo.json` with a graph inside. Sub-graphs
@@ -70,7 +81,8 @@ impl GraphDef {
     #[doc(hidden)]
     pub fn from_json_value(json: Json, folder: Option<&Path>) -> Result<Self> {
         let mut errors = Errors::default();
-        let graph = Reader { nodes: 0, errors: &mut errors }.document(json, folder, 0);
+        let graph =
+            Reader { nodes: 0, errors: &mut errors, read: &read_file }.document(json, folder, 0);
         errors.first_or(graph)
     }
 
@@ -83,6 +95,14 @@ impl GraphDef {
     pub fn json_schema() -> String {
         format!("{:#}", schemars::schema_for!(GraphDef).as_value())
     }
+}
+
+fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|e| error!(Io, "{e}"))?;
+    Ok(bytes)
 }
 
 fn decode(bytes: &[u8]) -> Result<Json> {
@@ -99,6 +119,7 @@ struct Reader<'a> {
     /// Counted across files, which may include one another many times over.
     nodes: usize,
     errors: &'a mut Errors,
+    read: &'a dyn Fn(&Path) -> Result<Vec<u8>>,
 }
 
 impl Reader<'_> {
@@ -116,11 +137,8 @@ impl Reader<'_> {
     }
 
     fn file(&mut self, path: &Path, nesting: usize) -> Result<GraphDef> {
-        let mut bytes = Vec::new();
-        let read = std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
         self.at(path.display(), |reader| {
-            read.map_err(|e| error!(Io, "{e}"))?;
+            let bytes = (reader.read)(path)?;
             reader.document(decode(&bytes)?, path.parent(), nesting)
         })
     }
