@@ -1,17 +1,18 @@
 //! A rig from a `Skeleton3D` and an `AnimationLibrary`. Godot samples its own tracks.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use anim_core::glam::Affine3;
 use anim_core::source::{
     ClipEvent, Ending, Interpolation, Keys, Marker, SourceClip, SourceJoint, SourceRig, Track,
 };
-use anim_core::{JointId, Morph, Result, Rig, Skeleton, Transform};
+use anim_core::{JointId, Morph, MorphId, Result, Rig, Skeleton, Transform};
 use godot::classes::animation::{InterpolationType, LoopMode, TrackType};
 use godot::classes::{Animation, AnimationLibrary, Skeleton3D};
 use godot::prelude::*;
 
 use crate::plain::key_times::sample_times;
-use crate::plain::space::{affine, quat, vec3};
+use crate::plain::space::{affine, quat, upright, vec3};
 
 /// The skeleton's bones, in its order.
 pub fn bones(skeleton: &Skeleton3D) -> Vec<SourceJoint> {
@@ -23,25 +24,74 @@ pub fn bones(skeleton: &Skeleton3D) -> Vec<SourceJoint> {
     (0..skeleton.get_bone_count()).map(bone).collect()
 }
 
-pub fn build(skeleton: &Skeleton3D, library: &AnimationLibrary) -> Result<Rig> {
+pub fn build(skeleton: &Gd<Skeleton3D>, library: &AnimationLibrary) -> Result<Rig> {
     let named = |name: StringName| Some((name.to_string(), library.get_animation(&name)?));
     let animations: Vec<_> = library.get_animation_list().iter_shared().filter_map(named).collect();
-    let shapes = animations.iter().flat_map(|(_, animation)| blend_shapes(animation));
-    let morphs = shapes.collect::<BTreeSet<_>>().into_iter().map(|name| Morph::new(name, 0.0));
-    let (joints, ids) =
-        Skeleton::new(skeleton.get_name().to_string(), &bones(skeleton), morphs.collect())?;
+    let shapes: BTreeSet<_> = animations.iter().flat_map(|(_, it)| blend_shapes(it)).collect();
+    // Named as the importers do.
+    let morph_name = |(mesh, shape): &(String, String)| {
+        let is_shared = shapes.iter().any(|other| other.1 == *shape && other.0 != *mesh);
+        if is_shared { format!("{mesh}/{shape}") } else { shape.clone() }
+    };
+    let morphs = shapes.iter().map(|shape| Morph::new(morph_name(shape), 0.0)).collect();
 
-    let mut reader = Reader { skeleton, ids, rig: SourceRig::new(joints) };
+    let (name, mut joints) = (skeleton.get_name().to_string(), bones(skeleton));
+    let frame = model_frame(skeleton, animations.iter().map(|(_, animation)| animation));
+    if !frame.abs_diff_eq(Affine3::IDENTITY, 1e-6) {
+        let above = joints.len();
+        joints.iter_mut().for_each(|joint| _ = joint.parent.get_or_insert(above));
+        // In brackets, as a bone may be named like the node.
+        joints.push(SourceJoint::new(format!("({name})"), None, Transform::from_matrix(&frame)));
+    }
+    let (joints, ids) = Skeleton::new(name, &joints, morphs)?;
+
+    let morphs = shapes.into_iter().zip((0..).map(MorphId)).collect();
+    let mut reader = Reader { skeleton, ids, morphs, rig: SourceRig::new(joints) };
     for (name, animation) in &animations {
         reader.add_clip(name, animation).map_err(|e| e.at(format!("animation {name:?}")))?;
     }
     Rig::compile(reader.rig)
 }
 
-fn blend_shapes(animation: &Animation) -> impl Iterator<Item = String> {
+/// From the skeleton's space to the model's, which has Y up and is in metres. The model is the
+/// node that the tracks' paths start from, and its place in the level does not count.
+fn model_frame<'a>(
+    skeleton: &Gd<Skeleton3D>,
+    animations: impl Iterator<Item = &'a Gd<Animation>>,
+) -> Affine3 {
+    // The skeleton need not be in the tree, so no global transform is asked for.
+    let ancestors = || std::iter::successors(skeleton.get_parent(), |node| node.get_parent());
+    let spatial = ancestors().map_while(|node| node.try_cast::<Node3D>().ok());
+    let mut locals = vec![affine(skeleton.get_transform())];
+    locals.extend(spatial.map(|node| affine(node.get_transform())));
+
+    let paths = animations.flat_map(|it| (0..it.get_track_count()).map(|at| it.track_get_path(at)));
+    let path = paths.into_iter().find(|path| skeleton.find_bone(&subname(path)) >= 0);
+    let depth = path.map_or(0, |path| {
+        if path.to_string().starts_with('%') {
+            return ancestors()
+                .position(|node| Some(node) == skeleton.get_owner())
+                .map_or(0, |at| at + 1);
+        }
+        let depth = path.get_name_count();
+        let target = ancestors().nth(depth.max(1) - 1).and_then(|it| it.get_node_or_null(&path));
+        if target.is_some_and(|it| it.instance_id() == skeleton.instance_id()) { depth } else { 0 }
+    });
+    // Straight under that node, a skeleton is as likely to be placed in a level as in a model.
+    let (within, outside) = locals.split_at(if depth > 1 { depth.min(locals.len()) } else { 0 });
+    let product = |all: &[Affine3]| all.iter().fold(Affine3::IDENTITY, |below, it| *it * below);
+    upright(product(outside).matrix3) * product(within)
+}
+
+fn blend_shapes(animation: &Animation) -> impl Iterator<Item = (String, String)> {
     let tracks = 0..animation.get_track_count();
     let shapes = tracks.filter(|&track| animation.track_get_type(track) == TrackType::BLEND_SHAPE);
-    shapes.map(|track| subname(&animation.track_get_path(track)))
+    shapes.map(|track| mesh_and_shape(&animation.track_get_path(track)))
+}
+
+fn mesh_and_shape(path: &NodePath) -> (String, String) {
+    let mesh = path.get_name_count().checked_sub(1).map(|last| path.get_name(last).to_string());
+    (mesh.unwrap_or_default().trim_start_matches('%').to_owned(), subname(path))
 }
 
 /// The bone in `Skeleton3D:Hips`; empty for a node's own track.
@@ -53,6 +103,8 @@ struct Reader<'a> {
     skeleton: &'a Skeleton3D,
     /// By bone.
     ids: Vec<JointId>,
+    /// By mesh and shape.
+    morphs: BTreeMap<(String, String), MorphId>,
     rig: SourceRig,
 }
 
@@ -108,7 +160,8 @@ impl Reader<'_> {
             }
             (TrackType::BLEND_SHAPE, _) => {
                 let at = |time| animation.blend_shape_track_interpolate(track, time);
-                Track::Morph(self.rig.skeleton.find_morph(&target)?, keys(animation, track, at)?)
+                let morph = self.morphs[&mesh_and_shape(&animation.track_get_path(track))];
+                Track::Morph(morph, keys(animation, track, at)?)
             }
             _ => return Ok(None),
         }))

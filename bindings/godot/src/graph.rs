@@ -1,7 +1,9 @@
 //! The `AnimGraph` resource.
 
-use anim_core::Result;
-use anim_runtime::graph::GraphDef;
+use std::sync::Arc;
+
+use anim_core::{Result, Rig};
+use anim_runtime::graph::{Graph, GraphDef};
 use godot::prelude::*;
 
 use crate::report;
@@ -12,6 +14,11 @@ use crate::report;
 pub struct AnimGraph {
     #[export(multiline)]
     json: GString,
+    /// In place of `json`: a baked file, and the name of one of its graphs.
+    #[var(usage_flags = [STORAGE])]
+    baked_file: PackedByteArray,
+    #[var(usage_flags = [STORAGE])]
+    baked_name: GString,
     base: Base<Resource>,
 }
 
@@ -32,10 +39,19 @@ impl AnimGraph {
 
 impl AnimGraph {
     pub fn new(definition: &GraphDef) -> Gd<Self> {
-        Gd::from_init_fn(|base| Self { json: GString::from(&definition.to_json()), base })
+        let mut graph = Self::new_gd();
+        graph.bind_mut().json = GString::from(&definition.to_json());
+        graph
     }
 
-    pub fn definition(&self) -> Result<GraphDef> {
-        GraphDef::from_json(self.json.to_string())
+    pub fn baked(baked_file: PackedByteArray, baked_name: GString) -> Gd<Self> {
+        Gd::from_init_fn(|base| Self { json: GString::new(), baked_file, baked_name, base })
+    }
+
+    pub fn compile(&self, rig: &Arc<Rig>) -> Result<Arc<Graph>> {
+        if self.baked_file.is_empty() {
+            return Graph::compile(&GraphDef::from_json(self.json.to_string())?, rig);
+        }
+        Graph::from_baked(self.baked_file.as_slice(), Some(&self.baked_name.to_string()), rig)
     }
 }

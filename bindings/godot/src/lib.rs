@@ -1,20 +1,40 @@
 //! The runtime as a Godot 4 extension. The classes only move data between Godot and the runtime;
 //! whatever can be worked out without the engine is in [`plain`], where tests reach it.
+//!
+//! Moving a node or emitting a signal runs scripts, which may call any of our objects or free them.
+//! So neither is done while one of them is bound.
 
 mod crowd;
 #[allow(unsafe_code)]
 mod entry;
+mod export;
 mod from_skeleton;
 mod graph;
-mod import;
+mod loader;
 mod modifier;
 mod multi_mesh;
+mod pack;
 pub mod plain;
 mod rig;
+mod shot;
 
 use godot::prelude::*;
 
 /// GDScript has no exceptions: a failure goes to the debugger, and the call gives a neutral value.
 fn report<T>(result: anim_core::Result<T>) -> Option<T> {
     result.map_err(|error| godot_error!("anim: {error}")).ok()
+}
+
+fn strings(names: &PackedStringArray) -> Vec<String> {
+    names.as_slice().iter().map(GString::to_string).collect()
+}
+
+/// Every node of a class below `root`, but for those of another skeleton.
+fn descendants<T: Inherits<Node>>(root: &Node) -> Vec<Gd<T>> {
+    let mut found = Vec::new();
+    for child in root.get_children().iter_shared().filter(|child| !child.is_class("Skeleton3D")) {
+        found.extend(child.clone().try_cast::<T>());
+        found.extend(descendants(&child));
+    }
+    found
 }

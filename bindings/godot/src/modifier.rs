@@ -1,18 +1,23 @@
 //! The `AnimModifier` node.
 
 use anim_core::{Result, error};
-use anim_runtime::{CharacterId, LodOutcome};
+use anim_runtime::CharacterId;
 use godot::classes::{ISkeletonModifier3D, PhysicalBoneSimulator3D, SkeletonModifier3D};
 use godot::prelude::*;
 
 use crate::crowd::{AnimCrowd, Follower, Stage};
 use crate::report;
+use crate::rig::AnimRig;
+use crate::shot::AnimShot;
 
-/// Makes its parent `Skeleton3D` a character of a crowd, for as long as it is in the tree.
+/// Makes its parent `Skeleton3D` a character of a crowd. While it is not active, cannot process or
+/// is out of the tree, the character waits as it is.
 #[derive(GodotClass)]
 #[class(init, base = SkeletonModifier3D)]
 pub struct AnimModifier {
+    /// With another one, it becomes a new character of that.
     #[export]
+    #[var(set = set_crowd)]
     crowd: Option<Gd<AnimCrowd>>,
     /// The node that root motion moves: the skeleton or an ancestor. With none, nothing moves.
     #[export]
@@ -24,69 +29,139 @@ pub struct AnimModifier {
     #[export(range = (0.0, 1.0))]
     #[init(val = 1.0)]
     physics_weight: f32,
-    membership: Membership,
+    member: Option<Member>,
+    /// The rig that did not fit its skeleton, which was reported once.
+    refused: Option<Gd<AnimRig>>,
     base: Base<SkeletonModifier3D>,
 }
 
-#[derive(Default)]
-enum Membership {
-    #[default]
-    None,
-    /// Reported once, and tried again when it next enters the tree.
-    Refused,
-    Joined(Gd<AnimCrowd>, CharacterId),
+/// Its character, which is despawned when this is dropped.
+struct Member {
+    crowd: Gd<AnimCrowd>,
+    id: CharacterId,
+}
+
+impl Member {
+    fn with_stage(&mut self, call: impl FnOnce(&mut Stage, CharacterId) -> Result<()>) {
+        if self.crowd.is_instance_valid()
+            && let Some(stage) = &mut self.crowd.bind_mut().stage
+        {
+            report(call(stage, self.id));
+        }
+    }
+}
+
+impl Drop for Member {
+    fn drop(&mut self) {
+        self.with_stage(|stage, id| {
+            stage.followers.remove(&id);
+            stage.crowd.despawn(id)
+        });
+    }
 }
 
 #[godot_api]
 impl ISkeletonModifier3D for AnimModifier {
     fn process_modification_with_delta(&mut self, _delta: f64) {
         // The skeleton runs its modifiers once on entering the tree, before any script is ready.
-        if self.base().is_node_ready() {
-            self.get_character();
+        if self.member.is_none() && self.base().is_node_ready() {
+            self.join();
         }
-        self.with_stage(|stage, id| match stage.crowd.lod_outcome(id)? {
-            LodOutcome::Culled => Ok(()),
-            _ => stage.show(id),
-        });
+        if let Some(member) = &mut self.member {
+            member.with_stage(|stage, id| stage.show(id, false));
+        }
     }
 
+    // It may come back under another skeleton.
     fn exit_tree(&mut self) {
-        self.with_stage(|stage, id| {
-            stage.followers.remove(&id);
-            stage.crowd.despawn(id)
-        });
-        self.membership = Membership::None;
+        self.refused = None;
+        if let Some(member) = &mut self.member {
+            member.with_stage(|stage, id| {
+                stage.followers.get_mut(&id).into_iter().for_each(Follower::unbind);
+                Ok(())
+            });
+        }
     }
 }
 
 #[godot_api]
 impl AnimModifier {
-    /// The crowd's `event`, for this character alone.
+    /// This and the others are the crowd's signals, for this character alone.
     #[signal]
     fn event(name: StringName, kind: i32, weight: f32, payload: GString);
+    #[signal]
+    fn span_ended(name: StringName, interrupted: bool);
+    #[signal]
+    fn state_entered(state: StringName, machine: StringName);
+    #[signal]
+    fn state_left(state: StringName, machine: StringName);
+    #[signal]
+    fn shot_blending_out(shot: i64, slot: StringName, clip: StringName);
+    #[signal]
+    fn shot_finished(shot: i64, slot: StringName, clip: StringName);
+    #[signal]
+    fn shot_interrupted(shot: i64, slot: StringName, clip: StringName);
+
+    #[func]
+    fn set_crowd(&mut self, crowd: Option<Gd<AnimCrowd>>) {
+        let id = |crowd: &Option<Gd<AnimCrowd>>| crowd.as_ref().map(Gd::instance_id_unchecked);
+        if id(&crowd) != id(&self.crowd) {
+            (self.crowd, self.member, self.refused) = (crowd, None, None);
+        }
+    }
 
     /// Its id, for the crowd's methods; 0 if it could not join.
     #[func]
     fn get_character(&mut self) -> i64 {
-        if matches!(self.membership, Membership::None) && self.base().is_inside_tree() {
-            let joined = self.join().map_err(|e| e.at(self.base().get_path()));
-            self.membership = report(joined).unwrap_or(Membership::Refused);
-        }
-        if let Membership::Joined(_, id) = self.membership { id.0 as i64 } else { 0 }
+        self.character().map_or(0, |(_, id)| id)
+    }
+
+    /// This and the next six are the crowd's methods, for this character.
+    #[func]
+    fn set_parameter(&mut self, name: StringName, value: Variant) -> bool {
+        self.ask(|crowd, id| crowd.set_parameter(id, name, value))
+    }
+
+    #[func]
+    fn get_parameter(&mut self, name: StringName) -> Variant {
+        self.ask(|crowd, id| crowd.get_parameter(id, name))
+    }
+
+    #[func]
+    fn get_state(&mut self, #[opt(default = "")] machine: GString) -> StringName {
+        self.ask(|crowd, id| crowd.get_state(id, machine))
+    }
+
+    #[func]
+    fn travel(&mut self, state: GString, #[opt(default = "")] machine: GString) -> bool {
+        self.ask(|crowd, id| crowd.travel(id, state, machine))
+    }
+
+    #[func]
+    fn force_state(
+        &mut self,
+        state: GString,
+        fade: f64,
+        #[opt(default = "")] machine: GString,
+    ) -> bool {
+        self.ask(|crowd, id| crowd.force_state(id, state, fade, machine))
+    }
+
+    #[func]
+    fn play_shot(&mut self, slot: GString, shot: Gd<AnimShot>) -> i64 {
+        self.ask(|crowd, id| crowd.play_shot(id, slot, shot))
+    }
+
+    #[func]
+    fn stop(&mut self, slot: GString, fade: f64) -> bool {
+        self.ask(|crowd, id| crowd.stop(id, slot, fade))
     }
 
     /// Starts `physical_bones` from the pose that is shown: those under these bones or, with none,
     /// all. Its `physical_bones_stop_simulation` ends it.
-    #[func]
-    fn start_ragdoll(&mut self, bones: Array<StringName>) -> bool {
-        let missing =
-            || error!(InvalidArgument, "{}: it has no physical_bones", self.base().get_name());
-        let Some((mut simulator, _)) = report(self.physics().ok_or_else(missing)) else {
-            return false;
-        };
-        self.get_character();
-        // The simulator starts from the skeleton's own pose, which modifiers otherwise leave at rest.
-        self.with_stage(Stage::show);
+    #[func(gd_self)]
+    fn start_ragdoll(mut this: Gd<Self>, bones: Array<StringName>) -> bool {
+        let Some(mut simulator) = report(this.bind_mut().prepare_ragdoll()) else { return false };
         // The crowd does the blending.
         simulator.set_influence(0.0);
         simulator.physical_bones_start_simulation_ex().bones(&bones).done();
@@ -104,25 +179,54 @@ impl AnimModifier {
         Some((self.physical_bones.clone().filter(Gd::is_instance_valid)?, self.physics_weight))
     }
 
-    fn join(&self) -> Result<Membership> {
-        let crowd = self.crowd.as_ref().filter(|crowd| crowd.is_instance_valid());
-        let mut crowd = crowd.ok_or_else(|| error!(InvalidArgument, "it has no crowd"))?.clone();
-        let skeleton = self.base().get_skeleton();
-        let skeleton = skeleton.ok_or_else(|| error!(WrongState, "its parent is no Skeleton3D"))?;
-        let id = {
-            let mut crowd = crowd.bind_mut();
-            let stage = crowd.stage()?;
-            let follower = Follower::spawn(&mut stage.crowd, self.to_gd(), skeleton)?;
-            stage.followers.entry(follower.id).or_insert(follower).id
-        };
-        Ok(Membership::Joined(crowd, id))
+    fn prepare_ragdoll(&mut self) -> Result<Gd<PhysicalBoneSimulator3D>> {
+        let name = self.base().get_name();
+        let missing = || error!(InvalidArgument, "{name}: it has no physical_bones");
+        let (simulator, _) = self.physics().ok_or_else(missing)?;
+        self.character();
+        // The simulator starts from the skeleton's own pose, which modifiers otherwise leave at rest.
+        if let Some(member) = &mut self.member {
+            member.with_stage(|stage, id| stage.show(id, true));
+        }
+        Ok(simulator)
     }
 
-    fn with_stage(&mut self, call: impl FnOnce(&mut Stage, CharacterId) -> Result<()>) {
-        if let Membership::Joined(crowd, id) = &mut self.membership
-            && crowd.is_instance_valid()
-        {
-            report(crowd.bind_mut().stage().and_then(|stage| call(stage, *id)));
+    fn ask<T: Default>(&mut self, call: impl FnOnce(&mut AnimCrowd, i64) -> T) -> T {
+        self.character().map(|(mut crowd, id)| call(&mut crowd.bind_mut(), id)).unwrap_or_default()
+    }
+
+    /// Joins now if it has not. That it cannot is an error here, as a script has asked.
+    fn character(&mut self) -> Option<(Gd<AnimCrowd>, i64)> {
+        if self.member.is_none() {
+            self.join();
+        }
+        let member = self.member.as_ref().filter(|member| member.crowd.is_instance_valid());
+        if member.is_none() && self.refused.is_none() {
+            let name = self.base().get_name();
+            godot_error!(
+                "anim: {name}: it needs to be in the tree, with a crowd that has a rig and a graph"
+            );
+        }
+        member.map(|member| (member.crowd.clone(), member.id.0 as i64))
+    }
+
+    /// It waits in silence for a crowd, and for that crowd's rig and graph.
+    fn join(&mut self) {
+        let crowd = self.crowd.as_ref().filter(|it| it.is_instance_valid());
+        let Some(crowd) = crowd.filter(|_| self.base().is_inside_tree()).cloned() else { return };
+        let mut node = crowd.clone();
+        let mut bound = node.bind_mut();
+        let Some(stage) = bound.ready_stage() else { return };
+        if self.refused.as_ref() == Some(&stage.sources.0) {
+            return;
+        }
+        let follower = Follower::spawn(&mut stage.crowd, self.to_gd());
+        match report(follower.map_err(|e| e.at(self.base().get_path()))) {
+            Some(follower) => {
+                (self.member, self.refused) = (Some(Member { crowd, id: follower.id }), None);
+                stage.followers.insert(follower.id, follower);
+            }
+            None => self.refused = Some(stage.sources.0.clone()),
         }
     }
 }

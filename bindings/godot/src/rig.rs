@@ -2,12 +2,17 @@
 
 use std::sync::Arc;
 
-use anim_core::{BakeOptions, Result, Rig, error};
+use anim_core::{BakeOptions, Result, Rig, Socket, Transform, error, names};
 use anim_import::File;
-use godot::classes::{AnimationLibrary, FileAccess, Skeleton3D};
+use anim_runtime::graph::Graph;
+use godot::classes::{AnimationLibrary, Skeleton3D};
 use godot::prelude::*;
 
-use crate::{from_skeleton, report};
+use crate::graph::AnimGraph;
+use crate::loader::read;
+use crate::plain::bone_map::find_joint;
+use crate::plain::space::affine;
+use crate::{from_skeleton, report, strings};
 
 /// A skeleton with its skins and clips.
 #[derive(GodotClass)]
@@ -17,6 +22,8 @@ pub struct AnimRig {
     #[var(get = get_data, set = set_data, usage_flags = [STORAGE])]
     data: PhantomVar<PackedByteArray>,
     rig: Option<Arc<Rig>>,
+    /// What it was loaded from, if that has graphs too.
+    file: PackedByteArray,
     base: Base<Resource>,
 }
 
@@ -25,7 +32,7 @@ impl AnimRig {
     /// Loads source or baked files. The first gives the skeleton, and the others add clips.
     #[func]
     fn from_files(paths: PackedStringArray) -> Option<Gd<Self>> {
-        report(Self::load(paths.as_slice()))
+        report(Self::load(&strings(&paths)))
     }
 
     /// The skeleton's bones, with each animation of the library as a clip.
@@ -44,6 +51,35 @@ impl AnimRig {
     #[func]
     fn with_retargeted(&self, source: Gd<Self>, clips: PackedStringArray) -> Option<Gd<Self>> {
         report(self.retarget(&source.bind(), clips.as_slice())).map(Self::new)
+    }
+
+    /// A rig like this one with a named place on a joint. `offset` is in metres.
+    #[func]
+    fn with_socket(&self, name: GString, joint: GString, offset: Transform3D) -> Option<Gd<Self>> {
+        let rig = self.rig().and_then(|rig| {
+            let joint = find_joint(rig, &joint.to_string())?;
+            let offset = Transform::from_matrix(&affine(offset));
+            Rig::clone(rig).with_sockets([Socket::new(name.to_string(), joint, offset)])
+        });
+        report(rig).map(Self::new)
+    }
+
+    /// One of the graphs that were baked into its file.
+    #[func]
+    fn get_graph(&self, name: GString) -> Option<Gd<AnimGraph>> {
+        let all = strings(&self.get_graph_names());
+        report(names::find(all.iter().map(String::as_str), &name.to_string(), "graph", "the rig"))?;
+        Some(AnimGraph::baked(self.file.clone(), name))
+    }
+
+    #[func]
+    fn get_graph_names(&self) -> PackedStringArray {
+        Graph::baked_names(self.file.as_slice()).iter().flatten().map(GString::from).collect()
+    }
+
+    #[func]
+    fn get_socket_names(&self) -> PackedStringArray {
+        self.rig.iter().flat_map(|rig| rig.sockets()).map(|it| GString::from(&it.name)).collect()
     }
 
     /// In the rig's order, parents first.
@@ -66,6 +102,9 @@ impl AnimRig {
 
     #[func]
     fn get_data(&self) -> PackedByteArray {
+        if !self.file.is_empty() {
+            return self.file.clone();
+        }
         let mut options = BakeOptions::default();
         options.meshes = true;
         self.rig.as_ref().map(|rig| rig.bake(&options).bytes().into()).unwrap_or_default()
@@ -74,17 +113,37 @@ impl AnimRig {
     #[func]
     fn set_data(&mut self, data: PackedByteArray) {
         if data.is_empty() {
-            self.rig = None;
-        } else if let Some(rig) = report(Rig::from_baked(data.as_slice())) {
-            self.rig = Some(Arc::new(rig));
+            (self.rig, self.file) = (None, data);
+        } else {
+            report(self.open(data));
         }
     }
 }
 
 impl AnimRig {
-    fn load(paths: &[GString]) -> Result<Gd<Self>> {
-        let file = |path: &GString| Ok(File::from_memory(path.to_string(), read(path)?.to_vec()));
-        let files = paths.iter().map(file).collect::<Result<Vec<_>>>()?;
+    pub fn from_baked(file: PackedByteArray) -> Result<Gd<Self>> {
+        let mut rig = Self::new_gd();
+        rig.bind_mut().open(file)?;
+        Ok(rig)
+    }
+
+    fn open(&mut self, file: PackedByteArray) -> Result<()> {
+        let has_graphs = !Graph::baked_names(file.as_slice())?.is_empty();
+        self.rig = Some(Arc::new(Rig::from_baked(file.as_slice())?));
+        self.file = if has_graphs { file } else { PackedByteArray::new() };
+        Ok(())
+    }
+
+    fn load(paths: &[String]) -> Result<Gd<Self>> {
+        let contents = paths.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?;
+        if let [only] = &contents[..]
+            && anim_core::is_baked(only.as_slice())
+        {
+            return Self::from_baked(only.clone()).map_err(|e| e.at(&paths[0]));
+        }
+        let files = paths.iter().zip(&contents);
+        let files: Vec<_> =
+            files.map(|(path, it)| File::from_memory(path, it.as_slice())).collect();
         anim_import::load_files(&files).map(Self::new)
     }
 
@@ -99,16 +158,8 @@ impl AnimRig {
     }
 
     pub fn new(rig: Rig) -> Gd<Self> {
-        let rig = Some(Arc::new(rig));
-        Gd::from_init_fn(|base| Self { data: PhantomVar::default(), rig, base })
-    }
-}
-
-/// Through Godot, since `res://` may lie inside a pack.
-fn read(path: &GString) -> Result<PackedByteArray> {
-    let bytes = FileAccess::get_file_as_bytes(path);
-    match FileAccess::get_open_error() {
-        godot::global::Error::OK => Ok(bytes),
-        failure => Err(error!(Io, "{path}: cannot be read: {failure:?}")),
+        let mut resource = Self::new_gd();
+        resource.bind_mut().rig = Some(Arc::new(rig));
+        resource
     }
 }

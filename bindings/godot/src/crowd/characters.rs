@@ -2,11 +2,13 @@
 
 use anim_core::{Result, ensure, error};
 use anim_runtime::CharacterId;
-use anim_runtime::graph::{ParameterType, Placement, Shot};
+use anim_runtime::graph::{ParameterType, Placement};
 use godot::prelude::*;
 
+use super::drawing::PLAIN;
 use super::{AnimCrowd, Stage};
-use crate::plain::space::{affine, placement, transform3d};
+use crate::plain::bone_map::find_joint;
+use crate::plain::space::{affine, placement, transform3d, vector3};
 use crate::report;
 
 #[godot_api(secondary)]
@@ -18,6 +20,7 @@ impl AnimCrowd {
             let placement = placement(&affine(transform))?;
             placement.check()?;
             let id = stage.crowd.spawn()?;
+            stage.crowd.set_applies_root_motion(id, stage.applies_root_motion)?;
             stage.crowd.set_placement(id, placement).map(|()| id.0 as i64)
         })
     }
@@ -27,6 +30,7 @@ impl AnimCrowd {
         self.change(character, |stage, id| {
             let is_free = !stage.followers.contains_key(&id);
             ensure!(is_free, WrongState, "character {character} lasts as long as its AnimModifier");
+            stage.drawing.extras.remove(&id);
             stage.crowd.despawn(id)
         })
     }
@@ -36,11 +40,16 @@ impl AnimCrowd {
         self.stage.as_ref().map_or(0, |stage| stage.crowd.len() as i64)
     }
 
-    /// Takes a number, a bool, a `Vector3` or a `Quaternion`. `true` fires a trigger.
+    /// Takes a number, a bool, a `Vector3`, a `Quaternion` or the name of an enum's value. `true`
+    /// fires a trigger.
     #[func]
-    fn set_parameter(&mut self, character: i64, name: StringName, value: Variant) -> bool {
+    pub fn set_parameter(&mut self, character: i64, name: StringName, value: Variant) -> bool {
         self.change(character, |stage, id| {
             let parameter = stage.parameter(&name)?;
+            if matches!(value.get_type(), VariantType::STRING | VariantType::STRING_NAME) {
+                let choice = stage.crowd.graph().find_choice(parameter, &value.to_string())?;
+                return stage.crowd.set(id, parameter, &[choice.into()]);
+            }
             let mut set = |numbers: &[f64]| stage.crowd.set(id, parameter, numbers);
             match value.get_type() {
                 VariantType::BOOL => set(&[u8::from(value.to::<bool>()).into()]),
@@ -73,13 +82,18 @@ impl AnimCrowd {
         })
     }
 
+    /// An enum gives the name of its value.
     #[func]
-    fn get_parameter(&mut self, character: i64, name: StringName) -> Variant {
+    pub fn get_parameter(&mut self, character: i64, name: StringName) -> Variant {
         self.read(character, |stage, id| {
             let parameter = stage.parameter(&name)?;
             let value = stage.crowd.parameter(id, parameter)?;
             let at = |index: usize| value[index] as f32;
             Ok(match stage.crowd.graph().parameter_type(parameter)? {
+                ParameterType::Enum => {
+                    let choice = stage.crowd.graph().choices(parameter)?.get(value[0] as usize);
+                    StringName::from(choice.map_or("", String::as_str)).to_variant()
+                }
                 ParameterType::Int => (value[0] as i64).to_variant(),
                 ParameterType::Bool | ParameterType::Trigger => (value[0] != 0.0).to_variant(),
                 ParameterType::Vector => Vector3::new(at(0), at(1), at(2)).to_variant(),
@@ -98,7 +112,7 @@ impl AnimCrowd {
 
     #[func]
     fn get_placement(&mut self, character: i64) -> Transform3D {
-        self.read(character, |stage, id| Ok(transform3d(&stage.crowd.placement(id)?.to_matrix())))
+        self.read(character, |stage, id| Ok(transform3d(&stage.world(id)?)))
     }
 
     /// How far the last update took it, in its own frame.
@@ -112,11 +126,52 @@ impl AnimCrowd {
     /// A joint's global transform. It works the pose out again, so it is for a few characters.
     #[func]
     fn get_joint_transform(&mut self, character: i64, joint: GString) -> Transform3D {
-        self.read(character, |Stage { crowd, pose, .. }, id| {
-            let joint = pose.skeleton().find_joint(&joint.to_string())?;
-            crowd.read_pose(id, pose)?;
-            Ok(transform3d(&(crowd.placement(id)?.to_matrix() * pose.model_matrix(joint))))
+        self.read(character, |stage, id| {
+            let joint = find_joint(stage.crowd.graph().rig(), &joint.to_string())?;
+            stage.crowd.read_pose(id, &mut stage.pose)?;
+            Ok(transform3d(&(stage.world(id)? * stage.pose.model_matrix(joint))))
         })
+    }
+
+    /// A socket's global transform, in metres on any rig. It works the pose out again too.
+    #[func]
+    fn get_socket_transform(&mut self, character: i64, socket: GString) -> Transform3D {
+        self.read(character, |stage, id| {
+            let rig = stage.crowd.graph().rig();
+            let socket = rig.socket(rig.find_socket(&socket.to_string())?)?;
+            stage.crowd.read_pose(id, &mut stage.pose)?;
+            let model = stage.pose.model_matrix(socket.joint) * socket.to_joint(rig.skeleton());
+            Ok(transform3d(&(stage.world(id)? * model)))
+        })
+    }
+
+    /// A box in the world that holds it. It works the pose out again too.
+    #[func]
+    fn get_bounds(&mut self, character: i64) -> Aabb {
+        self.read(character, |stage, id| {
+            let bounds = stage.crowd.bounds(id)?;
+            Ok(Aabb::new(vector3(bounds.min), vector3(bounds.size())))
+        })
+    }
+
+    /// Whether an IK node got to its target; false if it had no weight.
+    #[func]
+    fn has_reached(&mut self, character: i64, node: GString) -> bool {
+        self.read(character, |Stage { crowd, .. }, id| {
+            Ok(crowd.has_reached(id, crowd.graph().find_node(&node.to_string())?)? == Some(true))
+        })
+    }
+
+    /// Tints it in every `AnimMultiMesh`. A shader has it in `COLOR`.
+    #[func]
+    fn set_color(&mut self, character: i64, color: Color) -> bool {
+        self.set_extra(character, 0, color.srgb_to_linear())
+    }
+
+    /// What a shader has in `INSTANCE_CUSTOM`.
+    #[func]
+    fn set_custom_data(&mut self, character: i64, data: Color) -> bool {
+        self.set_extra(character, 1, data)
     }
 
     #[func]
@@ -129,7 +184,10 @@ impl AnimCrowd {
     /// Sets its clock, in seconds. No event fires.
     #[func]
     fn seek(&mut self, character: i64, time: f64) -> bool {
-        self.change(character, |stage, id| stage.crowd.seek(id, time))
+        self.change(character, |stage, id| {
+            stage.followers.get_mut(&id).into_iter().for_each(|follower| follower.is_stale = true);
+            stage.crowd.seek(id, time)
+        })
     }
 
     #[func]
@@ -172,33 +230,25 @@ impl AnimCrowd {
             crowd.save(&mut before);
             crowd.restore(state.as_slice())?;
             if followers.keys().all(|&id| crowd.contains(id)) {
+                followers.values_mut().for_each(|follower| follower.is_stale = true);
                 return Ok(());
             }
             crowd.restore(&before)?;
             Err(error!(WrongState, "an AnimModifier has joined since the state was saved"))
         })
     }
-
-    /// Plays a clip once in one of the graph's slots, fading in and out over `fade` seconds.
-    #[func]
-    fn play(&mut self, character: i64, slot: GString, clip: GString, fade: f64) -> bool {
-        self.change(character, |Stage { crowd, .. }, id| {
-            let mut shot = Shot::new(crowd.graph().rig().find_clip(&clip.to_string())?);
-            (shot.fade_in, shot.fade_out) = (fade, fade);
-            crowd.play(id, crowd.graph().find_slot(&slot.to_string())?, &shot)
-        })
-    }
-
-    #[func]
-    fn stop(&mut self, character: i64, slot: GString, fade: f64) -> bool {
-        self.change(character, |Stage { crowd, .. }, id| {
-            crowd.stop(id, crowd.graph().find_slot(&slot.to_string())?, fade)
-        })
-    }
 }
 
 impl AnimCrowd {
-    fn read<T: Default>(
+    fn set_extra(&mut self, character: i64, index: usize, Color { r, g, b, a }: Color) -> bool {
+        self.change(character, |stage, id| {
+            stage.crowd.placement(id)?;
+            stage.drawing.extras.entry(id).or_insert(PLAIN)[index] = [r, g, b, a];
+            Ok(())
+        })
+    }
+
+    pub(super) fn read<T: Default>(
         &mut self,
         character: i64,
         call: impl FnOnce(&mut Stage, CharacterId) -> Result<T>,
@@ -207,7 +257,7 @@ impl AnimCrowd {
         report(self.stage().and_then(|stage| call(stage, id))).unwrap_or_default()
     }
 
-    fn change(
+    pub(super) fn change(
         &mut self,
         character: i64,
         call: impl FnOnce(&mut Stage, CharacterId) -> Result<()>,

@@ -1,24 +1,30 @@
-//! The `AnimCrowd` node: its settings, its update and its signal.
+//! The `AnimCrowd` node: its properties, its update and its signals.
 
-mod batch;
+mod actions;
+mod blend_shapes;
 mod bodies;
 mod characters;
+mod drawing;
 mod follower;
 mod ground;
+mod machines;
+mod motion;
+mod poses;
+mod settings;
+mod signals;
 mod stage;
 
-use std::sync::Arc;
-
-use anim_core::{Result, Rig, error};
-use anim_runtime::graph::{EventKind, Graph};
-use anim_runtime::{Crowd, CrowdOptions, FootConfig};
+use anim_core::Result;
+use anim_runtime::graph::EventKind;
 use godot::prelude::*;
 
-pub use self::batch::Batch;
+pub use self::drawing::Drawing;
 pub use self::follower::Follower;
+use self::motion::Move;
+use self::settings::Settings;
+use self::signals::Emission;
 pub use self::stage::Stage;
 use crate::graph::AnimGraph;
-use crate::plain::detail::lod_settings;
 use crate::plain::space::vec3;
 use crate::report;
 use crate::rig::AnimRig;
@@ -32,19 +38,17 @@ pub enum UpdateMode {
     Manual,
 }
 
-/// Characters of one rig and one graph, updated together. It reads its settings when first used.
+/// Characters of one rig and one graph, updated together. Its settings may change as it runs.
 #[derive(GodotClass)]
 #[class(init, base = Node3D)]
 pub struct AnimCrowd {
     #[export]
     rig: Option<Gd<AnimRig>>,
-    /// A running crowd takes a new one at once.
     #[export]
-    #[var(set = set_graph)]
     graph: Option<Gd<AnimGraph>>,
     #[export]
     update_mode: UpdateMode,
-    /// 0 for one per core.
+    /// 0 for one per core. It is read once, at the first use.
     #[export(range = (0.0, 256.0))]
     #[init(val = 1)]
     threads: u32,
@@ -61,31 +65,38 @@ pub struct AnimCrowd {
     /// Foot placement's settings as JSON, if they are not the defaults.
     #[export(multiline)]
     foot_settings: GString,
-    /// Leave the characters' own layers out. It may change at any time.
+    /// Leave the characters' own layers out.
     #[export(flags_3d_physics)]
     #[init(val = 1)]
     ground_mask: u32,
+    /// Further than this from the camera, no rays are cast for feet. 0 for any distance.
+    #[export]
+    foot_distance: f32,
     /// Rising distances from the camera, each of which halves the rate of poses.
     #[export]
     lod_distances: PackedFloat32Array,
     /// From this far on, characters are not posed or instanced. 0 for never.
     #[export]
     cull_distance: f32,
-    stage: Option<Stage>,
+    tried: Option<Settings>,
+    /// From the first use on.
+    pub stage: Option<Stage>,
     base: Base<Node3D>,
 }
 
 #[godot_api]
 impl INode3D for AnimCrowd {
-    fn process(&mut self, delta: f64) {
-        if self.update_mode == UpdateMode::Process {
-            self.advance(delta);
+    #[func(gd_self)]
+    fn process(this: Gd<Self>, delta: f64) {
+        if this.bind().update_mode == UpdateMode::Process {
+            Self::advance(this, delta);
         }
     }
 
-    fn physics_process(&mut self, delta: f64) {
-        if self.update_mode == UpdateMode::Physics {
-            self.advance(delta);
+    #[func(gd_self)]
+    fn physics_process(this: Gd<Self>, delta: f64) {
+        if this.bind().update_mode == UpdateMode::Physics {
+            Self::advance(this, delta);
         }
     }
 }
@@ -111,70 +122,55 @@ impl AnimCrowd {
     #[signal]
     fn event(character: i64, name: StringName, kind: i32, weight: f32, payload: GString);
 
-    /// One update of every character. Call it yourself in the manual mode.
-    #[func]
-    fn advance(&mut self, delta: f64) {
-        report(self.look_around());
-        let Some(stage) = &mut self.stage else { return };
-        if report(stage.update(delta)).is_none() {
-            return;
-        }
-        let signals = stage.signals();
-        // Through this guard, handlers can call the crowd.
-        let mut crowd = self.base_mut();
-        for (arguments, modifier) in signals {
-            crowd.emit_signal("event", &arguments);
-            if let Some(mut modifier) = modifier.filter(Gd::is_instance_valid) {
-                modifier.emit_signal("event", &arguments[1..]);
-            }
-        }
-    }
+    /// It follows each `EVENT_END`. A span is `interrupted` if its clip was cut short.
+    #[signal]
+    fn span_ended(character: i64, name: StringName, interrupted: bool);
+    #[signal]
+    fn state_entered(character: i64, state: StringName, machine: StringName);
+    /// It is no longer the current one, and may still fade out.
+    #[signal]
+    fn state_left(character: i64, state: StringName, machine: StringName);
+    /// A shot has played up to its fade-out: the moment to start the next move.
+    #[signal]
+    fn shot_blending_out(character: i64, shot: i64, slot: StringName, clip: StringName);
+    /// Each shot gives this or `shot_interrupted`, once.
+    #[signal]
+    fn shot_finished(character: i64, shot: i64, slot: StringName, clip: StringName);
+    #[signal]
+    fn shot_interrupted(character: i64, shot: i64, slot: StringName, clip: StringName);
 
-    #[func]
-    fn set_graph(&mut self, graph: Option<Gd<AnimGraph>>) {
-        if let Some(stage) = &mut self.stage {
-            let swapped = compile(graph.as_ref(), stage.crowd.graph().rig());
-            if report(swapped.and_then(|graph| stage.set_graph(&graph))).is_none() {
-                return;
+    /// One update of every character. Call it yourself in the manual mode.
+    #[func(gd_self)]
+    pub fn advance(mut this: Gd<Self>, delta: f64) {
+        let Some((moves, emissions)) = this.bind_mut().update(delta) else { return };
+        if !moves.is_empty() {
+            moves.into_iter().for_each(Move::apply);
+            if this.is_instance_valid() {
+                this.bind_mut().catch_up();
             }
         }
-        self.graph = graph;
+        if this.is_instance_valid() {
+            let mut node = this.upcast();
+            emissions.into_iter().for_each(|emission| emission.emit(&mut node));
+        }
     }
 }
 
 impl AnimCrowd {
-    /// Starts the crowd if this is its first use.
-    pub fn stage(&mut self) -> Result<&mut Stage> {
-        let stage = match self.stage.take() {
-            Some(stage) => stage,
-            None => self.start().map_err(|e| e.at(self.base().get_name()))?,
-        };
-        Ok(self.stage.insert(stage))
+    /// Gives what is left to do once the crowd is no longer bound.
+    fn update(&mut self, delta: f64) -> Option<(Vec<Move>, Vec<Emission>)> {
+        self.ready_stage()?;
+        report(self.look_around());
+        let stage = self.stage.as_mut()?;
+        report(stage.update(delta))?;
+        let moves = stage.followers.values().filter_map(|it| it.motion(&stage.crowd)).collect();
+        Some((moves, stage.emissions()))
     }
 
-    fn start(&self) -> Result<Stage> {
-        let rig = self.rig.as_ref().ok_or_else(|| error!(InvalidArgument, "it has no rig"))?;
-        let graph = compile(self.graph.as_ref(), rig.bind().rig()?)?;
-        let options = CrowdOptions::default()
-            .threads(self.threads as usize)
-            .applies_root_motion(self.applies_root_motion);
-        let mut crowd = Crowd::new(&graph, options)?;
-        let springs = graph.rig().springs();
-        crowd
-            .set_springs((self.swings_springs && !springs.joints.is_empty()).then_some(springs))?;
-        crowd.set_foot_placement(self.foot_config()?.as_ref())?;
-        let lod = lod_settings(self.lod_distances.as_slice(), self.cull_distance);
-        if !lod.levels.is_empty() {
-            crowd.set_lod(&lod)?;
-        }
-        Ok(Stage::new(crowd, !lod.levels.is_empty()))
-    }
-
-    fn foot_config(&self) -> Result<Option<FootConfig>> {
-        let text = self.foot_settings.to_string();
-        let json = if text.trim().is_empty() { "{}" } else { &text };
-        let read = || anim_json::parse(json.as_bytes());
-        self.places_feet.then(read).transpose().map_err(|e| error!(BadData, "foot_settings: {e}"))
+    /// A wall may have stopped a skeleton short of where its root motion led.
+    fn catch_up(&mut self) {
+        let Some(Stage { crowd, followers, .. }) = &mut self.stage else { return };
+        followers.values_mut().for_each(|follower| _ = report(follower.place(crowd)));
     }
 
     /// Tells the crowd where the camera and the ground are.
@@ -183,21 +179,18 @@ impl AnimCrowd {
         let Some(stage) = self.stage.as_mut().filter(|_| node.is_inside_tree()) else {
             return Ok(());
         };
-        if stage.has_lod
-            && let Some(camera) = node.get_viewport().and_then(|viewport| viewport.get_camera_3d())
-        {
-            stage.crowd.measure_distances([vec3(camera.get_global_position()).as_dvec3()])?;
+        let camera = node.get_viewport().and_then(|viewport| viewport.get_camera_3d());
+        let eye = camera.map(|camera| vec3(camera.get_global_position()));
+        if let Some(eye) = eye.filter(|_| stage.has_lod) {
+            stage.crowd.measure_distances([eye.as_dvec3()])?;
         }
         if stage.crowd.foot_placement().is_some()
             && let Some(world) = node.get_world_3d()
         {
-            stage.ground.answer(&mut stage.crowd, &world, self.ground_mask)?;
+            let (reach, eye) = (self.foot_distance, eye.filter(|_| self.foot_distance > 0.0));
+            let is_near = |at| eye.is_none_or(|eye| eye.distance_squared(at) <= reach * reach);
+            stage.answer_ground(&world, self.ground_mask, is_near)?;
         }
         Ok(())
     }
-}
-
-fn compile(graph: Option<&Gd<AnimGraph>>, rig: &Arc<Rig>) -> Result<Arc<Graph>> {
-    let graph = graph.ok_or_else(|| error!(InvalidArgument, "it has no graph"))?;
-    Graph::compile(&graph.bind().definition()?, rig)
 }

@@ -3,46 +3,75 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use anim_core::glam::Affine3;
 use anim_core::{BonePose, Result};
 use anim_runtime::graph::{Graph, ParamId};
-use anim_runtime::{CharacterEvent, CharacterId, Crowd, LodOutcome, Outputs};
+use anim_runtime::{CharacterId, Crowd, LodOutcome, Outputs};
 use godot::prelude::*;
 
 use super::ground::Ground;
-use super::{Batch, Follower};
-use crate::plain::space::instance_rows;
+use super::poses::Poses;
+use super::{Drawing, Follower};
+use crate::graph::AnimGraph;
 use crate::report;
+use crate::rig::AnimRig;
 
 pub struct Stage {
     pub crowd: Crowd,
-    /// The characters that a `Skeleton3D` shows. All others are drawn by every batch.
+    /// What its graph was compiled from.
+    pub sources: (Gd<AnimRig>, Gd<AnimGraph>),
+    /// The characters that a `Skeleton3D` shows. The drawing has all others.
     pub followers: BTreeMap<CharacterId, Follower>,
-    pub batches: Vec<Batch>,
+    pub drawing: Drawing,
     /// For one character at a time.
     pub pose: BonePose,
     pub ground: Ground,
     pub has_lod: bool,
+    pub applies_root_motion: bool,
+    poses: Poses,
     parameters: HashMap<StringName, ParamId>,
-    instances: PackedFloat32Array,
 }
 
 impl Stage {
-    pub fn new(crowd: Crowd, has_lod: bool) -> Self {
+    pub fn new(crowd: Crowd, sources: (Gd<AnimRig>, Gd<AnimGraph>)) -> Self {
         Self {
             pose: BonePose::rest(crowd.graph().skeleton()),
+            poses: Poses::new(crowd.graph().skeleton()),
             crowd,
+            sources,
             followers: BTreeMap::new(),
-            batches: Vec::new(),
+            drawing: Drawing::new(),
             ground: Ground::new(),
-            has_lod,
+            has_lod: false,
+            applies_root_motion: false,
             parameters: HashMap::new(),
-            instances: PackedFloat32Array::new(),
         }
     }
 
-    pub fn set_graph(&mut self, graph: &Arc<Graph>) -> Result<()> {
+    pub fn set_graph(
+        &mut self,
+        graph: &Arc<Graph>,
+        sources: (Gd<AnimRig>, Gd<AnimGraph>),
+    ) -> Result<()> {
+        let has_new_rig = !Arc::ptr_eq(graph.rig(), self.crowd.graph().rig());
+        self.crowd.set_graph(graph)?;
+        self.sources = sources;
         self.parameters.clear();
-        self.crowd.set_graph(graph)
+        if has_new_rig {
+            (self.pose, self.poses) =
+                (BonePose::rest(graph.skeleton()), Poses::new(graph.skeleton()));
+            // Each `AnimMultiMesh` finds that it is gone, and joins again.
+            self.drawing.clear();
+            self.followers.values_mut().for_each(Follower::unbind);
+        }
+        Ok(())
+    }
+
+    /// For the characters that have no skeleton.
+    pub fn set_applies_root_motion(&mut self, applies: bool) -> Result<()> {
+        self.applies_root_motion = applies;
+        let ids: Vec<_> = self.crowd.ids().filter(|id| !self.followers.contains_key(id)).collect();
+        ids.into_iter().try_for_each(|id| self.crowd.set_applies_root_motion(id, applies))
     }
 
     pub fn parameter(&mut self, name: &StringName) -> Result<ParamId> {
@@ -53,6 +82,12 @@ impl Stage {
         Ok(self.parameters[name])
     }
 
+    /// From a character's model space to the world. A skeleton's may be squashed or mirrored.
+    pub fn world(&self, id: CharacterId) -> Result<Affine3> {
+        let placement = self.crowd.placement(id)?.to_matrix();
+        Ok(self.followers.get(&id).and_then(|it| it.stretch).map_or(placement, |it| placement * it))
+    }
+
     pub fn update(&mut self, dt: f64) -> Result<()> {
         // One skeleton's fault does not stop the others.
         for follower in self.followers.values_mut() {
@@ -60,54 +95,27 @@ impl Stage {
         }
         let slots = self.crowd.slot_count();
         let mut outputs = Outputs::new();
-        for batch in &mut self.batches {
-            outputs = batch.add_output(outputs, slots)?;
+        if !self.followers.is_empty() {
+            outputs = self.poses.add_outputs(outputs, slots);
         }
-        self.crowd.update(dt, outputs)?;
-        for follower in self.followers.values() {
-            report(follower.after_update(&self.crowd));
+        let updated =
+            self.drawing.add_output(outputs, slots).and_then(|it| self.crowd.update(dt, it));
+        for follower in self.followers.values_mut() {
+            report(follower.after_update(&mut self.crowd, &mut self.poses, &mut self.pose));
         }
-        self.draw()
+        updated?;
+        self.drawing.draw(&self.crowd, |id| !self.followers.contains_key(&id))
     }
 
-    /// Puts a character's pose on its skeleton.
-    pub fn show(&mut self, id: CharacterId) -> Result<()> {
-        self.crowd.read_pose(id, &mut self.pose)?;
-        self.followers.get_mut(&id).into_iter().for_each(|follower| follower.apply(&self.pose));
-        Ok(())
-    }
-
-    /// The arguments of each `event` signal, and the modifier that emits it too.
-    pub fn signals(&self) -> Vec<([Variant; 5], Option<Gd<Node>>)> {
-        let graph = self.crowd.graph();
-        let signal = |CharacterEvent { character, event, .. }: &CharacterEvent| {
-            let arguments = [
-                (character.0 as i64).to_variant(),
-                StringName::from(graph.event_name(event.name).unwrap_or_default()).to_variant(),
-                (event.kind as i32).to_variant(),
-                event.weight.to_variant(),
-                graph.payload(event.payload).unwrap_or_default().to_variant(),
-            ];
-            (arguments, self.followers.get(character).map(Follower::modifier))
-        };
-        self.crowd.events().iter().map(signal).collect()
-    }
-
-    fn draw(&mut self) -> Result<()> {
-        if self.batches.is_empty() {
-            return Ok(());
-        }
-        // A zero transform hides an empty slot, a culled character, and one that has a skeleton.
-        let slots = self.crowd.slot_count();
-        self.instances.resize(slots.next_power_of_two() * 12);
-        let (rows, _) = self.instances.as_mut_slice().as_chunks_mut();
-        rows.fill([0.0; 12]);
-        for id in self.crowd.ids().filter(|id| !self.followers.contains_key(id)) {
-            if self.crowd.lod_outcome(id)? != LodOutcome::Culled {
-                rows[id.slot()] = instance_rows(&self.crowd.placement(id)?.to_matrix());
+    /// Puts a character's pose on its skeleton. That of a culled one is left as it is.
+    pub fn show(&mut self, id: CharacterId, even_if_culled: bool) -> Result<()> {
+        let Some(follower) = self.followers.get_mut(&id) else { return Ok(()) };
+        if self.crowd.lod_outcome(id)? == LodOutcome::Culled {
+            if !even_if_culled {
+                return Ok(());
             }
+            follower.is_stale = true;
         }
-        self.batches.iter_mut().for_each(|batch| batch.upload(&self.instances, slots));
-        Ok(())
+        follower.show(&self.crowd, &mut self.poses, &mut self.pose)
     }
 }

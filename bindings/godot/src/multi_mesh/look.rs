@@ -1,107 +1,217 @@
 //! The mesh that a crowd is drawn with: a private copy, whose materials read the bone texture.
 
-use anim_core::{Result, Rig, ensure, error};
+use anim_core::glam::{Affine3, Vec3};
+use anim_core::{JointId, Result, Rig, ensure, error};
 use godot::classes::mesh::{ArrayFormat, ArrayType, PrimitiveType};
 use godot::classes::{
-    ArrayMesh, BaseMaterial3D, ImageTexture, Material, Shader, ShaderMaterial, Skin,
+    ArrayMesh, BoneAttachment3D, ImageTexture, Mesh, MeshInstance3D, ShaderMaterial, Skeleton3D,
+    Skin,
 };
 use godot::obj::{EngineBitfield, IndexEnum};
 use godot::prelude::*;
 
-use crate::plain::bone_map::JointNames;
-use crate::plain::space::{affine, vector3};
-use crate::plain::surface::Surface;
+use super::materials::skinning_material;
+use crate::descendants;
+use crate::from_skeleton::bones;
+use crate::plain::bone_map::{BoneMap, find_joint};
+use crate::plain::space::{affine, vec3, vector3};
+use crate::plain::surface::{INFLUENCES, Surface};
 
-const SHADER: &str = "res://addons/anim/crowd.gdshader";
+/// What one Godot mesh can have.
+const MAX_SURFACES: usize = 256;
 
 pub struct Look {
-    /// Every matrix that any surface needs.
-    pub skin: anim_core::Skin,
-    mesh: Gd<ArrayMesh>,
-    /// By surface, with where its matrices start in `skin`.
-    materials: Vec<(Gd<ShaderMaterial>, usize)>,
+    pub mesh: Gd<ArrayMesh>,
+    /// Metres that its rigid meshes reach from their joints, which the rig's bounds may lack.
+    pub overhang: f32,
+    parts: Vec<Part>,
+    /// Whether the materials have yet to hear of the parts' offsets.
+    is_moved: bool,
+}
+
+/// One surface.
+struct Part {
+    material: Gd<ShaderMaterial>,
+    skin: anim_core::Skin,
+    /// Where its matrices start among a character's.
+    offset: usize,
 }
 
 impl Look {
     pub fn of_mesh(rig: &Rig, mesh: &Gd<ArrayMesh>, skin: &Skin) -> Result<Self> {
-        let (names, mut look) = (JointNames::new(rig.skeleton()), Self::empty());
-        for bind in 0..skin.get_bind_count() {
-            let name = skin.get_bind_name(bind).to_string();
-            ensure!(
-                !name.is_empty(),
-                BadData,
-                "bind {bind} has no name; import with Use Named Skins"
-            );
-            let missing = || error!(NotFound, "bind {name:?} is no joint of {}", rig.skeleton());
-            look.skin.joints.push(names.find(&name)?.ok_or_else(missing)?);
-            look.skin.inverse_binds.push(affine(skin.get_bind_pose(bind)));
-        }
+        let skin = read_skin(skin, |name, bind| {
+            let hint = "has no name; import with Use Named Skins";
+            ensure!(!name.is_empty(), BadData, "bind {bind} {hint}");
+            find_joint(rig, name)
+        })?;
+        let mut look = Self { mesh: mesh.duplicate_resource(), ..Self::empty() };
         for surface in 0..mesh.get_surface_count() {
-            // Godot gives a shader the wrong BONE_INDICES for a surface with eight.
-            let format = mesh.surface_get_format(surface);
-            ensure!(
-                format.is_set(ArrayFormat::BONES)
-                    && !format.is_set(ArrayFormat::FLAG_USE_8_BONE_WEIGHTS),
-                BadData,
-                "surface {surface} must have four bone weights a vertex"
-            );
-            look.materials.push((skinning_material(mesh.surface_get_material(surface))?, 0));
+            check_weights(mesh, surface)?;
+            look.add_part(skinning_material(mesh.surface_get_material(surface))?, &skin);
         }
-        Ok(Self { mesh: mesh.duplicate_resource(), ..look })
+        Ok(look)
     }
 
     pub fn of_rig(rig: &Rig) -> Result<Self> {
         let mut look = Self::empty();
-        let mut offsets = vec![None; rig.skins().len()];
         for mesh in rig.meshes().iter().filter(|mesh| !mesh.triangles.is_empty()) {
-            let offset = *offsets[mesh.skin].get_or_insert_with(|| {
-                let (skin, offset) = (&rig.skins()[mesh.skin], look.skin.joints.len());
-                look.skin.joints.extend(&skin.joints);
-                look.skin.inverse_binds.extend(&skin.inverse_binds);
-                offset
-            });
             let mut material = skinning_material(None)?;
             let [r, g, b] = mesh.color.unwrap_or([0.6; 3]);
-            material.set_shader_parameter(
-                "albedo",
-                &Color::from_rgb(r, g, b).linear_to_srgb().to_variant(),
-            );
-            look.mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays(mesh));
-            look.materials.push((material, offset));
+            let albedo = Color::from_rgb(r, g, b).linear_to_srgb();
+            material.set_shader_parameter("albedo", &albedo.to_variant());
+            look.add_surface(&arrays(mesh), material, &rig.skins()[mesh.skin])?;
         }
-        ensure!(!look.materials.is_empty(), NotFound, "neither it nor its crowd's rig has a mesh");
+        ensure!(!look.parts.is_empty(), NotFound, "neither it nor its crowd's rig has a mesh");
         Ok(look)
     }
 
-    pub fn finish(mut self, bones: &Gd<ImageTexture>) -> Gd<ArrayMesh> {
-        for ((material, offset), surface) in self.materials.iter_mut().zip(0..) {
-            material.set_shader_parameter("anim_bones", &bones.to_variant());
-            material
-                .set_shader_parameter("anim_stride", &(self.skin.joints.len() as i64).to_variant());
-            material.set_shader_parameter("anim_offset", &(*offset as i64).to_variant());
-            self.mesh.surface_set_material(surface, &*material);
+    pub fn of_model(rig: &Rig, model: &Gd<PackedScene>) -> Result<Self> {
+        let root = model.instantiate().ok_or_else(|| error!(BadData, "its model is empty"))?;
+        let found = root.find_children_ex("*").type_("Skeleton3D").owned(false).done().front();
+        let look = match found.unwrap_or(root.clone()).try_cast::<Skeleton3D>() {
+            Ok(skeleton) => Self::of_skeleton(rig, &skeleton),
+            Err(_) => Err(error!(NotFound, "its model has no Skeleton3D")),
+        };
+        root.free();
+        look
+    }
+
+    /// `offset` says where a skin's matrices start.
+    pub fn place_skins(&mut self, mut offset: impl FnMut(&anim_core::Skin) -> usize) {
+        self.parts.iter_mut().for_each(|part| part.offset = offset(&part.skin));
+        self.is_moved = true;
+    }
+
+    /// For once the texture has the matrices where they were last placed.
+    pub fn read_from(&mut self, texture: &Gd<ImageTexture>, stride: &Variant) {
+        if std::mem::take(&mut self.is_moved) {
+            for Part { material, offset, .. } in &mut self.parts {
+                material.set_shader_parameter("anim_bones", &texture.to_variant());
+                material.set_shader_parameter("anim_stride", stride);
+                material.set_shader_parameter("anim_offset", &(*offset as i64).to_variant());
+            }
         }
-        self.mesh
+    }
+
+    fn of_skeleton(rig: &Rig, skeleton: &Gd<Skeleton3D>) -> Result<Self> {
+        let (map, mut look) = (BoneMap::new(rig.skeleton(), &bones(skeleton))?, Self::empty());
+        let joint = |name: &str, bone: i32| {
+            let bone = if name.is_empty() { bone } else { skeleton.find_bone(name) };
+            let found = usize::try_from(bone).ok().and_then(|bone| *map.joints.get(bone)?);
+            found.ok_or_else(|| error!(NotFound, "bone {name:?} is no joint of {}", rig.skeleton()))
+        };
+        for node in descendants::<MeshInstance3D>(skeleton) {
+            let above = |it: &Gd<Node3D>| it.get_parent()?.try_cast::<Node3D>().ok();
+            let chain = std::iter::successors(Some(node.clone().upcast()), above);
+            let chain: Vec<_> = chain.take_while(|it| !it.is_class("Skeleton3D")).collect();
+            let Some(mesh) = node.get_mesh().filter(|_| chain.iter().all(|it| it.is_visible()))
+            else {
+                continue;
+            };
+            let holder = chain.iter().position(|it| it.is_class("BoneAttachment3D"));
+            let skin = match (node.get_skin(), holder) {
+                (Some(skin), _) => {
+                    read_skin(&skin, |name, bind| joint(name, skin.get_bind_bone(bind)))?
+                }
+                (None, Some(holder)) => {
+                    let bone = chain[holder].clone().cast::<BoneAttachment3D>().get_bone_name();
+                    let locals = chain[..holder].iter().map(|it| affine(it.get_transform()));
+                    let offset = locals.fold(Affine3::IDENTITY, |below, it| it * below);
+                    look.rigid_skin(rig, &mesh, joint(&bone.to_string(), -1)?, offset)
+                }
+                (None, None) => continue,
+            };
+            look.add_mesh(&node, &mesh, &skin).map_err(|e| e.at(node.get_name()))?;
+        }
+        ensure!(!look.parts.is_empty(), NotFound, "its model has no mesh below its Skeleton3D");
+        Ok(look)
+    }
+
+    fn rigid_skin(
+        &mut self,
+        rig: &Rig,
+        mesh: &Mesh,
+        joint: JointId,
+        offset: Affine3,
+    ) -> anim_core::Skin {
+        let (bounds, unit) = (mesh.get_aabb(), rig.skeleton().joint(joint).rest_model.matrix3);
+        let corners = (0..8)
+            .map(|it| bounds.get_corner(it))
+            .map(|it| unit * offset.transform_point3(vec3(it)));
+        self.overhang = corners.map(Vec3::length).fold(self.overhang, f32::max);
+        anim_core::Skin::new("rigid", vec![joint], vec![offset])
+    }
+
+    fn add_mesh(
+        &mut self,
+        node: &MeshInstance3D,
+        mesh: &Gd<Mesh>,
+        skin: &anim_core::Skin,
+    ) -> Result<()> {
+        for surface in 0..mesh.get_surface_count() {
+            let mut arrays = mesh.surface_get_arrays(surface);
+            if node.get_skin().is_none() {
+                let count =
+                    arrays.at(ArrayType::VERTEX.to_index()).to::<PackedVector3Array>().len();
+                let bones = PackedInt32Array::from(vec![0; count * INFLUENCES]);
+                let weights = PackedFloat32Array::from([1.0, 0.0, 0.0, 0.0].repeat(count));
+                arrays.set(ArrayType::BONES.to_index(), &bones.to_variant());
+                arrays.set(ArrayType::WEIGHTS.to_index(), &weights.to_variant());
+            } else if let Ok(mesh) = mesh.clone().try_cast::<ArrayMesh>() {
+                check_weights(&mesh, surface)?;
+            }
+            // Their formats would have to be given too, and our shader reads none.
+            for custom in ArrayType::CUSTOM0.to_index()..=ArrayType::CUSTOM3.to_index() {
+                arrays.set(custom, &Variant::nil());
+            }
+            self.add_surface(&arrays, skinning_material(node.get_active_material(surface))?, skin)?;
+        }
+        Ok(())
+    }
+
+    fn add_surface(
+        &mut self,
+        arrays: &VarArray,
+        material: Gd<ShaderMaterial>,
+        skin: &anim_core::Skin,
+    ) -> Result<()> {
+        ensure!(
+            self.parts.len() < MAX_SURFACES,
+            LimitExceeded,
+            "more than {MAX_SURFACES} surfaces"
+        );
+        self.mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, arrays);
+        self.add_part(material, skin);
+        Ok(())
+    }
+
+    fn add_part(&mut self, material: Gd<ShaderMaterial>, skin: &anim_core::Skin) {
+        self.mesh.surface_set_material(self.parts.len() as i32, &material);
+        self.parts.push(Part { material, skin: skin.clone(), offset: 0 });
     }
 
     fn empty() -> Self {
-        let skin = anim_core::Skin::new("instanced", Vec::new(), Vec::new());
-        Self { skin, mesh: ArrayMesh::new_gd(), materials: Vec::new() }
+        Self { mesh: ArrayMesh::new_gd(), overhang: 0.0, parts: Vec::new(), is_moved: false }
     }
 }
 
-/// A copy of the user's shader material, or else ours with the surface's colour and texture.
-fn skinning_material(own: Option<Gd<Material>>) -> Result<Gd<ShaderMaterial>> {
-    if let Some(Ok(material)) = own.clone().map(Gd::try_cast::<ShaderMaterial>) {
-        return Ok(material.duplicate_resource());
-    }
-    let mut material = ShaderMaterial::new_gd();
-    material.set_shader(&try_load::<Shader>(SHADER).map_err(|e| error!(Io, "{e}"))?);
-    if let Some(Ok(own)) = own.map(Gd::try_cast::<BaseMaterial3D>) {
-        material.set_shader_parameter("albedo", &own.get("albedo_color"));
-        material.set_shader_parameter("albedo_texture", &own.get("albedo_texture"));
-    }
-    Ok(material)
+/// `joint` takes a bind's name and its index.
+fn read_skin(skin: &Skin, joint: impl Fn(&str, i32) -> Result<JointId>) -> Result<anim_core::Skin> {
+    let binds = 0..skin.get_bind_count();
+    let joints = binds.clone().map(|bind| joint(&skin.get_bind_name(bind).to_string(), bind));
+    let inverse_binds = binds.map(|bind| affine(skin.get_bind_pose(bind))).collect();
+    Ok(anim_core::Skin::new("skinned", joints.collect::<Result<_>>()?, inverse_binds))
+}
+
+/// Godot gives a shader the wrong BONE_INDICES for a surface with eight.
+fn check_weights(mesh: &ArrayMesh, surface: i32) -> Result<()> {
+    let format = mesh.surface_get_format(surface);
+    ensure!(
+        format.is_set(ArrayFormat::BONES) && !format.is_set(ArrayFormat::FLAG_USE_8_BONE_WEIGHTS),
+        BadData,
+        "surface {surface} must have four bone weights a vertex"
+    );
+    Ok(())
 }
 
 fn arrays(mesh: &anim_core::Mesh) -> VarArray {

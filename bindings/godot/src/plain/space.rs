@@ -1,6 +1,6 @@
 //! Godot's space is the runtime's: right-handed, Y up, in metres. Only the types differ.
 
-use anim_core::glam::{Affine3, Quat, Vec3};
+use anim_core::glam::{Affine3, Mat3, Quat, Vec3};
 use anim_core::{Result, Transform, ensure};
 use anim_runtime::graph::{Placement, RootMotion};
 use godot::builtin::{Basis, Quaternion, Transform3D, Vector3};
@@ -54,13 +54,34 @@ pub fn placement(matrix: &Affine3) -> Result<Placement> {
     Ok(Placement { position: translation.as_dvec3(), rotation, scale: scale.x })
 }
 
+/// The placement that comes nearest to any finite matrix, however squashed or mirrored.
+pub fn nearest_placement(matrix: &Affine3) -> Placement {
+    let Transform { translation, rotation, scale } = Transform::from_matrix(matrix);
+    // By its height, which is what feet and ragdolls go by.
+    let scale = if (1e-6..=1e6).contains(&scale.y) { scale.y } else { 1.0 };
+    Placement { position: translation.as_dvec3(), rotation, scale }
+}
+
+/// What it takes to stand a model up and size it as a node with these global axes does: its scale,
+/// and the quarter turns that bring its upmost axis up. Its heading and any lean are left out.
+pub fn upright(axes: Mat3) -> Affine3 {
+    let Transform { rotation, scale, .. } = Transform::from_matrix(&Affine3::from_mat3(axes));
+    let up = rotation.conjugate() * Vec3::Y;
+    let axis = up.abs().max_position();
+    let turn = Quat::from_rotation_arc(Vec3::AXES[axis] * up[axis].signum(), Vec3::Y);
+    let size = if scale[axis].abs() >= 1e-6 { scale[axis].abs() } else { 1.0 };
+    Affine3::from_scale_rotation_translation(Vec3::splat(size), turn, Vec3::ZERO)
+}
+
 /// Where a node ends up that is fixed to a character, when root motion moves the character.
-pub fn carried(character: &Placement, motion: RootMotion, node: &Affine3) -> Affine3 {
-    let moved = character.moved(motion);
-    let turn = Affine3::from_quat((moved.rotation * character.rotation.conjugate()).normalize());
-    let arm = (node.translation.as_dvec3() - character.position).as_vec3();
-    let translation = (moved.position + turn.transform_vector3(arm).as_dvec3()).as_vec3();
-    Affine3::from_mat3_translation(turn.matrix3 * node.matrix3, translation)
+/// `character` is from its model space to the world, and may be squashed or mirrored.
+pub fn carried(character: &Affine3, motion: RootMotion, node: &Affine3) -> Affine3 {
+    let up = character.matrix3.y_axis.normalize_or(Vec3::Y);
+    let is_mirrored = character.matrix3.determinant() < 0.0;
+    let turn = Mat3::from_axis_angle(up, if is_mirrored { -motion.yaw } else { motion.yaw } as f32);
+    let arm = node.translation - character.translation;
+    let step = character.transform_vector3(motion.translation.as_vec3()) + (turn * arm - arm);
+    Affine3::from_mat3_translation(turn * node.matrix3, node.translation + step)
 }
 
 /// A joint's model matrix, from its `PhysicalBone3D`'s global transform and body offset.

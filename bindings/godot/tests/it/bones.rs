@@ -5,7 +5,7 @@ use anim_core::source::SourceJoint;
 use anim_core::{ErrorKind, JointId, Skeleton, Transform};
 use anim_godot::plain::bone_map::BoneMap;
 use anim_godot::plain::space::{
-    affine, carried, joint_of_body, placement, quaternion, transform3d, vec3, vector3,
+    affine, carried, joint_of_body, placement, quaternion, transform3d, upright, vec3, vector3,
 };
 use anim_runtime::graph::RootMotion;
 use godot::builtin::{Basis, Transform3D, Vector3};
@@ -66,7 +66,7 @@ fn root_motion_carries_an_ancestor_so_that_the_skeleton_ends_where_the_character
     let within = Affine3::from_rotation_translation(Quat::from_rotation_y(PI), Vec3::X);
     let mut motion = RootMotion::NONE;
     (motion.translation.z, motion.yaw) = (2.0, f64::from(PI / 2.0));
-    let moved = carried(&placement(&(ancestor * within)).unwrap(), motion, &ancestor);
+    let moved = carried(&(ancestor * within), motion, &ancestor);
     let expected = Affine3::from_rotation_translation(
         Quat::from_rotation_y(1.5 * PI),
         Vec3::new(5.0, 0.0, -2.0),
@@ -98,9 +98,29 @@ fn a_bone_that_cannot_take_its_joints_transform_is_refused_by_name() {
 }
 
 #[test]
-fn joints_that_share_a_bones_name_are_ambiguous() {
-    let joints = [at("a:b", None, 0.0, 0.0), at("a/b", Some(0), 1.0, 0.0)];
+fn of_joints_that_share_a_name_a_bone_takes_the_one_in_its_place() {
+    let joints =
+        [at("Head", None, 0.0, 0.0), at("Head", Some(0), 1.0, 0.0), at("Head", Some(0), 2.0, 0.0)];
     let (skeleton, _) = Skeleton::new("twins", &joints, Vec::new()).unwrap();
-    let error = BoneMap::new(&skeleton, &[at("a_b", None, 0.0, 0.0)]).unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Ambiguous);
+    let bones = [at("Head", Some(1), 2.0, 0.0), at("Head_2", None, 0.0, 0.0)];
+    let map = BoneMap::new(&skeleton, &bones).unwrap();
+    assert_eq!(map.joints, [Some(JointId(2)), Some(JointId(0))]);
+}
+
+#[test]
+fn a_root_bone_takes_the_movement_of_the_joints_above_it() {
+    let (rig, map) = (rig(), BoneMap::new(&rig(), &bones()).unwrap());
+    let local = |joint: JointId| {
+        let rest = rig.joint(joint).rest;
+        if joint.0 == 0 { Transform { translation: Vec3::Z, ..rest } } else { rest }
+    };
+    let (_, hips) = map.poses(&rig, local).find(|(bone, _)| *bone == 1).unwrap();
+    assert!(hips.translation.abs_diff_eq(Vec3::new(0.0, 100.0, 100.0), 1e-3));
+}
+
+#[test]
+fn standing_a_model_up_keeps_its_unit_and_drops_its_heading_and_lean() {
+    let z_up = Affine3::from_rotation_x(-PI / 2.0) * Affine3::from_scale(Vec3::splat(0.01));
+    let placed = Affine3::from_rotation_y(2.0) * Affine3::from_rotation_z(0.3) * z_up;
+    assert!(upright(placed.matrix3).abs_diff_eq(z_up, 1e-6));
 }

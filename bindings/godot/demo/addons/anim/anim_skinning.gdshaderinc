@@ -6,8 +6,8 @@ uniform int anim_stride;
 uniform int anim_offset;
 
 // One matrix is three texels, and a row of the texture holds 1024 matrices.
-mat4 anim_rows(int instance, uint bone) {
-	int index = instance * anim_stride + anim_offset + int(bone);
+mat4 anim_rows(int character, uint bone) {
+	int index = character * anim_stride + anim_offset + int(bone);
 	ivec2 texel = ivec2(index % 1024 * 3, index / 1024);
 	return mat4(
 		texelFetch(anim_bones, texel, 0),
@@ -16,10 +16,10 @@ mat4 anim_rows(int instance, uint bone) {
 		vec4(0.0, 0.0, 0.0, 1.0));
 }
 
-mat4 anim_skinning(int instance, uvec4 bones, vec4 weights) {
+mat4 anim_skinning(int character, uvec4 bones, vec4 weights) {
 	return transpose(
-		anim_rows(instance, bones.x) * weights.x + anim_rows(instance, bones.y) * weights.y
-		+ anim_rows(instance, bones.z) * weights.z + anim_rows(instance, bones.w) * weights.w);
+		anim_rows(character, bones.x) * weights.x + anim_rows(character, bones.y) * weights.y
+		+ anim_rows(character, bones.z) * weights.z + anim_rows(character, bones.w) * weights.w);
 }
 
 #define ANIM_SKIN \

@@ -11,5 +11,5 @@ void vertex() {
 }
 
 void fragment() {
-	ALBEDO = albedo.rgb * texture(albedo_texture, UV).rgb;
+	ALBEDO = COLOR.rgb * albedo.rgb * texture(albedo_texture, UV).rgb;
 }

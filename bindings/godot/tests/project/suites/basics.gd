@@ -1,50 +1,34 @@
-extends SceneTree
-## Runs each class once: godot --headless --script res://smoke_test.gd
-
-const STEP: float = 1.0 / 60.0
-
-var _failures: int = 0
+extends "res://suite.gd"
+## Each class once.
 
 
-func _initialize() -> void:
-	await process_frame
-	_a_rig_survives_saving()
-	_a_crowd_walks_at_its_speed_and_signals_footsteps()
-	await _a_skeleton_follows_a_rig_made_from_it()
-	await _a_foot_finds_a_step()
-	await _a_simulated_bone_takes_its_joint_down()
-	await _the_demo_draws_every_character()
-	print("smoke test: %d failures" % _failures)
-	quit(1 if _failures > 0 else 0)
-
-
-func _a_rig_survives_saving() -> void:
+func test_a_rig_survives_saving() -> void:
 	var path: String = "user://mannequin.res"
-	_expect(ResourceSaver.save(AnimRig.mannequin(), path) == OK, "the rig is saved")
+	expect(ResourceSaver.save(AnimRig.mannequin(), path) == OK, "the rig is saved")
 	var rig: AnimRig = ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE)
-	_expect(rig.get_clip_names().has("walk"), "the loaded rig has its clips")
+	expect(rig.get_clip_names().has("walk"), "the loaded rig has its clips")
 	DirAccess.remove_absolute(path)
 
 
-func _a_crowd_walks_at_its_speed_and_signals_footsteps() -> void:
-	var crowd: AnimCrowd = _add_crowd(AnimRig.mannequin(), load("res://walker.animgraph"))
+func test_a_crowd_walks_at_its_speed_and_signals_footsteps() -> void:
+	var crowd: AnimCrowd = add_crowd(AnimRig.mannequin(), load("res://walker.animgraph"))
 	var feet: Array[String] = []
 	crowd.event.connect(
 		func(_who: int, _name: StringName, _kind: int, _weight: float, foot: String) -> void:
 			feet.append(foot)
 	)
 	var character: int = crowd.spawn(Transform3D(Basis(Vector3.UP, PI / 2), Vector3.ZERO))
-	_expect(crowd.set_parameter(character, &"speed", 3.0), "a parameter is set")
+	expect(crowd.set_parameter(character, &"speed", 3.0), "a parameter is set")
 	for _frame: int in 120:
 		crowd.advance(STEP)
 	var place: Vector3 = crowd.get_placement(character).origin
-	_expect(place.distance_to(Vector3(6, 0, 0)) < 0.05, "it jogged 6 m along X, not to %s" % place)
-	_expect(feet.has("left") and feet.has("right"), "both feet landed")
-	_expect(crowd.despawn(character) and crowd.get_character_count() == 0, "it is despawned")
+	expect(place.distance_to(Vector3(6, 0, 0)) < 0.05, "it jogged 6 m along X, not to %s" % place)
+	expect(feet.has("left") and feet.has("right"), "both feet landed")
+	expect(crowd.despawn(character) and crowd.get_character_count() == 0, "it is despawned")
 	crowd.free()
 
 
-func _a_skeleton_follows_a_rig_made_from_it() -> void:
+func test_a_skeleton_follows_a_rig_made_from_it() -> void:
 	# The child comes first, so that Godot's order is not the rig's.
 	var skeleton: Skeleton3D = Skeleton3D.new()
 	var tip: int = skeleton.add_bone("tip")
@@ -61,53 +45,53 @@ func _a_skeleton_follows_a_rig_made_from_it() -> void:
 	library.add_animation(&"bend", bend)
 
 	var rig: AnimRig = AnimRig.from_skeleton(skeleton, library)
-	var crowd: AnimCrowd = _add_crowd(rig, AnimGraph.looping("bend"))
+	var crowd: AnimCrowd = add_crowd(rig, AnimGraph.looping("bend"))
 	var modifier: AnimModifier = AnimModifier.new()
 	modifier.crowd = crowd
 	skeleton.add_child(modifier)
-	root.add_child(skeleton)
-	_expect(modifier.get_character() != 0, "the modifier joins the crowd")
+	add_child(skeleton)
+	expect(modifier.get_character() != 0, "the modifier joins the crowd")
 	crowd.advance(0.5)
 	# A skeleton holds its modified pose only while it emits this.
 	await modifier.modification_processed
 	var place: Vector3 = skeleton.get_bone_global_pose(tip).origin
 	var expected: Vector3 = Vector3.UP.rotated(Vector3.BACK, PI / 4)
-	_expect(place.distance_to(expected) < 0.005, "the tip is at %s, not %s" % [expected, place])
-	await process_frame
+	expect(place.distance_to(expected) < 0.005, "the tip is at %s, not %s" % [expected, place])
+	await get_tree().process_frame
 	skeleton.free()
-	_expect(crowd.get_character_count() == 0, "the character goes with its skeleton")
+	expect(crowd.get_character_count() == 0, "the character goes with its skeleton")
 	crowd.free()
 
 
-func _a_foot_finds_a_step() -> void:
+func test_a_foot_finds_a_step() -> void:
 	var shape: CollisionShape3D = CollisionShape3D.new()
 	shape.shape = BoxShape3D.new()
 	var step: StaticBody3D = StaticBody3D.new()
 	step.add_child(shape)
 	# A unit box, under the left foot alone, with its top at 0.2.
 	step.position = Vector3(0.52, -0.3, 0)
-	root.add_child(step)
-	await physics_frame
-	await physics_frame
-	var crowd: AnimCrowd = _add_crowd(AnimRig.mannequin(), AnimGraph.looping("idle"))
+	add_child(step)
+	await get_tree().physics_frame
+	await get_tree().physics_frame
+	var crowd: AnimCrowd = add_crowd(AnimRig.mannequin(), AnimGraph.looping("idle"))
 	crowd.places_feet = true
 	var character: int = crowd.spawn(Transform3D.IDENTITY)
 	var before: float = crowd.get_joint_transform(character, "foot.L").origin.y
 	for _frame: int in 90:
 		crowd.advance(STEP)
 	var rise: float = crowd.get_joint_transform(character, "foot.L").origin.y - before
-	_expect(absf(rise - 0.2) < 0.01, "the foot rose by 0.2, not %f" % rise)
+	expect(absf(rise - 0.2) < 0.01, "the foot rose by 0.2, not %f" % rise)
 	crowd.free()
 	step.free()
 
 
-func _a_simulated_bone_takes_its_joint_down() -> void:
+func test_a_simulated_bone_takes_its_joint_down() -> void:
 	var skeleton: Skeleton3D = Skeleton3D.new()
 	skeleton.add_bone("body")
 	var library: AnimationLibrary = AnimationLibrary.new()
 	library.add_animation(&"still", Animation.new())
 	var rig: AnimRig = AnimRig.from_skeleton(skeleton, library)
-	var crowd: AnimCrowd = _add_crowd(rig, AnimGraph.looping("still"))
+	var crowd: AnimCrowd = add_crowd(rig, AnimGraph.looping("still"))
 	var shape: CollisionShape3D = CollisionShape3D.new()
 	shape.shape = SphereShape3D.new()
 	var body: PhysicalBone3D = PhysicalBone3D.new()
@@ -118,42 +102,26 @@ func _a_simulated_bone_takes_its_joint_down() -> void:
 	modifier.physical_bones = PhysicalBoneSimulator3D.new()
 	skeleton.add_child(modifier)
 	skeleton.add_child(modifier.physical_bones)
-	root.add_child(skeleton)
+	add_child(skeleton)
 	modifier.physical_bones.add_child(body)
 	var character: int = modifier.get_character()
-	_expect(modifier.start_ragdoll([]), "the ragdoll starts")
+	expect(modifier.start_ragdoll([]), "the ragdoll starts")
 	for _frame: int in 20:
-		await physics_frame
+		await get_tree().physics_frame
 	crowd.advance(STEP)
 	var height: float = crowd.get_joint_transform(character, "body").origin.y
-	_expect(height < -0.1 and absf(height - body.global_position.y) < 0.001, "the joint fell too")
+	expect(height < -0.1 and absf(height - body.global_position.y) < 0.001, "the joint fell too")
 	skeleton.free()
 	crowd.free()
 
 
-func _the_demo_draws_every_character() -> void:
+func test_the_demo_draws_every_character() -> void:
 	var scene: PackedScene = load("res://demo.tscn")
 	var demo: Node = scene.instantiate()
-	root.add_child(demo)
+	add_child(demo)
 	for _frame: int in 4:
-		await process_frame
+		await get_tree().process_frame
 	var meshes: AnimMultiMesh = demo.get_node("Crowd/Meshes")
 	var drawn: int = meshes.multimesh.visible_instance_count if meshes.multimesh else 0
-	_expect(drawn == 1000, "1000 are drawn, not %d" % drawn)
+	expect(drawn == 1000, "1000 are drawn, not %d" % drawn)
 	demo.free()
-
-
-func _add_crowd(rig: AnimRig, graph: AnimGraph) -> AnimCrowd:
-	var crowd: AnimCrowd = AnimCrowd.new()
-	crowd.rig = rig
-	crowd.graph = graph
-	crowd.update_mode = AnimCrowd.UPDATE_MANUAL
-	crowd.applies_root_motion = true
-	root.add_child(crowd)
-	return crowd
-
-
-func _expect(holds: bool, what: String) -> void:
-	if not holds:
-		_failures += 1
-		printerr("FAILED: expected that ", what)

@@ -1,0 +1,126 @@
+extends "res://suite.gd"
+## What an AnimMultiMesh draws, against Godot's own skinning. Pictures are left in user://.
+
+const SIZE: Vector2i = Vector2i(480, 240)
+const TIME: float = 0.8
+const CLIP: String = "wave"
+
+var _viewport: SubViewport = SubViewport.new()
+var _camera: Camera3D = Camera3D.new()
+
+
+func _ready() -> void:
+	_viewport.size = SIZE
+	_viewport.transparent_bg = true
+	_viewport.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	add_child(_viewport)
+	_viewport.add_child(_camera)
+	_camera.position = Vector3(0, 1.2, 3)
+	_camera.fov = 55
+	_camera.environment = Environment.new()
+	_camera.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
+	_camera.environment.ambient_light_color = Color.GRAY
+	_camera.add_child(DirectionalLight3D.new())
+
+
+func test_instances_look_as_godots_own_characters_do(name: String) -> void:
+	var models: Array[Node3D] = []
+	for index: int in 3:
+		models.append(add_model(name))
+		models[index].transform = _place(index)
+	var t_pose: Image = await _picture(name + "_rest")
+	var crowd: AnimCrowd = add_crowd(rig_of(models[0]), AnimGraph.looping(CLIP))
+	for index: int in 3:
+		player_of(models[index]).play(CLIP, 0, 0)
+		player_of(models[index]).seek(TIME * (index + 1) / 3, true)
+		crowd.seek(crowd.spawn(_place(index)), TIME * (index + 1) / 3)
+	var theirs: Image = await _picture(name + "_godot")
+	expect(_overlap(theirs, t_pose) < 0.8, "a T-pose would fail")
+	for model: Node3D in models:
+		model.hide()
+
+	var meshes: AnimMultiMesh = AnimMultiMesh.new()
+	meshes.model = load("res://models/%s.glb" % name)
+	crowd.add_child(meshes)
+	await _expect_picture(crowd, name + "_model", theirs)
+
+	# A mesh and its skin, and then the rig's own meshes, which have the plate too.
+	var body: MeshInstance3D = models[0].find_child("Body")
+	meshes.model = null
+	meshes.mesh = body.mesh
+	meshes.skin = body.skin
+	await _expect_picture(crowd, name + "_mesh", theirs, true)
+	meshes.mesh = null
+	crowd.rig = AnimRig.from_files(["res://models/%s.glb" % name])
+	await _expect_picture(crowd, name + "_rig", theirs)
+
+
+func test_each_instance_has_its_colour_and_its_custom_data() -> void:
+	var model: Node3D = add_model("y_up")
+	model.hide()
+	var crowd: AnimCrowd = add_crowd(rig_of(model), AnimGraph.looping("idle"))
+	var material: ShaderMaterial = ShaderMaterial.new()
+	material.shader = Shader.new()
+	material.shader.code = """
+		shader_type spatial;
+		render_mode unshaded;
+		#include "res://addons/anim/anim_skinning.gdshaderinc"
+		void vertex() { ANIM_SKIN COLOR.b = INSTANCE_CUSTOM.x; }
+		void fragment() { ALBEDO = COLOR.rgb; }
+	"""
+	var meshes: AnimMultiMesh = AnimMultiMesh.new()
+	meshes.mesh = model.find_child("Body").mesh.duplicate()
+	meshes.skin = model.find_child("Body").skin
+	for surface: int in meshes.mesh.get_surface_count():
+		meshes.mesh.surface_set_material(surface, material)
+	crowd.add_child(meshes)
+	var ids: Array = range(3).map(func(index: int) -> int: return crowd.spawn(_place(index)))
+	crowd.set_color(ids[0], Color.RED)
+	crowd.set_color(ids[1], Color.GREEN)
+	crowd.set_custom_data(ids[1], Color(1, 0, 0, 0))
+	await frames(1)
+	crowd.advance(0)
+	var image: Image = await _picture("colours")
+	for index: int in 3:
+		var chest: Vector2 = _camera.unproject_position(_place(index) * Vector3(0, 1.3, 0))
+		var wanted: Color = [Color.RED, Color.CYAN, Color.YELLOW][index]
+		var found: Color = image.get_pixelv(chest)
+		expect_near(_rgb(found), _rgb(wanted), 0.05, "colour %d" % index)
+
+
+func _place(index: int) -> Transform3D:
+	return Transform3D(Basis(Vector3.UP, 0.3 * index), Vector3(1.8 * (index - 1), 0, 0))
+
+
+func _rgb(color: Color) -> Vector3:
+	return Vector3(color.r, color.g, color.b)
+
+
+func _expect_picture(crowd: AnimCrowd, name: String, wanted: Image, no_plate: bool = false) -> void:
+	await frames(1)
+	crowd.advance(0)
+	var overlap: float = _overlap(await _picture(name), wanted, no_plate)
+	print("  %s overlaps by %.3f" % [name, overlap])
+	expect(overlap > 0.95, "%s covers what Godot's does, and not %f of it" % [name, overlap])
+
+
+func _picture(name: String) -> Image:
+	await frames(1)
+	await RenderingServer.frame_post_draw
+	var image: Image = _viewport.get_texture().get_image()
+	image.save_png("user://%s_%s.png" % [RenderingServer.get_current_rendering_method(), name])
+	return image
+
+
+## The pixels that both cover, as a share of those that either does.
+func _overlap(ours: Image, theirs: Image, skips_red: bool = false) -> float:
+	var both: int = 0
+	var either: int = 0
+	for y: int in SIZE.y:
+		for x: int in SIZE.x:
+			var own: Color = ours.get_pixel(x, y)
+			var other: Color = theirs.get_pixel(x, y)
+			if not (skips_red and other.r > 2 * other.g):
+				both += int(own.a > 0.5 and other.a > 0.5)
+				either += int(own.a > 0.5 or other.a > 0.5)
+	return float(both) / maxi(either, 1)
