@@ -24,9 +24,18 @@ pub fn bones(skeleton: &Skeleton3D) -> Vec<SourceJoint> {
     (0..skeleton.get_bone_count()).map(bone).collect()
 }
 
-pub fn build(skeleton: &Gd<Skeleton3D>, library: &AnimationLibrary) -> Result<Rig> {
-    let named = |name: StringName| Some((name.to_string(), library.get_animation(&name)?));
-    let animations: Vec<_> = library.get_animation_list().iter_shared().filter_map(named).collect();
+/// Each library comes with its name, which goes before its animations' as in a player.
+pub fn build(
+    skeleton: &Gd<Skeleton3D>,
+    libraries: &[(String, Gd<AnimationLibrary>)],
+) -> Result<Rig> {
+    let mut animations = Vec::new();
+    for (owner, library) in libraries {
+        for name in library.get_animation_list().iter_shared() {
+            let own = if owner.is_empty() { name.to_string() } else { format!("{owner}/{name}") };
+            animations.extend(library.get_animation(&name).map(|animation| (own, animation)));
+        }
+    }
     let shapes: BTreeSet<_> = animations.iter().flat_map(|(_, it)| blend_shapes(it)).collect();
     // Named as the importers do.
     let morph_name = |(mesh, shape): &(String, String)| {

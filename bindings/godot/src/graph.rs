@@ -48,9 +48,14 @@ impl AnimGraph {
         Gd::from_init_fn(|base| Self { json: GString::new(), baked_file, baked_name, base })
     }
 
+    /// A baked graph has none.
+    pub fn definition(&self) -> Result<GraphDef> {
+        GraphDef::from_json(self.json.to_string())
+    }
+
     pub fn compile(&self, rig: &Arc<Rig>) -> Result<Arc<Graph>> {
         if self.baked_file.is_empty() {
-            return Graph::compile(&GraphDef::from_json(self.json.to_string())?, rig);
+            return Graph::compile(&self.definition()?, rig);
         }
         Graph::from_baked(self.baked_file.as_slice(), Some(&self.baked_name.to_string()), rig)
     }

@@ -38,7 +38,7 @@ impl AnimRig {
     /// The skeleton's bones, with each animation of the library as a clip.
     #[func]
     fn from_skeleton(skeleton: Gd<Skeleton3D>, library: Gd<AnimationLibrary>) -> Option<Gd<Self>> {
-        report(from_skeleton::build(&skeleton, &library)).map(Self::new)
+        report(from_skeleton::build(&skeleton, &[(String::new(), library)])).map(Self::new)
     }
 
     /// The built-in humanoid, with its mesh.

@@ -78,6 +78,8 @@ pub struct AnimCrowd {
     /// From this far on, characters are not posed or instanced. 0 for never.
     #[export]
     cull_distance: f32,
+    /// Whether modifiers made it, and it goes with the last of them.
+    pub is_shared: bool,
     tried: Option<Settings>,
     /// From the first use on.
     pub stage: Option<Stage>,
@@ -157,9 +159,17 @@ impl AnimCrowd {
 }
 
 impl AnimCrowd {
+    pub fn share(&mut self, rig: Gd<AnimRig>, graph: Gd<AnimGraph>, mode: UpdateMode) {
+        (self.rig, self.graph, self.update_mode) = (Some(rig), Some(graph), mode);
+        self.is_shared = true;
+    }
+
     /// Gives what is left to do once the crowd is no longer bound.
     fn update(&mut self, delta: f64) -> Option<(Vec<Move>, Vec<Emission>)> {
-        self.ready_stage()?;
+        let is_empty = self.ready_stage().is_none_or(|stage| stage.crowd.is_empty());
+        if is_empty && self.is_shared {
+            self.base_mut().queue_free();
+        }
         report(self.look_around());
         let stage = self.stage.as_mut()?;
         report(stage.update(delta))?;

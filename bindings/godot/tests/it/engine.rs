@@ -44,7 +44,10 @@ fn the_extension_works_in_godot() {
 
     let project = fresh_project(&work.join("project"));
     run(&project, false, "--import");
-    test(&project, false, "", "basics rigs lifecycle gameplay files");
+    test(&project, false, "", "basics rigs lifecycle gameplay files sharing");
+    if project.join("corpus").exists() {
+        test(&project, false, "", "corpus");
+    }
 
     let game = work.join("game");
     fs::remove_dir_all(&game).ok();
@@ -65,10 +68,20 @@ fn fresh_project(project: &Path) -> PathBuf {
     fs::remove_dir_all(project).ok();
     copy(&sources.join("demo"), project);
     copy(&sources.join("tests/project"), project);
+    // Godot's importer would print errors for the robot's blend shapes, which have no UVs.
+    let settings = fs::File::options().append(true).open(project.join("project.godot"));
+    writeln!(settings.unwrap(), "[importer_defaults]\nscene={{\"meshes/ensure_tangents\": false}}")
+        .unwrap();
     let library = format!("{DLL_PREFIX}anim_godot{DLL_SUFFIX}");
     let built = std::env::current_exe().unwrap().with_file_name(&library);
     copy(&built, &project.join("addons/anim/bin").join(library));
     crate::fixtures::write(&project.join("models"));
+    if let Some(assets) = std::env::var_os("ANIM_ASSETS") {
+        for file in ["humanoid/RobotExpressive.glb", "gltf/CesiumMan.glb"].map(Path::new) {
+            let to = project.join("corpus").join(file.file_name().unwrap());
+            copy(&Path::new(&assets).join(file), &to);
+        }
+    }
     project.to_owned()
 }
 

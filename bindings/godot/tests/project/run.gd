@@ -9,6 +9,9 @@ func _initialize() -> void:
 	var failures: int = 0
 	for name: String in OS.get_cmdline_user_args():
 		var script: GDScript = load("res://suites/%s.gd" % name)
+		if script == null or not script.can_instantiate():
+			failures += 1
+			continue
 		for method: Dictionary in script.get_script_method_list():
 			if method.name.begins_with("test_"):
 				failures += await _run(script, method)

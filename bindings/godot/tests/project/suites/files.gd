@@ -1,6 +1,7 @@
 extends "res://suite.gd"
 ## Our files in a project.
 
+const HERO: String = "res://graphs/hero.animgraph"
 const BAKED: String = "res://models/baked.animrig"
 
 
@@ -9,9 +10,8 @@ func test_a_graph_has_its_sub_graph_as_that_is_now() -> void:
 	var original: String = FileAccess.get_file_as_string(path)
 	for text: String in [original.replace("idle", "talk"), original]:
 		_write(path, text)
-		var hero: AnimGraph = load("res://graphs/hero.animgraph")
+		var hero: AnimGraph = ResourceLoader.load(HERO, "", ResourceLoader.CACHE_MODE_IGNORE)
 		expect_equal(hero.json.contains('"talk"'), text != original, "whether it talks")
-		hero = null
 
 
 func test_a_baked_graph_plays_and_outlasts_saving() -> void:

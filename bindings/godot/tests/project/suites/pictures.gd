@@ -33,6 +33,11 @@ func test_instances_look_as_godots_own_characters_do(name: String) -> void:
 	for index: int in 3:
 		player_of(models[index]).play(CLIP, 0, 0)
 		player_of(models[index]).seek(TIME * (index + 1) / 3, true)
+		player_of(models[index]).pause()
+		# Instances have no blend shapes.
+		models[index].find_children("*", "BoneAttachment3D")[0].get_child(0).set_blend_shape_value(
+			0, 0
+		)
 		crowd.seek(crowd.spawn(_place(index)), TIME * (index + 1) / 3)
 	var theirs: Image = await _picture(name + "_godot")
 	expect(_overlap(theirs, t_pose) < 0.8, "a T-pose would fail")
@@ -97,11 +102,11 @@ func _rgb(color: Color) -> Vector3:
 
 
 func _expect_picture(crowd: AnimCrowd, name: String, wanted: Image, no_plate: bool = false) -> void:
-	await frames(1)
+	await frames(2)
 	crowd.advance(0)
 	var overlap: float = _overlap(await _picture(name), wanted, no_plate)
 	print("  %s overlaps by %.3f" % [name, overlap])
-	expect(overlap > 0.95, "%s covers what Godot's does, and not %f of it" % [name, overlap])
+	expect(overlap > 0.98, "%s covers what Godot's does, and not %f of it" % [name, overlap])
 
 
 func _picture(name: String) -> Image:

@@ -1,11 +1,18 @@
 //! The `AnimModifier` node.
 
+mod parameters;
+mod shared;
+
 use anim_core::{Result, error};
 use anim_runtime::CharacterId;
 use godot::classes::{ISkeletonModifier3D, PhysicalBoneSimulator3D, SkeletonModifier3D};
+use godot::init::is_editor_hint;
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 
+use self::parameters::Parameters;
 use crate::crowd::{AnimCrowd, Follower, Stage};
+use crate::graph::AnimGraph;
 use crate::report;
 use crate::rig::AnimRig;
 use crate::shot::AnimShot;
@@ -13,12 +20,20 @@ use crate::shot::AnimShot;
 /// Makes its parent `Skeleton3D` a character of a crowd. While it is not active, cannot process or
 /// is out of the tree, the character waits as it is.
 #[derive(GodotClass)]
-#[class(init, base = SkeletonModifier3D)]
+#[class(init, tool, base = SkeletonModifier3D)]
 pub struct AnimModifier {
     /// With another one, it becomes a new character of that.
     #[export]
     #[var(set = set_crowd)]
     crowd: Option<Gd<AnimCrowd>>,
+    /// In place of a `crowd`: it then shares one with all that have this graph and the same rig.
+    #[export]
+    #[var(set = set_graph)]
+    graph: Option<Gd<AnimGraph>>,
+    /// For that `graph`. By default, the skeleton with the clips of its model's `AnimationPlayer`.
+    #[export]
+    #[var(set = set_rig)]
+    rig: Option<Gd<AnimRig>>,
     /// The node that root motion moves: the skeleton or an ancestor. With none, nothing moves.
     #[export]
     root_motion_target: Option<Gd<Node3D>>,
@@ -30,9 +45,18 @@ pub struct AnimModifier {
     #[init(val = 1.0)]
     physics_weight: f32,
     member: Option<Member>,
-    /// The rig that did not fit its skeleton, which was reported once.
-    refused: Option<Gd<AnimRig>>,
+    refused: Option<Refusal>,
+    parameters: Parameters,
     base: Base<SkeletonModifier3D>,
+}
+
+/// Why it could not join, which was reported once.
+#[derive(PartialEq)]
+enum Refusal {
+    /// This rig of its `crowd` does not fit its skeleton.
+    Rig(Gd<AnimRig>),
+    /// Its own `graph` and `rig` gave it no crowd.
+    Shared,
 }
 
 /// Its character, which is despawned when this is dropped.
@@ -72,6 +96,33 @@ impl ISkeletonModifier3D for AnimModifier {
         }
     }
 
+    fn on_get_property_list(&mut self) -> Vec<PropertyInfo> {
+        // By name, since in the editor a crowd is only a placeholder.
+        let of_crowd = self.given_crowd().map(|crowd| crowd.get("graph").try_to().ok());
+        self.parameters.list(of_crowd.unwrap_or(self.graph.clone()))
+    }
+
+    fn on_get(&self, property: StringName) -> Option<Variant> {
+        let name = parameters::name_of(&property)?;
+        if let Some((mut crowd, id)) = self.joined() {
+            return Some(crowd.bind_mut().get_parameter(id, name));
+        }
+        self.parameters.given.get(&name).cloned().or_else(|| self.parameters.default_of(&name))
+    }
+
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        let Some(name) = parameters::name_of(&property) else { return false };
+        match self.joined() {
+            Some((mut crowd, id)) => _ = crowd.bind_mut().set_parameter(id, name, value),
+            None => _ = self.parameters.given.insert(name, value),
+        }
+        true
+    }
+
+    fn on_property_get_revert(&self, property: StringName) -> Option<Variant> {
+        self.parameters.default_of(&parameters::name_of(&property)?)
+    }
+
     // It may come back under another skeleton.
     fn exit_tree(&mut self) {
         self.refused = None;
@@ -106,8 +157,29 @@ impl AnimModifier {
     fn set_crowd(&mut self, crowd: Option<Gd<AnimCrowd>>) {
         let id = |crowd: &Option<Gd<AnimCrowd>>| crowd.as_ref().map(Gd::instance_id_unchecked);
         if id(&crowd) != id(&self.crowd) {
-            (self.crowd, self.member, self.refused) = (crowd, None, None);
+            self.crowd = crowd;
+            self.leave();
         }
+    }
+
+    #[func]
+    fn set_graph(&mut self, graph: Option<Gd<AnimGraph>>) {
+        if std::mem::replace(&mut self.graph, graph) != self.graph && self.given_crowd().is_none() {
+            self.leave();
+        }
+    }
+
+    #[func]
+    fn set_rig(&mut self, rig: Option<Gd<AnimRig>>) {
+        if std::mem::replace(&mut self.rig, rig) != self.rig && self.given_crowd().is_none() {
+            self.leave();
+        }
+    }
+
+    /// The crowd that it is in: its `crowd`, or the one that it shares.
+    #[func]
+    fn get_active_crowd(&mut self) -> Option<Gd<AnimCrowd>> {
+        self.character().map(|(crowd, _)| crowd)
     }
 
     /// Its id, for the crowd's methods; 0 if it could not join.
@@ -200,33 +272,67 @@ impl AnimModifier {
         if self.member.is_none() {
             self.join();
         }
-        let member = self.member.as_ref().filter(|member| member.crowd.is_instance_valid());
-        if member.is_none() && self.refused.is_none() {
-            let name = self.base().get_name();
-            godot_error!(
-                "anim: {name}: it needs to be in the tree, with a crowd that has a rig and a graph"
-            );
+        let joined = self.joined();
+        if joined.is_none() && self.refused.is_none() {
+            let needs = "to be in a running game's tree, with a graph or a crowd that has its own";
+            godot_error!("anim: {}: it needs {needs}", self.base().get_name());
         }
-        member.map(|member| (member.crowd.clone(), member.id.0 as i64))
+        joined
     }
 
-    /// It waits in silence for a crowd, and for that crowd's rig and graph.
+    fn joined(&self) -> Option<(Gd<AnimCrowd>, i64)> {
+        let member = self.member.as_ref().filter(|member| member.crowd.is_instance_valid())?;
+        Some((member.crowd.clone(), member.id.0 as i64))
+    }
+
+    fn given_crowd(&self) -> Option<Gd<AnimCrowd>> {
+        self.crowd.as_ref().filter(|crowd| crowd.is_instance_valid()).cloned()
+    }
+
+    fn leave(&mut self) {
+        (self.member, self.refused) = (None, None);
+        if is_editor_hint() {
+            self.base_mut().notify_property_list_changed();
+        }
+    }
+
+    /// It waits in silence for a crowd or a graph, and for a crowd's rig and graph.
     fn join(&mut self) {
-        let crowd = self.crowd.as_ref().filter(|it| it.is_instance_valid());
-        let Some(crowd) = crowd.filter(|_| self.base().is_inside_tree()).cloned() else { return };
+        if is_editor_hint() || !self.base().is_inside_tree() {
+            return;
+        }
+        let Some(crowd) = self.given_crowd().or_else(|| self.shared_crowd()) else { return };
         let mut node = crowd.clone();
         let mut bound = node.bind_mut();
+        let is_shared = bound.is_shared;
         let Some(stage) = bound.ready_stage() else { return };
-        if self.refused.as_ref() == Some(&stage.sources.0) {
+        let refusal =
+            if is_shared { Refusal::Shared } else { Refusal::Rig(stage.sources.0.clone()) };
+        if !is_shared && self.refused.as_ref() == Some(&refusal) {
             return;
         }
         let follower = Follower::spawn(&mut stage.crowd, self.to_gd());
-        match report(follower.map_err(|e| e.at(self.base().get_path()))) {
-            Some(follower) => {
-                (self.member, self.refused) = (Some(Member { crowd, id: follower.id }), None);
-                stage.followers.insert(follower.id, follower);
-            }
-            None => self.refused = Some(stage.sources.0.clone()),
+        let Some(follower) = report(follower.map_err(|e| e.at(self.base().get_path()))) else {
+            self.refused = Some(refusal);
+            return;
+        };
+        let id = follower.id;
+        stage.followers.insert(id, follower);
+        (self.member, self.refused) = (Some(Member { crowd, id }), None);
+        for (name, value) in self.parameters.given.drain() {
+            bound.set_parameter(id.0 as i64, name, value);
         }
+    }
+
+    fn shared_crowd(&mut self) -> Option<Gd<AnimCrowd>> {
+        let graph = self.graph.as_ref().filter(|_| self.refused != Some(Refusal::Shared))?;
+        // Until it has joined, so that a failure is not tried again in each frame.
+        self.refused = Some(Refusal::Shared);
+        let parent = self.base().get_parent().and_then(|it| it.try_cast().ok());
+        let is_physical = self.moved_node().is_some_and(|node| node.is_class("PhysicsBody3D"));
+        let crowd = parent
+            .ok_or_else(|| error!(WrongState, "its parent is no Skeleton3D"))
+            .and_then(|it| shared::crowd_for(&it, (self.rig.as_ref(), graph), is_physical));
+        report(crowd.map_err(|e| e.at(self.base().get_path())))
     }
 }

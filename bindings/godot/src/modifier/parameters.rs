@@ -1,0 +1,75 @@
+//! A graph's parameters as a node's properties, which the inspector shows and scenes keep.
+
+use std::collections::HashMap;
+
+use anim_runtime::graph::{Numbers, Parameter, ParameterType};
+use godot::prelude::*;
+use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
+
+use crate::graph::AnimGraph;
+
+/// As an `AnimationTree` has.
+const PREFIX: &str = "parameters/";
+
+#[derive(Default)]
+pub struct Parameters {
+    /// Those that were set before there was a character to take them.
+    pub given: HashMap<StringName, Variant>,
+    /// Of the graph that was last listed.
+    defaults: HashMap<StringName, Variant>,
+}
+
+/// The parameter that a property stands for, if any.
+pub fn name_of(property: &StringName) -> Option<StringName> {
+    property.to_string().strip_prefix(PREFIX).map(StringName::from)
+}
+
+impl Parameters {
+    pub fn list(&mut self, graph: Option<Gd<AnimGraph>>) -> Vec<PropertyInfo> {
+        self.defaults.clear();
+        let definition = graph.and_then(|graph| graph.bind().definition().ok());
+        let declared = definition.iter().flat_map(|definition| &definition.parameters);
+        let property = |(name, parameter): (&String, &Parameter)| {
+            let (key, default) = (StringName::from(name), default_of(parameter));
+            let mut info = PropertyInfo::new_export::<bool>(&format!("{PREFIX}{name}"));
+            info.variant_type = default.get_type();
+            info.hint_info = parameter.values.as_ref().map_or(PropertyHintInfo::none(), |all| {
+                PropertyHintInfo { hint: PropertyHint::ENUM, hint_string: (&all.join(",")).into() }
+            });
+            // A scene keeps only those that differ, so that the others follow the graph.
+            if self.given.get(&key).is_none_or(|value| *value == default) {
+                info.usage = PropertyUsageFlags::EDITOR;
+            }
+            self.defaults.insert(key, default);
+            info
+        };
+        declared.map(property).collect()
+    }
+
+    pub fn default_of(&self, name: &StringName) -> Option<Variant> {
+        self.defaults.get(name).cloned()
+    }
+}
+
+fn default_of(parameter: &Parameter) -> Variant {
+    let numbers = match &parameter.default {
+        Some(Numbers::Name(name)) => return StringName::from(name).to_variant(),
+        Some(Numbers::One(number)) => vec![*number],
+        Some(Numbers::Bool(is_on)) => vec![u8::from(*is_on).into()],
+        Some(Numbers::Many(all)) => all.clone(),
+        _ => vec![0.0, 0.0, 0.0, 1.0],
+    };
+    let number = |index: usize| numbers.get(index).copied().unwrap_or(0.0);
+    let [x, y, z, w] = [0, 1, 2, 3].map(|index| number(index) as f32);
+    match parameter.kind {
+        ParameterType::Enum => {
+            let value = parameter.values.iter().flatten().nth(number(0) as usize);
+            value.map(StringName::from).unwrap_or_default().to_variant()
+        }
+        ParameterType::Int => (number(0) as i64).to_variant(),
+        ParameterType::Bool | ParameterType::Trigger => (x != 0.0).to_variant(),
+        ParameterType::Vector => Vector3::new(x, y, z).to_variant(),
+        ParameterType::Rotation => Quaternion::new(x, y, z, w).to_variant(),
+        _ => number(0).to_variant(),
+    }
+}
