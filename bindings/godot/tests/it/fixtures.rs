@@ -125,7 +125,7 @@ fn glb(source: &SourceRig, turn: Quat, unit: f32) -> Vec<u8> {
         animations.push(json!({"name": clip.name, "samplers": samplers, "channels": channels}));
     }
 
-    let colored = |color: [f32; 4]| json!({"pbrMetallicRoughness": {"baseColorFactor": color, "metallicFactor": 0}});
+    let colored = |color: [f32; 4]| json!({"doubleSided": color[1] == 0.0, "pbrMetallicRoughness": {"baseColorFactor": color, "metallicFactor": 0}});
     let document = json!({
         "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [armature]}],
         "nodes": nodes, "animations": animations,
