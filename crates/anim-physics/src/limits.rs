@@ -7,7 +7,8 @@ pub const MAX_BODIES: usize = 256;
 pub const MAX_LIMBS: usize = 8;
 
 /// Ground rays of a ragdoll on one tick: one of its own, and two for each foot and hand.
-pub const MAX_GROUND_RAYS: usize = 1 + 4 * MAX_LIMBS;
+pub const MAX_GROUND_RAYS: usize = 33;
+const _: () = assert!(MAX_GROUND_RAYS == 1 + 4 * MAX_LIMBS);
 
 /// Bytes of a ragdoll definition or a tuning.
 pub const MAX_JSON_BYTES: usize = 1 << 20;

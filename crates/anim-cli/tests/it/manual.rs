@@ -142,7 +142,7 @@ fn the_table_of_limits_has_every_constant_with_its_value() {
     let (table, number) = (read("docs/limits.md"), |text: &str| {
         text.trim().replace(['_', ','], "").parse::<f64>().unwrap()
     });
-    for owner in ["core", "import", "graph", "runtime", "ik", "physics", "cli"] {
+    for owner in ["core", "import", "graph", "program", "runtime", "ik", "physics", "cli"] {
         let source = read(format!("crates/anim-{owner}/src/limits.rs"));
         for line in
             source.lines().filter_map(|line| line.strip_prefix("pub const ")?.strip_suffix(';'))
@@ -152,6 +152,8 @@ fn the_table_of_limits_has_every_constant_with_its_value() {
                 || number(value),
                 |(base, shift)| number(base) * libm::exp2(number(shift)),
             );
+            // `anim-graph` exports those of the program.
+            let owner = owner.replace("program", "graph");
             let row = table
                 .lines()
                 .find(|row| row.ends_with(&format!("| {owner} `{name}` |")))

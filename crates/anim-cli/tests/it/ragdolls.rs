@@ -110,6 +110,24 @@ fn walker_knocked_down_on_a_slope_gets_up_there_without_a_pop_and_walks_on() {
 }
 
 #[test]
+fn character_that_has_got_up_on_a_slope_stays_there() {
+    for impulse in [-150, -200] {
+        let hit = json!({"joint": "chest", "impulse": [impulse, 0, 0]});
+        let steps =
+            json!([{"yaw": 1.57, "frames": 30}, {"knock_down": true, "hit": hit, "frames": 480}]);
+        let lines = Sandbox::new().play(json!({
+            "clip": "idle", "ragdoll": {}, "ground": {"profile": [[-20, -7.2], [20, 7.2]]}, "steps": steps,
+        }));
+        let risen = lines.iter().rposition(|line| line["ragdoll_state"] == "getting_up").unwrap();
+        let [up, end] = [risen, lines.len() - 1].map(|line| translation(&lines[line]["world"]));
+        assert!(
+            risen + 60 < lines.len() && up.distance(end) < 0.15,
+            "from {up} at {risen} to {end}"
+        );
+    }
+}
+
+#[test]
 fn edited_definition_and_live_tuning_are_obeyed() {
     let sandbox = Sandbox::new();
     let mut definition = sandbox.json(&["ragdoll", "--json"]);

@@ -117,6 +117,12 @@ pub(crate) fn compile(
     });
     std::mem::take(&mut c.errors.0).into_iter().for_each(|error| errors.add(error));
     c.program.output = Some(output?);
+    for name in definition.clips.keys() {
+        let is_played = c.program.clips.iter().any(|clip| clip.alias == *name);
+        let unknown = c.find_rig_clip(name).err().filter(|_| !is_played && errors.0.is_empty());
+        warnings
+            .extend(unknown.map(|e| format!("$.clips.{name}: nothing plays it, and there is {e}")));
+    }
     warnings.extend(c.curves.unknown("curve").chain(c.events.unknown("event")));
     errors.0.is_empty().then(|| c.link()).transpose()
 }
@@ -246,6 +252,12 @@ impl<'a> Compiler<'a> {
     /// Adds to the next instruction's line in the program's text.
     pub fn describe(&mut self, detail: impl Display) {
         self.current.detail += &format!(" {detail}");
+    }
+
+    /// Like `describe`, for a chain of calls.
+    pub fn described(&mut self, detail: impl Display) -> &mut Self {
+        self.describe(detail);
+        self
     }
 
     /// The host's velocity or pose of this name.

@@ -71,7 +71,10 @@ impl Define for ClipPlayer {
             range.wrap == Wrap::Loop && (self.end.is_some() || !c.source(clip).is_endless());
         let sync = c.setting.sync.filter(|_| loops && !is_still);
         let vanishes = mode == PlayMode::Once && !c.setting.is_in_state;
-        let is_reversed = self.reverse == Some(true);
+        // A phase only runs forwards, so in a group a clip goes backwards by being reversed.
+        let backwards = speed.constant().filter(|&speed| speed < 0.0 && sync.is_some());
+        let speed = backwards.map_or(speed, |speed| code::Scalar::Constant(-speed));
+        let is_reversed = (self.reverse == Some(true)) != backwards.is_some();
         let keeps_own_time =
             self.speed.is_some() || self.offset.is_some() || is_reversed || sync.is_some();
         c.describe(format_args!("{:?} {mode:?}", self.clip));

@@ -112,7 +112,7 @@ impl MotionMatching {
         let clips = names.iter().map(|name| c.find_rig_clip(name)).collect::<Result<Vec<_>>>()?;
         let mut source = MatchingSource::new(c.id(), clips);
         source.mirror = self.mirror == Some(true);
-        MotionDatabase::build(&c.rig, &source).map(Arc::new)
+        MotionDatabase::build(c.rig, &source).map(Arc::new)
     }
 
     fn find_database(&self, c: &Compiler<'_>) -> Result<Arc<MotionDatabase>> {

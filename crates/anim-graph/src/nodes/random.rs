@@ -57,7 +57,7 @@ definition! {
         /// A list of nodes, or nodes with their weights.
         choices: Chances,
     } optional {
-        /// Whether it chooses again each time that its choice has played through. By default if that loops.
+        /// Whether it chooses again each time that its choice has played through. By default if any choice loops.
         again: bool,
         /// Whether it may then choose the same one. Default true.
         repeat: bool,
@@ -102,10 +102,15 @@ impl Define for Random {
         let entries = self.choices.entries();
         let states = entries.iter().fold(StateMachine::new(), |all, &(_, id, _)| all.state(id, id));
         let (machine, seed) = (states.machine(c)?, self.seed.unwrap_or(0).into());
+        let loops = |state: &code::State| {
+            let input = &c.program.instructions[state.input.index()];
+            matches!(input, code::Instruction::Player(it) if it.range.wrap != code::Wrap::Clamp)
+        };
+        let chooses_again = self.again.or(machine.states.iter().any(loops).then_some(true));
         let random = code::Random {
             weights: entries.iter().map(|it| c.scalar(it.2, 1.0)).collect::<Result<_>>()?,
             salt: xxhash_rust::xxh3::xxh3_64_with_seed(c.node_path().as_bytes(), seed),
-            chooses_again: self.again,
+            chooses_again,
             may_repeat: self.repeat.unwrap_or(true),
             style: self.transition().style(),
         };

@@ -100,7 +100,7 @@ pub fn sword() -> Vec<SourceClip> {
 fn stop() -> SourceClip {
     const SECONDS: f32 = 1.2;
     const DISTANCE: f32 = 0.7;
-    let gone = |time: f32| DISTANCE * (1.0 - (1.0 - time).max(0.0).powi(2));
+    let gone = |time: f32| DISTANCE * time.min(1.0) * (2.0 - time.min(1.0));
     let mut clip = record("stop", SECONDS, 36, Ending::Hold, |phase| {
         let (time, moving) = (phase * SECONDS, 1.0 - ease(0.1, 1.0, phase * SECONDS));
         let mut figure =

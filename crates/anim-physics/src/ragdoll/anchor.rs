@@ -20,6 +20,9 @@ const FULL_HOLD: f32 = 0.05;
 const TURN_RATE: f32 = 2.0;
 const TURN_BRAKING: f32 = 6.0;
 
+/// In m/s².
+const GRAVITY: f32 = 9.81;
+
 impl Ragdoll {
     pub(super) fn command_anchor(&mut self, dt: f32) {
         let (tuning, definition) = (&self.data.tuning, self.rig.definition());
@@ -66,7 +69,15 @@ impl Ragdoll {
             let acceleration =
                 if is_staggering { tuning.stagger_braking } else { tuning.catch_up_acceleration };
             let shares = self.slip().normalize_or_zero().abs().max(Vec3::splat(0.5));
-            let most = shares * acceleration * self.rig.size.max(1.0) * self.rig.mass();
+            let mut most = shares * acceleration * self.rig.size.max(1.0) * self.rig.mass();
+            // Standing feet have no friction, so a slope turns whatever presses them down into a push
+            // downhill: the weight and, once a get-up has ended, the anchor itself.
+            let slope =
+                self.data.ground.map_or(Vec3::ZERO, |it| it.normal.with_y(0.0) / it.normal.y);
+            if slope.dot(self.slip()) > 0.0 {
+                let pressing = GRAVITY * self.rig.mass() + if is_staggering { 0.0 } else { force };
+                most += slope.abs() * pressing;
+            }
             anchor.max_force = most.min(anchor.max_force).with_y(force);
             anchor.motor_velocity = self.data.travel.velocity.with_y(anchor.motor_velocity.y);
         }

@@ -1,6 +1,6 @@
 //! Keeps a standing character's feet where they are while the host turns it, and steps them round.
 
-use std::f64::consts::{FRAC_PI_2, PI, TAU};
+use std::f64::consts::{PI, TAU};
 
 use anim_core::glam::{DVec3, Quat, Vec3};
 use anim_core::portable::PortableQuat;
@@ -18,6 +18,9 @@ use crate::tape::{Operand, Ownership, Scratch};
 
 /// Radians that one foot gets ahead of the other.
 const WIDEST_STEP: f64 = 0.9;
+/// Radians by which the feet lag at most, and how many times as fast they then step.
+const FURTHEST_BEHIND: f64 = 1.05 * PI;
+const QUICKEST: f64 = 3.0;
 /// Radians from the body's heading within which a turn is over.
 const SETTLED: f64 = 0.02;
 /// A character that moves faster than this many leg lengths a second does not stand.
@@ -146,12 +149,8 @@ impl TurnInPlace {
         if stands {
             let lag = 0.5 * (stance.offsets[0] + stance.offsets[1]);
             let turn = libm::remainder(yaw - stance.yaw, TAU);
-            // Once it lags by well over half a turn, the other way round is the shorter.
-            let turn = if (lag - turn).abs() > 1.25 * PI {
-                turn + TAU * (lag - turn).signum()
-            } else {
-                turn
-            };
+            // No feet keep up with a spin, so past half a turn behind they are dragged along.
+            let turn = lag - (lag - turn).clamp(-FURTHEST_BEHIND, FURTHEST_BEHIND);
             stance.offsets = stance.offsets.map(|offset| offset - turn);
             stance.lifted_at -= turn;
         } else {
@@ -169,13 +168,13 @@ impl TurnInPlace {
             let (foot, lag) =
                 (usize::from(stance.foot == 2.0), 0.5 * (stance.offsets[0] + stance.offsets[1]));
             // The further behind they are, the quicker the feet step.
-            stance.progress += dt / self.step_time * (1.0 + 0.5 * lag.abs() / FRAC_PI_2);
+            let before = stance.progress;
+            stance.progress += dt / self.step_time * (1.0 + lag * lag).min(QUICKEST);
             let other = stance.offsets[1 - foot];
             let goal = 0.0_f64.max(other - WIDEST_STEP).min(other + WIDEST_STEP);
             let swing = ((stance.progress - CLEARANCE) / (1.0 - 2.0 * CLEARANCE)).clamp(0.0, 1.0);
             // A foot that is coming down stays over its place, though the goal turns on.
-            let has_arrived = stance.progress - dt / self.step_time > 1.0 - CLEARANCE;
-            if !has_arrived {
+            if before <= 1.0 - CLEARANCE {
                 stance.offsets[foot] =
                     stance.lifted_at + (goal - stance.lifted_at) * Easing::Smooth.apply(swing);
             }

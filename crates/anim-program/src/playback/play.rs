@@ -184,6 +184,7 @@ impl Playback {
             let goes_back =
                 if laps == 0.0 { to < from } else { (laps < 0.0) != self.is_returning(lap) };
             (span.time..=span.other_end).contains(&time)
+                && !self.only_touches(span)
                 && time != if goes_back { span.time } else { span.other_end }
         };
         if is_start {
@@ -222,6 +223,17 @@ impl Playback {
         }
     }
 
+    /// Whether a mark is of a span that touches a looping range from outside, and so is never entered.
+    fn only_touches(&self, mark: &EventMark) -> bool {
+        /// Seconds. Times that are typed as sums still meet.
+        const TOUCHING: f64 = 1e-6;
+        let (begin, end) = (mark.time.min(mark.other_end), mark.time.max(mark.other_end));
+        let (first, last) = (self.start, self.start + self.length);
+        self.wrap == Wrap::Loop
+            && mark.kind != EventKind::Point
+            && (begin > last - TOUCHING && end > last || end < first + TOUCHING && begin < first)
+    }
+
     fn fire_between(
         &self,
         cx: &mut Context<'_>,
@@ -230,20 +242,8 @@ impl Playback {
         [from, to]: [f64; 2],
         with_from: bool,
     ) {
-        /// Seconds. Times that are typed as sums still meet.
-        const TOUCHING: f64 = 1e-6;
-        // A span that only touches a looping range from outside is never entered.
-        let is_outside = |mark: &EventMark| match mark.kind {
-            EventKind::Begin => {
-                mark.time > self.start + self.length - TOUCHING
-                    && mark.other_end > self.start + self.length
-            }
-            EventKind::End => mark.time < self.start + TOUCHING && mark.other_end < self.start,
-            _ => false,
-        };
-        let counts = |mark: &&EventMark| {
-            (with_from || mark.time != from) && !(self.wrap == Wrap::Loop && is_outside(mark))
-        };
+        let counts =
+            |mark: &&EventMark| (with_from || mark.time != from) && !self.only_touches(mark);
         if from <= to {
             for mark in clip.events.within(from, to).iter().filter(counts) {
                 cx.fire(step, clip.id, mark, mark.kind, true);

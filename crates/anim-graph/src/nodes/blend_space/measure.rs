@@ -1,6 +1,6 @@
 //! Where an entry lies that has no position: at its clip's own velocity.
 
-use anim_core::glam::DVec2;
+use anim_core::glam::{DVec2, Vec3, Vec3Swizzles};
 use anim_core::{Result, error};
 use anim_program::code::ClipIndex;
 
@@ -36,4 +36,18 @@ pub(super) fn measure(c: &mut Compiler<'_>, index: usize, id: &str) -> Result<Me
         }
         _ => Err(unknown(c)),
     }
+}
+
+/// The way that a line's positions grow: ahead, unless no clip goes there; then as the fastest goes,
+/// and of two that are opposite, to the left.
+pub(super) fn line_direction(
+    c: &Compiler<'_>,
+    velocities: impl Iterator<Item = DVec2> + Clone,
+) -> DVec2 {
+    let forward = c.rig.humanoid().map_or(Vec3::Z, |body| body.axes.forward).xz().as_dvec2();
+    if velocities.clone().any(|velocity| velocity.normalize_or_zero().dot(forward) > 0.5) {
+        return forward;
+    }
+    let rank = |velocity: &DVec2| velocity.length() - 0.5 * forward.perp_dot(*velocity);
+    velocities.max_by(|a, b| rank(a).total_cmp(&rank(b))).unwrap_or(forward).normalize_or_zero()
 }

@@ -9,7 +9,7 @@ use anim_core::glam::DVec2;
 use anim_core::{Result, error};
 use anim_program::code::{self, ClipIndex, Linked, NodeIndex, Scalar};
 
-use self::measure::measure;
+use self::measure::{line_direction, measure};
 use self::triangulate::{boundary, triangulate};
 use super::sync::synced;
 
@@ -86,20 +86,20 @@ impl Define for Blend1d {
     }
 
     fn compile(&self, c: &mut Compiler<'_>) -> Result<NodeIndex> {
-        let (mut points, mut measured) = (Vec::new(), Vec::new());
-        for (index, entry) in self.entries.iter().enumerate() {
-            let position = match entry.position {
-                Some(position) => position,
-                None => {
-                    let found = measure(c, index, &entry.node)?;
-                    measured.push((index as u32, (found.clip, found.factor)));
-                    found.velocity.length().copysign(found.factor)
-                }
-            };
-            points.push(DVec2::new(position, 0.0));
+        let mut points: Vec<_> =
+            self.entries.iter().map(|it| DVec2::X * it.position.unwrap_or(0.0)).collect();
+        let unplaced =
+            self.entries.iter().enumerate().filter(|(_, entry)| entry.position.is_none());
+        let found = unplaced.map(|(index, entry)| Ok((index, measure(c, index, &entry.node)?)));
+        let (found, mut measured) = (found.collect::<Result<Vec<_>>>()?, Vec::new());
+        let ahead = line_direction(c, found.iter().map(|(_, it)| it.velocity));
+        for (index, it) in found {
+            let sign = if it.velocity.normalize_or_zero().dot(ahead) < -0.5 { -1.0 } else { 1.0 };
+            points[index].x = sign * it.velocity.length();
+            measured.push((index as u32, (it.clip, sign * it.factor.abs())));
         }
         let axes = [c.named(&self.parameter)?, Scalar::Constant(0.0)];
-        mix(c, axes, (points, measured), self.entries.iter().map(|entry| &entry.node), self.sync)
+        mix(c, axes, points, measured, self.entries.iter().map(|entry| &entry.node), self.sync)
     }
 }
 
@@ -123,7 +123,7 @@ impl Define for Blend2d {
             });
         }
         let axes = [c.named(&self.parameter_x)?, c.named(&self.parameter_y)?];
-        mix(c, axes, (points, Vec::new()), self.entries.iter().map(|entry| &entry.node), self.sync)
+        mix(c, axes, points, Vec::new(), self.entries.iter().map(|entry| &entry.node), self.sync)
     }
 }
 
@@ -172,7 +172,8 @@ fn rounded(value: f64) -> f64 {
 fn mix<'a>(
     c: &mut Compiler<'_>,
     axes: [Scalar; 2],
-    (mut points, measured): (Vec<DVec2>, Vec<(u32, (ClipIndex, f64))>),
+    mut points: Vec<DVec2>,
+    measured: Vec<(u32, (ClipIndex, f64))>,
     ids: impl Iterator<Item = &'a String>,
     sync: Option<SyncMode>,
 ) -> Result<NodeIndex> {
@@ -189,15 +190,20 @@ fn mix<'a>(
         let inputs: Vec<NodeIndex> = ids.map(|id| c.input(id)).collect::<Result<_>>()?;
         let input = match inputs[..] {
             [only] => only,
-            _ => c.emit(code::Mix {
-                axes,
-                inputs,
-                points,
-                triangles,
-                boundary,
-                measured,
-                linked: Linked::default(),
-            }),
+            _ => c
+                .described(format!(
+                    "at {:.2?}",
+                    points.iter().map(DVec2::to_array).collect::<Vec<_>>()
+                ))
+                .emit(code::Mix {
+                    axes,
+                    inputs,
+                    points,
+                    triangles,
+                    boundary,
+                    measured,
+                    linked: Linked::default(),
+                }),
         };
         let wraps = c.setting.feeds_angles && c.program.options.has_kltyton_rules;
         Ok(if wraps { c.emit(code::WrapAngles { input }) } else { input })

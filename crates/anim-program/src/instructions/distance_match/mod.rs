@@ -21,6 +21,8 @@ use crate::tape::{Operand, Ownership, Scratch};
 const MOST_STRETCH: f64 = 4.0;
 /// As a share of the rig's size: a distance that counts as none.
 const ARRIVED: f64 = 1e-4;
+/// As a share of the rig's size: a clip that goes less far than this only sways.
+const SHORTEST: f64 = 0.01;
 /// In rig sizes a second: a clip that comes along slower than this stands, and plays by time.
 const STANDING: f64 = 0.01;
 
@@ -73,8 +75,10 @@ struct Clock {
     time: f64,
     /// Where the character was at first.
     origin: DVec3,
+    /// How far along the clip its distance put it in the last update.
+    wanted: f64,
 }
-fields!(Clock { has_started, time, origin });
+fields!(Clock { has_started, time, origin, wanted });
 
 impl Run for DistanceMatch {
     fn link(&mut self, l: &mut Linker<'_>) -> Result<()> {
@@ -117,12 +121,12 @@ impl Run for DistanceMatch {
         let to = match self.moves_character || !cx.is_live() {
             true => from + step.dt,
             false if is_start => from,
-            false => self.catch_up(from, wanted, step.dt.max(0.0)),
+            false => self.catch_up(from, [clock.wanted, wanted], step.dt.max(0.0)),
         };
         cx.store(
             step.base,
             *state,
-            Clock { has_started: 1.0, time: playback.normalize(to), ..clock },
+            Clock { has_started: 1.0, time: playback.normalize(to), wanted, ..clock },
         );
         if is_start && cx.graph.needs.progress && playback.length > 0.0 {
             cx.totals.skip_progress(step, from / playback.length);
@@ -171,7 +175,9 @@ impl DistanceMatch {
         } else if self.manoeuvre == Manoeuvre::Land {
             return Ok(DistanceTable::of_fall(clip, feet));
         }
-        match table.total() > 0.0 {
+        match table.total() > SHORTEST * f64::from(clip.poses.skeleton().size())
+            || self.curve.is_some() && table.total() > 0.0
+        {
             true => Ok(table),
             false => Err(error!(
                 BadGraph,
@@ -196,13 +202,16 @@ impl DistanceMatch {
         if is_landing { DVec3::Y * way.y.min(0.0) } else { way.with_y(0.0) }
     }
 
-    /// The clip's time after a step, for a character that the host has moved to `wanted`.
-    fn catch_up(&self, from: f64, wanted: f64, dt: f64) -> f64 {
+    /// The clip's time after a step, for a character that the host has moved from `before` to `wanted`.
+    fn catch_up(&self, from: f64, [before, wanted]: [f64; 2], dt: f64) -> f64 {
         let Matched { table, size, .. } = &*self.linked;
         let (covered, slack) = (table.at(from), ARRIVED * size);
         let stands =
             table.at(from + dt) - covered < STANDING * size * dt && wanted >= covered - slack;
-        let least = if stands || wanted >= table.total() - slack { dt } else { 0.0 };
+        // Whatever has kept it from its mark, a character that gets no nearer has stopped.
+        let has_halted =
+            self.manoeuvre != Manoeuvre::Start && wanted - before < STANDING * size * dt;
+        let least = if stands || has_halted || wanted >= table.total() - slack { dt } else { 0.0 };
         table.time_of(wanted).max(from + least).min(from + MOST_STRETCH * dt)
     }
 

@@ -7,6 +7,8 @@ use crate::playback::PlayedClip;
 
 const SAMPLES_PER_SECOND: f64 = 120.0;
 const MAX_SAMPLES: f64 = 20_000.0;
+/// As a share of the rig's size: a foot this near to the floor is down, and to its first place is back.
+const NEAR: f32 = 0.02;
 
 /// Distances at even steps of time, which start at 0 and never fall.
 #[derive(Clone, Debug, Default)]
@@ -31,27 +33,22 @@ impl DistanceTable {
         Self { covered: covered.collect(), interval, direction: DVec3::ZERO }
     }
 
-    /// From the clip's root motion or, if it stays in place, from the lowest of its feet.
+    /// From the clip's root motion or, if it stays in place, from its planted feet.
     pub fn over_ground(clip: &PlayedClip, feet: &[JointId]) -> Self {
         let (duration, mut sampled) = (clip.poses.duration(), Feet::new(clip, feet));
         let travels =
             clip.root.as_ref().filter(|it| it.between(0.0, duration).translation.length() > 1e-3);
-        let (mut before, mut gone) = (sampled.at(0.0), DVec3::ZERO);
-        let path: Vec<DVec3> = times(duration)
-            .0
-            .map(|time| match travels {
-                Some(root) => root.between(0.0, time).translation.with_y(0.0),
-                None => {
-                    let now = sampled.at(time);
-                    let planted = now.iter().zip(&before).min_by(|a, b| a.0.y.total_cmp(&b.0.y));
-                    gone += planted.map_or(DVec3::ZERO, |(now, before)| {
-                        (*before - *now).as_dvec3().with_y(0.0)
-                    });
-                    before = now;
-                    gone
-                }
-            })
-            .collect();
+
+        let path: Vec<DVec3> = match travels {
+            Some(root) => times(duration)
+                .0
+                .map(|time| root.between(0.0, time).translation.with_y(0.0))
+                .collect(),
+            None => path_by_feet(
+                &times(duration).0.map(|time| sampled.at(time)).collect::<Vec<_>>(),
+                clip,
+            ),
+        };
         let (direction, mut places) = (path[path.len() - 1].normalize_or_zero(), path.iter());
         Self {
             direction,
@@ -90,6 +87,30 @@ impl DistanceTable {
         };
         (next as f64 - (to - distance) / (to - from)) * self.interval
     }
+}
+
+/// How far the ground has passed under the feet at each sample.
+fn path_by_feet(samples: &[Vec<Vec3>], clip: &PlayedClip) -> Vec<DVec3> {
+    let (seconds, steady) = (clip.poses.duration(), clip.velocity().as_dvec2());
+    let (first, last) = (&samples[0], &samples[samples.len() - 1]);
+    let near = NEAR * clip.poses.skeleton().size();
+    // A gait's cycle goes evenly, also while no foot is down.
+    if steady.length() > 0.0 && first.iter().zip(last).all(|(a, b)| a.distance(*b) < near) {
+        let step = DVec3::new(steady.x, 0.0, steady.y) * seconds / (samples.len() - 1) as f64;
+        return (0..samples.len()).map(|index| step * index as f64).collect();
+    }
+    let floor = samples.iter().flatten().map(|foot| foot.y).fold(f32::MAX, f32::min);
+    let (mut gone, mut step) = (DVec3::ZERO, DVec3::ZERO);
+    let later = samples.windows(2).map(|pair| {
+        let lowest = pair[1].iter().zip(&pair[0]).min_by(|a, b| a.0.y.total_cmp(&b.0.y));
+        // In the air it keeps its speed.
+        if let Some((now, before)) = lowest.filter(|(now, _)| now.y < floor + near) {
+            step = (*before - *now).as_dvec3().with_y(0.0);
+        }
+        gone += step;
+        gone
+    });
+    [DVec3::ZERO].into_iter().chain(later).collect()
 }
 
 /// At least two moments from the clip's start to its end, and the seconds between them.

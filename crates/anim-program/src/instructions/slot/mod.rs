@@ -171,11 +171,18 @@ impl Banks for Slot {
                 cx.lead_in(step, |cx, step| run(cx, step, &whole, [from, start], is_start));
                 (from, is_start) = (start, false);
             }
-            let first = if take.speed < 0.0 { whole.length - end - OVERRUN } else { start };
+            // Backwards, its start is the end of the loop, which it must lie just inside.
+            let (first, margin, inset) = match take.speed < 0.0 {
+                true => (whole.length - end - OVERRUN, 2.0 * OVERRUN, 1.5 * OVERRUN),
+                false => (start, OVERRUN, 0.0),
+            };
             let section =
-                Playback { start: first, length: end - start + OVERRUN, wrap: Wrap::Loop, ..whole };
-            let pose = run(cx, step, &section, [from - start, to - start], is_start);
-            (pose, start + section.normalize(to - start))
+                Playback { start: first, length: end - start + margin, wrap: Wrap::Loop, ..whole };
+            let span = [from, to].map(|at| at - start + inset);
+            (
+                run(cx, step, &section, span, is_start),
+                start + (section.normalize(span[1]) - inset).max(0.0),
+            )
         } else {
             let is_past_end = to > whole.length && whole.wrap == Wrap::Clamp;
             let position =

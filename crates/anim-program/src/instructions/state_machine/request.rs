@@ -3,6 +3,7 @@
 use anim_core::{Result, ensure};
 use bytemuck::Zeroable;
 
+use super::choose::SLACK;
 use super::{Cause, Machine, MachineState, Transition, Way};
 use crate::decide::{Context, Step};
 use crate::eval::{Buffer, BufferPool};
@@ -12,6 +13,8 @@ use crate::{Graph, MachineId, StateId};
 
 /// Seconds of the fade to a state that no transitions lead to.
 const DETOUR_FADE: f64 = 0.2;
+/// A request's `travels` after its first transition. Each later one waits for the last to end.
+const UNDER_WAY: u16 = 2;
 
 #[doc(hidden)]
 impl Graph {
@@ -56,7 +59,8 @@ impl Machine {
             Some(index) => {
                 let (own, transition) =
                     (self.own(cx, step.base), &self.transitions[index as usize]);
-                (index < own.allowed() && transition.is_due(own))
+                let is_blending = request.travels == UNDER_WAY && own.running[0] > SLACK;
+                (index < own.allowed() && transition.is_due(own) && !is_blending)
                     .then(|| Way::along(transition, Cause::Travel))
             }
             None => {
@@ -66,7 +70,7 @@ impl Machine {
         };
         cx.state_mut::<MachineState>(step.base, self.linked.state).is_settled = 0.0;
         way.into_iter().for_each(|way| self.switch(cx, step, state, way));
-        self.report_on_request(cx, way.map_or(state, |way| way.to) == goal);
+        self.report_on_request(cx, way.map_or(state, |way| way.to) == goal, way.is_some());
         true
     }
 
@@ -74,7 +78,7 @@ impl Machine {
     pub(super) fn requested_start(&self, cx: &mut Context<'_>, step: &Step) -> Option<usize> {
         let (request, goal) = self.request(cx, step)?;
         let first = if request.travels == 0 { goal } else { self.initial as usize };
-        self.report_on_request(cx, first == goal);
+        self.report_on_request(cx, first == goal, false);
         Some(first)
     }
 
@@ -85,10 +89,13 @@ impl Machine {
     }
 
     /// The machine must run its first update itself, even if a probe has started it before.
-    fn report_on_request(&self, cx: &mut Context<'_>, is_done: bool) {
+    fn report_on_request(&self, cx: &mut Context<'_>, is_done: bool, has_switched: bool) {
         let requests = cx.live_journal().into_iter().flat_map(|journal| &mut journal.requests);
         for request in requests.filter(|request| request.machine == self.linked.node) {
             (request.is_seen, request.is_done) = (1, is_done.into());
+            if has_switched && request.travels != 0 {
+                request.travels = UNDER_WAY;
+            }
         }
     }
 

@@ -86,6 +86,27 @@ fn a_shot_starts_at_a_section_loops_one_and_jumps_to_another() {
 }
 
 #[test]
+fn a_looping_section_fires_nothing_of_its_neighbours_in_either_direction() {
+    for (speed, dt) in [(1.0, 1.0 / 60.0), (-1.0, 1.0 / 60.0), (-1.0, 0.037)] {
+        let spans = [("wind", 0.0, 0.2), ("hold", 0.2, 0.3), ("cut", 0.5, 0.5)];
+        let graph = json!({"version": 3, "nodes": {"root": {"type": "slot", "input": "rest"}, "rest": {"type": "rest"}}});
+        let mut actor = Actor::new([with_spans(ramp("a", 1.0), &spans)], graph);
+        let hold = actor.graph().find_event("hold").ok();
+        actor.shoot("a", |shot| (shot.speed, shot.repeat) = (speed, hold));
+        let edges: Vec<_> = (0..150).flat_map(|_| actor.step(dt).edges()).collect();
+        let looped: Vec<_> = edges
+            .iter()
+            .skip_while(|edge| *edge != "+hold")
+            .filter(|it| *it != "-wind" && *it != "-cut")
+            .collect();
+        assert!(
+            looped.len() > 10 && looped.chunks_exact(2).all(|pair| pair == ["+hold", "-hold"]),
+            "{edges:?}"
+        );
+    }
+}
+
+#[test]
 fn an_additive_slot_adds_its_clip_to_its_input() {
     let mut actor = fighter(json!({"mode": "additive", "input": "two"}));
     actor.shoot("swing", |shot| shot.fade_in = 0.5);

@@ -101,7 +101,7 @@ fn a_planted_foot_stays_while_the_host_turns_the_character_half_round() {
 fn braking(root_motion: bool, node: Value) -> Actor {
     let times = (0..=72).map(|key| key as f32 / 60.0);
     let keys = Keys::linear(
-        times.map(|time| (time, Vec3::Z * (1.5 - 1.5 * (1.0 - time).max(0.0).powi(2)))),
+        times.map(|time| (time, Vec3::Z * (1.5 - 1.5 * (1.0 - time).max(0.0) * (1.0 - time)))),
     );
     let tracks = vec![Track::Translation(ROOT, keys)];
     let parameters = json!({"mark": {"type": "vector"}, "left": 0});
@@ -141,7 +141,7 @@ fn a_stop_and_a_start_follow_a_host_that_moves_the_character() {
     // 1.5 (1 - t)² is left at time t.
     for time in [0.2, 0.25, 0.4, 0.41, 0.6_f64] {
         within(
-            actor.set("left", 1.5 * (1.0 - time).powi(2)).step(0.05).playing("root").1,
+            actor.set("left", 1.5 * (1.0 - time) * (1.0 - time)).step(0.05).playing("root").1,
             time,
             3e-3,
         );
@@ -152,7 +152,7 @@ fn a_stop_and_a_start_follow_a_host_that_moves_the_character() {
     for time in [0.0, 0.1, 0.15, 0.3_f64] {
         within(
             actor
-                .place(DVec3::Z * (6.5 - 1.5 * (1.0 - time).powi(2)), 0.0)
+                .place(DVec3::Z * (6.5 - 1.5 * (1.0 - time) * (1.0 - time)), 0.0)
                 .step(0.05)
                 .playing("root")
                 .1,
@@ -160,6 +160,62 @@ fn a_stop_and_a_start_follow_a_host_that_moves_the_character() {
             3e-3,
         );
     }
+}
+
+#[test]
+fn a_stop_plays_out_where_the_character_halts_short_of_its_mark() {
+    let mut actor = braking(
+        false,
+        json!({"type": "distance_match", "clip": "stop", "kind": "stop", "distance": "left"}),
+    );
+    within(actor.set("left", 0.1).steps(40, DT).playing("root").1, 1.2, 1e-3);
+}
+
+#[test]
+fn a_cycle_in_place_plays_evenly_by_distance() {
+    let graph = only(json!({"type": "distance_match", "clip": "jog", "kind": "start"}));
+    let mut actor = Actor::on(&Arc::new(anim_import::mannequin()), &graph);
+    for time in (0..30).map(|frame| f64::from(frame) * DT) {
+        within(actor.place(DVec3::Z * 3.0 * time, 0.0).step(DT).playing("root").1, time, 5e-3);
+    }
+}
+
+#[test]
+fn a_clip_that_goes_backwards_lies_below_zero_on_a_line() {
+    for back in [clip("back"), json!({"type": "clip", "clip": "walk", "speed": -0.5})] {
+        let entries = ["back", "idle", "walk"].map(|node| json!({"node": node}));
+        let graph = json!({"version": 3, "root_motion": true, "parameters": {"speed": 0}, "nodes": {
+            "root": {"type": "blend1d", "parameter": "speed", "sync": "time", "entries": entries},
+            "back": back, "idle": clip("idle"), "walk": clip("walk"),
+        }});
+        for speed in [-0.6, 1.0] {
+            let clips = [
+                travel("back", 1.0, -Vec3::Z),
+                still("idle", 0.0),
+                travel("walk", 1.0, Vec3::Z * 1.4),
+            ];
+            within(
+                Actor::new(clips, graph.clone()).set("speed", speed).steps(60, DT).position().z,
+                speed,
+                2e-3,
+            );
+        }
+    }
+}
+
+#[test]
+fn the_hips_follow_a_spin_all_the_way_round() {
+    let graph = json!({"version": 3, "nodes": {"root": {"type": "turn_in_place", "input": "idle"}, "idle": clip("idle")}});
+    let mut actor = Actor::on(&Arc::new(anim_import::mannequin()), &graph);
+    let across =
+        |actor: &Actor| (actor.world("thigh.L") - actor.world("thigh.R")).with_y(0.0).normalize();
+    let (mut last, mut turned) = (across(actor.step(DT)), 0.0);
+    for frame in 1..200 {
+        let now = across(actor.place(DVec3::ZERO, frame.min(60) as f32 * 0.2).step(DT));
+        turned += libm::atan2f(last.cross(now).y, last.dot(now));
+        last = now;
+    }
+    within(turned, 12.0, 0.1);
 }
 
 #[test]

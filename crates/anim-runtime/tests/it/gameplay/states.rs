@@ -87,6 +87,18 @@ fn a_host_forces_a_state_or_travels_to_it() {
 }
 
 #[test]
+fn a_journey_lets_each_transition_run() {
+    let hop = |from, to| json!({"from": from, "to": to, "when": "go", "duration": 0.5});
+    let mut actor = machine(json!([hop("a", "b"), hop("b", "c")]));
+    let (root, c) = goal(actor.step(0.1), "root", "c");
+    actor.crowd.travel_to_state(actor.id, root, c).unwrap();
+    assert_eq!(
+        actor.log(9, 0.125, Actor::notices),
+        ["1 left a", "1 entered b", "5 left b", "5 entered c"]
+    );
+}
+
+#[test]
 fn a_condition_reads_a_span() {
     for (presses_at, state) in [(3, "a"), (5, "b"), (8, "a")] {
         let mut actor = machine(json!([{"from": "a", "to": "b", "when": "go && event('combo')"}]));
