@@ -374,10 +374,9 @@ typedef struct AnimEvent {
   // A point, or a part of a span.
   AnimEventKind kind;
   // 1 if the clip is in a state, or a slot, that is fading out; or 0.
-  uint16_t is_fading;
-  // 1 for the end of a span whose clip was cut short, or whose character was despawned; or 0.
-  uint16_t is_interrupted;
-  // How much the clip counts in the pose.
+  uint32_t is_fading;
+  // How much the clip counts in the pose. It is 0 only for an interrupted end: that of a span
+  // whose clip was cut short, or whose character fell or was despawned.
   float weight;
   // In the clip, in seconds.
   float time;

@@ -12,6 +12,9 @@ namespace anim {
 // A character's row in every output.
 constexpr uint32_t row(AnimCharacter character) { return uint32_t(character); }
 
+// Whether it is the end of a span that was cut short.
+constexpr bool is_interrupted(const AnimEvent &event) { return event.kind == ANIM_EVENT_END && event.weight == 0; }
+
 // The outputs of an update. They borrow their arguments.
 inline AnimOutput matrices(const Layout &layout, Span<float> out, size_t stride = 0) {
   return {ANIM_OUTPUT_MATRICES, layout.get(), out.data(), out.size_bytes(), stride};

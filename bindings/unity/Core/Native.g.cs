@@ -556,12 +556,9 @@ namespace Anim
         /// <summary>A point, or a part of a span.</summary>
         public AnimEventKind Kind;
         /// <summary>1 if the clip is in a state, or a slot, that is fading out; or 0.</summary>
-        public bool IsFading { get => IsFadingFlag != 0; set => IsFadingFlag = (ushort)(value ? 1 : 0); }
-        internal ushort IsFadingFlag;
-        /// <summary>1 for the end of a span whose clip was cut short, or whose character was despawned; or 0.</summary>
-        public bool IsInterrupted { get => IsInterruptedFlag != 0; set => IsInterruptedFlag = (ushort)(value ? 1 : 0); }
-        internal ushort IsInterruptedFlag;
-        /// <summary>How much the clip counts in the pose.</summary>
+        public bool IsFading { get => IsFadingFlag != 0; set => IsFadingFlag = (int)(value ? 1 : 0); }
+        internal int IsFadingFlag;
+        /// <summary>How much the clip counts in the pose. It is 0 only for an interrupted end: that of a span whose clip was cut short, or whose character fell or was despawned.</summary>
         public float Weight;
         /// <summary>In the clip, in seconds.</summary>
         public float Time;

@@ -3,6 +3,12 @@ using static Anim.Native;
 
 namespace Anim
 {
+    public partial struct AnimEvent
+    {
+        /// <summary>Whether it is the end of a span that was cut short.</summary>
+        public bool IsInterrupted => Kind == AnimEventKind.End && Weight == 0;
+    }
+
     public sealed unsafe partial class AnimCrowd
     {
         AnimNotice[] notices;

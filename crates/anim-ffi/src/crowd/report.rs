@@ -37,10 +37,9 @@ pub struct AnimEvent {
     /// A point, or a part of a span.
     pub kind: AnimEventKind,
     /// 1 if the clip is in a state, or a slot, that is fading out; or 0.
-    pub is_fading: u16,
-    /// 1 for the end of a span whose clip was cut short, or whose character was despawned; or 0.
-    pub is_interrupted: u16,
-    /// How much the clip counts in the pose.
+    pub is_fading: u32,
+    /// How much the clip counts in the pose. It is 0 only for an interrupted end: that of a span
+    /// whose clip was cut short, or whose character fell or was despawned.
     pub weight: f32,
     /// In the clip, in seconds.
     pub time: f32,
@@ -61,7 +60,7 @@ impl From<&CharacterEvent> for AnimEvent {
                 _ => ANIM_EVENT_POINT,
             },
             is_fading: event.fading.into(),
-            is_interrupted: event.interrupted.into(),
+
             weight: event.weight,
             time: event.time,
         }

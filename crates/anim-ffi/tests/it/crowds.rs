@@ -88,7 +88,7 @@ fn events_curves_and_activity_follow_the_state() {
         clip: 0,
         kind: ANIM_EVENT_POINT,
         is_fading: 0,
-        is_interrupted: 0,
+
         weight: 1.0,
         time: 0.5,
     };

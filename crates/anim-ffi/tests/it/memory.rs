@@ -173,7 +173,7 @@ fn a_call_that_needs_more_memory_than_there_is_says_so_and_changes_nothing() {
     const COUNT: u32 = 20_000;
     let (large, small) = (Troupe::new(CONTROLLER, COUNT as usize), Troupe::new(CONTROLLER, 3));
     let (mut ids, mut size) = (vec![0; COUNT as usize], 0);
-    let mut bytes = vec![0_u8; 1 << 25];
+    let mut bytes = vec![0_u8; 1 << 26];
     let other = Troupe::new(CONTROLLER, COUNT as usize);
     let saved = get!(anim_crowd_save(other.crowd.0, bytes.as_mut_ptr().cast(), bytes.len()));
     let graph = compile(&large.rig, CONTROLLER);
@@ -229,6 +229,7 @@ fn churn(frames: usize) -> [isize; 2] {
             ok!(anim_crowd_set_host_poses(crowd, troupe.ids.as_ptr(), 100, 0, poses.as_ptr()));
             ok!(anim_crowd_set_graph(crowd, graphs[frame / 250 % 2].0));
             ok!(anim_crowd_reserve_transitions(crowd, 400));
+            ok!(anim_crowd_play(crowd, troupe.ids.as_ptr(), 100, 0, 0, null()));
         }
         random.shuffle(&mut troupe.ids);
         let (ids, count) = (troupe.ids.as_mut_ptr(), random.u32(0..8));

@@ -46,7 +46,7 @@ fn physics_poses_go_in_and_come_out_through_strides() {
     };
     refused!(set(3), ANIM_INVALID_ARGUMENT, "entry 1: joint #1");
     refused!(set(2), ANIM_INVALID_ARGUMENT, "2 matrices for 3 joints");
-    ok!(anim_crowd_clear_physics_poses(crowd, ids.add(1), 1));
+    ok!(anim_crowd_clear_physics_poses_over(crowd, ids.add(1), 1, 0.0));
     assert_tips(&troupe.tips(0.25), &[[5.0, 2.0], [1.0, 3.0]]);
 }
 

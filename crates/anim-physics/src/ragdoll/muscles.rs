@@ -20,7 +20,7 @@ const LIMB_COMPENSATION: f32 = 0.85;
 const TRUNK_COMPENSATION: f32 = 0.4;
 /// That sets in as the parent's error passes these angles, in radians. A parent that is nearer to
 /// its target is not short of torque, and on a long back the delay alone would make it shiver.
-const BEHIND: (f32, f32) = (0.04, 0.12);
+const BEHIND: (f32, f32) = (0.025, 0.075);
 /// The trunk brakes this many times as hard as its load suggests, since the limbs in that load give way.
 const TRUNK_BRAKING: f32 = 2.7;
 /// For an error under this many radians, the load at rest is near enough.

@@ -68,7 +68,7 @@ pub(crate) struct Context<'a> {
 
 impl Context<'_> {
     /// Advances a node, and records what makes its pose.
-    #[inline(always)]
+    #[inline]
     pub fn update(&mut self, node: NodeIndex, step: &Step) -> Operand {
         let outer = std::mem::replace(&mut self.tape.node, node);
         let pose = self.graph.program.instructions[node.index()].update(self, step);

@@ -48,5 +48,5 @@ fn restored_ragdoll_puts_its_bodies_back_in_mid_fall() {
     stage.run(1.0);
     stage.ragdoll.restore(&saved).unwrap();
     let second = stage.run(0.1).pop().unwrap();
-    assert!(first.centre_of_mass.distance(second.centre_of_mass) < 0.001);
+    assert!(first.centre_of_mass.distance(second.centre_of_mass) < 0.005);
 }

@@ -35,7 +35,7 @@ pub fn members<'a>(item: &'a Struct, abi: &Bindings, types: &Types) -> Result<Ve
             }
         } else {
             let kind = types.value(&field.ty)?;
-            let is_flag = matches!(kind.as_str(), "int" | "ushort" | "byte") && is_flag(field);
+            let is_flag = matches!(kind.as_str(), "int" | "byte") && is_flag(field);
             let name = if is_flag { format!("{name}Flag") } else { name };
             members.push(Member { field, element: None, name, kind, is_flag });
         }

@@ -179,10 +179,10 @@ impl Banks for Slot {
             let section =
                 Playback { start: first, length: end - start + margin, wrap: Wrap::Loop, ..whole };
             let span = [from, to].map(|at| at - start + inset);
-            (
-                run(cx, step, &section, span, is_start),
-                start + (section.normalize(span[1]) - inset).max(0.0),
-            )
+            cx.lead_in(step, |cx, step| run(cx, step, &section, span, is_start));
+            // The pose comes from the stored position, as it will when it is made again.
+            let position = start + (section.normalize(span[1]) - inset).max(0.0);
+            (run(cx, step, &whole, [position; 2], false), position)
         } else {
             let is_past_end = to > whole.length && whole.wrap == Wrap::Clamp;
             let position =

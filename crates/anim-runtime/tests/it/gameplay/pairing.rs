@@ -72,6 +72,7 @@ impl Ledger {
                 EventKind::During => assert!(self.change(own.character, key, 0) > 0),
                 _ => {
                     self.change(own.character, key, -1);
+                    assert_eq!(event.interrupted, event.weight == 0.0);
                     self.ends[usize::from(event.interrupted)] += 1;
                 }
             }
