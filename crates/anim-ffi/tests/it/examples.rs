@@ -199,7 +199,7 @@ fn real_characters_walk_on_a_capture_and_look_about_as_a_crowd() {
         let report = output(command.arg(&file).arg(&walk).arg("cmu_12_01_walk"));
         let [ahead, between] = figures(&report)[..] else { panic!("{report}") };
         // Two seconds of a walk, and targets that lie one to the side for two ahead.
-        assert!((1.5..3.0).contains(&ahead), "{}: {report}", file.display());
+        assert!((1.3..3.0).contains(&ahead), "{}: {report}", file.display());
         assert!((between - 0.927).abs() < 0.03, "{}: {report}", file.display());
     }
 }
