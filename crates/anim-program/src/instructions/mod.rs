@@ -116,10 +116,15 @@ macro_rules! instructions {
             fn update(&self, cx: &mut Context<'_>, step: &Step) -> Operand {
                 // A table of functions, so that each caller has one indirect call, predicted by itself.
                 let update: fn(&Self, &mut Context<'_>, &Step) -> Operand = match self {
-                    $(Self::$instruction(_) => |own, cx, step| match own {
-                        Self::$instruction(instruction) => instruction.update(cx, step),
-                        _ => Operand::Rest,
-                    },)*
+                    $(Self::$instruction(_) => {
+                        fn update(own: &Instruction, cx: &mut Context<'_>, step: &Step) -> Operand {
+                            match own {
+                                Instruction::$instruction(instruction) => instruction.update(cx, step),
+                                _ => Operand::Rest,
+                            }
+                        }
+                        update
+                    })*
                 };
                 update(self, cx, step)
             }

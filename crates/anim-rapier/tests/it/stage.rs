@@ -38,7 +38,7 @@ pub struct Stage {
     pub place: Transform,
     /// Without one, `pose` is held.
     pub clip: Option<Arc<Clip>>,
-    time: f64,
+    pub time: f64,
 }
 
 impl Stage {

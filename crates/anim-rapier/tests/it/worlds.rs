@@ -44,9 +44,11 @@ fn restored_ragdoll_puts_its_bodies_back_in_mid_fall() {
     stage.run(0.2);
     let mut saved = Vec::new();
     stage.ragdoll.save(&mut saved);
+    let (place, time) = (stage.place, stage.time);
     let first = stage.run(0.1).pop().unwrap();
     stage.run(1.0);
     stage.ragdoll.restore(&saved).unwrap();
+    (stage.place, stage.time) = (place, time);
     let second = stage.run(0.1).pop().unwrap();
     assert!(first.centre_of_mass.distance(second.centre_of_mass) < 0.005);
 }

@@ -163,7 +163,8 @@ fn a_snapshot_that_is_damaged_or_that_one_crowd_refuses_changes_no_crowd() {
         changed[end] ^= 4;
         assert!(scene.restore(&changed).is_err() && scene.restore(&saved[..end]).is_err());
     }
-    scene.crowd_mut(CrowdId(1)).unwrap().set_graph(&graph()).unwrap();
+    scene.remove(CrowdId(1)).unwrap();
+    scene.add("crowd 1", crowd(&graph(), 1, CrowdOptions::default())).unwrap();
     assert!(scene.restore(&saved).unwrap_err().to_string().contains("crowd \"crowd 1\""));
     let first = scene.crowd_mut(CrowdId(0)).unwrap();
     assert_eq!(first.time(first.ids().last().unwrap()).unwrap(), DT);

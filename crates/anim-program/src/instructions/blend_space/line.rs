@@ -14,7 +14,7 @@ impl Line {
         Self(points)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn weights(&self, at: f64) -> Weights {
         let next = crate::playback::count_while(&self.0, |&(position, _)| position <= at);
         let (low, from) = self.0[next.saturating_sub(1)];

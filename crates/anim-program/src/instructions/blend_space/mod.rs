@@ -65,7 +65,7 @@ enum Layout {
 }
 
 impl Layout {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn weights(&self, axes: &[Scalar; 2], values: &[f64]) -> Weights {
         match self {
             Self::Line(axis, line) => line.weights(rounded(axes[*axis].get(values))),
