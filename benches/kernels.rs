@@ -34,7 +34,7 @@ fn poses(criterion: &mut Criterion, rig: &Rig, level: &str, simd: Simd) -> Resul
     let mut upper_body = BoneMask::new(rig.skeleton(), 0.0)?;
     upper_body.set_subtree("chest", 1.0)?;
     let mut delta = PoseDelta::zero(rig.skeleton());
-    delta.add_difference(&start, &sampled(rig, "jog", 0.2)?, 1.0);
+    kernels::add_difference(simd, &mut delta, [&start, &sampled(rig, "jog", 0.2)?], 1.0);
 
     let mut group = criterion.benchmark_group(format!("pose/{level}"));
     let mut out = start.clone();

@@ -24,10 +24,10 @@ namespace Anim.Tests
         public readonly AnimCharacter[] All;
         public readonly AnimMatrix3x4[] Matrices;
 
-        public Walkers(int count, int threads = 1)
+        public Walkers(int count, int threads = 1, int idSpace = 1)
         {
             var options = AnimCrowdOptions.Default;
-            (options.AppliesRootMotion, options.Threads, options.IdSpace) = (true, threads, 1);
+            (options.AppliesRootMotion, options.Threads, options.IdSpace) = (true, threads, idSpace);
             Graph = AnimGraph.Compile(Rig, Json);
             (Crowd, Layout) = (AnimCrowd.Create(Graph, options), AnimLayout.Model(Rig));
             (All, Matrices) = (new AnimCharacter[count], new AnimMatrix3x4[count * Rig.Joints.Count]);

@@ -22,7 +22,7 @@ namespace Anim.Tests
             int gait = graph.FindParameter("gait"), legs = graph.Find(AnimNameKind.Machine, "legs");
             crowd.SetRecording(who, true);
             crowd.Update(0.1);
-            crowd.SetParameter(who, gait, graph.FindChoice(gait, "go"));
+            crowd.Set(who, gait, graph.FindChoice(gait, "go"));
             crowd.Update(0.125);
             Expect.Equal("Left,Entered", string.Join(",", crowd.ReadNotices().ToArray().Select(it => it.Kind)));
             var status = crowd.GetMachineStatus(who, legs);

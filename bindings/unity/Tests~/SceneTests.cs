@@ -9,7 +9,7 @@ namespace Anim.Tests
     {
         public static void Crowds_in_a_scene_give_the_matrices_that_they_give_alone_and_roll_back_together()
         {
-            using Walkers alone = new Walkers(70), many = new Walkers(70), few = new Walkers(3);
+            using Walkers alone = new Walkers(70), many = new Walkers(70), few = new Walkers(3, idSpace: 2);
             using var scene = AnimScene.Create();
             using var outputs = new AnimSceneOutputs();
             outputs.AddMatrices(scene.Add("many", many.Crowd), many.Layout, many.Matrices);

@@ -117,7 +117,7 @@ namespace Anim.Tests
             Expect.Near(0.25, joints[hips].M13);
             w.Crowd.GetAnimatedPose(w.All[0], joints);
             Expect.Near(animated.Y, joints[hips].M13);
-            w.Crowd.ClearPhysicsPose(w.All[0]);
+            w.Crowd.ClearPhysicsPose(w.All[0], 0);
             w.Run(1);
             Expect.Near(Oracle.Of(animated), w.Matrices[hips].Translation, 0.01);
         }
