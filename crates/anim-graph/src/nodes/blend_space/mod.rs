@@ -187,7 +187,11 @@ fn mix<'a>(
     let triangles = corners.iter().map(|corners| corners.map(|corner| corner as u32)).collect();
     let boundary = boundary(&corners).into_iter().map(|ends| ends.map(|end| end as u32)).collect();
     synced(c, sync, |c| {
-        let inputs: Vec<NodeIndex> = ids.map(|id| c.input(id)).collect::<Result<_>>()?;
+        // A plain loop, since an iterator's frames would pile up at each level of a deep graph.
+        let mut inputs = Vec::new();
+        for id in ids {
+            inputs.push(c.input(id)?);
+        }
         let input = match inputs[..] {
             [only] => only,
             _ => c
