@@ -3,7 +3,7 @@
 use anim_core::glam::Vec3;
 use anim_core::{Humanoid, JointId, Limb, Result, Rig, Skeleton};
 
-use super::FullBody;
+use super::{FullBody, bone};
 use crate::JointLimit;
 
 /// The least and the greatest bend of a knee or an elbow, in radians. A straight one would lock.
@@ -55,10 +55,25 @@ pub(super) fn equip(mut solver: FullBody, rig: &Rig, body: &Humanoid) -> Result<
     }
     for (joint, limit, stiffness) in settings {
         if solver.find(joint).is_ok() {
+            let limit = centered(skeleton, body, joint, limit);
             solver = solver.with_limit(joint, limit)?.with_stiffness(joint, stiffness)?;
         }
     }
     Ok(solver)
+}
+
+/// Moves a cone to where its bone points in the stance, for a file that was saved in another pose.
+fn centered(skeleton: &Skeleton, body: &Humanoid, joint: JointId, limit: JointLimit) -> JointLimit {
+    let own = skeleton.joint(joint);
+    let is_turned = body.stance.locals()[joint.index()].rotation != own.rest.rotation;
+    match (limit, own.parent) {
+        (JointLimit::Cone { swing, twist }, Some(parent)) if is_turned => {
+            let along = body.stance.model(joint).matrix3 * bone(skeleton, joint);
+            let center = body.stance.to_rest(skeleton, parent, along);
+            JointLimit::OffsetCone { center, swing, twist }
+        }
+        _ => limit,
+    }
 }
 
 /// A limb's knee or elbow.

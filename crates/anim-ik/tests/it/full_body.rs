@@ -159,6 +159,31 @@ fn real_characters_reach_too() {
     }
 }
 
+#[anim_testkit::corpus_test]
+fn a_body_that_was_saved_in_a_jump_has_its_cones_around_its_stance() {
+    let file = "humanoid/mannequiny-0.3.0.glb";
+    let Some(source) = crate::feet_corpus::source(file, "idle") else { return };
+    let rig = Rig::compile(source).unwrap();
+    let (body, skeleton) = (rig.humanoid().unwrap(), rig.skeleton());
+    let solver = FullBody::for_rig(&rig, &[]).unwrap();
+    let mut furthest = 0.0_f32;
+    for joint in body.spine.iter().copied().chain(body.legs.map(|leg| leg.end)) {
+        let own = skeleton.joint(joint);
+        let parent = skeleton.joint(own.parent.unwrap()).rest_model.matrix3;
+        let bone: Vec3 =
+            skeleton.children(joint).map(|id| skeleton.joint(id).rest.translation).sum();
+        let [at_rest, standing] = [own.rest, body.stance.locals()[joint.index()]]
+            .map(|local| parent * (local.rotation * bone));
+        let center = match solver.limit(joint).unwrap() {
+            JointLimit::OffsetCone { center, .. } => center,
+            _ => at_rest,
+        };
+        assert!(center.angle_between(standing) < 0.01, "{}", own.name);
+        furthest = furthest.max(at_rest.angle_between(standing));
+    }
+    assert!(furthest > 0.1, "the file's rest pose is not its stance");
+}
+
 #[test]
 fn pose_is_smooth_as_targets_move_in_and_out_of_reach_and_fade() {
     let (solver, start) =
