@@ -1,6 +1,6 @@
 //! All that this crate knows of Bedrock and GeckoLib: Molang, and clips that are Euler curves.
 //!
-//! The rest of the crate sees only [`Curves`], which a clip may carry beside its frames, and a
+//! The rest of the crate sees only `Curves`, which a clip may carry beside its frames, and a
 //! joint's rest angles. The importer and the graph use [`euler`] and [`molang`].
 
 pub mod euler;
